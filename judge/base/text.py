@@ -1,0 +1,93 @@
+"""Text as people save it, and text made safe to show."""
+
+import codecs
+import math
+import re
+from fractions import Fraction
+
+_WIDE_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Controls, direction overrides, invisible marks and the stand-ins for undecodable bytes.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    return next((name for mark, name in _WIDE_MARKS if data.startswith(mark)), None)
+
+
+def normalise(data: bytes) -> bytes:
+    """The clean file: no byte-order mark, UTF-16 as UTF-8, LF line ends. Binary data is left alone."""
+    if encoding := _wide_encoding(data):
+        try:
+            data = data.decode(encoding).encode()
+        except UnicodeError:
+            return data
+    if b"\0" in data:
+        return data
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if b"\r" not in data:
+        return data
+    if b"\n" not in data:
+        return data.replace(b"\r", b"\n")
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").removesuffix(b"\r")
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """The text and the name of its encoding. cp1253 and cp1252 are guesses: say so where it matters."""
+    try:
+        if encoding := _wide_encoding(data):
+            return data.decode(encoding), encoding
+        return data.decode("utf-8-sig"), "utf-8"
+    except UnicodeError:
+        # Greek words are runs of high bytes; accented Latin letters stand alone.
+        encoding = "cp1253" if re.search(rb"[\xb6-\xfe]{3}", data) else "cp1252"
+        return data.decode(encoding, "replace"), encoding
+
+
+def _escape(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    if 0xDC80 <= code <= 0xDCFF:
+        code -= 0xDC00
+    return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
+
+
+def visible(data: bytes | str) -> str:
+    """Text safe for terminals and JSON: controls and bad bytes are spelled out; LF and tab stay."""
+    text = data if isinstance(data, str) else data.decode("utf-8", "surrogateescape")
+    return _UNSAFE.sub(_escape, text)
+
+
+def one_line(data: bytes | str) -> str:
+    return visible(data).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def excerpt(data: bytes | str, limit: int) -> str:
+    """The start of a text, made visible, with an ellipsis if it was cut."""
+    text = data if isinstance(data, str) else data[: 4 * limit + 4].decode("utf-8", "surrogateescape")
+    return visible(text[:limit]) + ("…" if len(text) > limit else "")
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """Sorts 2 before 10."""
+    parts = re.split(r"([0-9]{1,100})", name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def format_score(score: Fraction | float, maximum: Fraction | float | None = None) -> str:
+    """At most two decimals, half up, and never rounded up to full marks or down to zero."""
+    hundredths = math.floor(Fraction(str(score)) * 100 + Fraction(1, 2))
+    if maximum is not None and score < maximum:
+        hundredths = min(hundredths, math.ceil(Fraction(str(maximum)) * 100) - 1)
+    if score > 0:
+        hundredths = max(hundredths, 1)
+    return f"{hundredths / 100:.2f}".rstrip("0").rstrip(".")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,156 @@
+"""YAML that cannot mislead.
+
+Every scalar stays text until a schema says what it is, so `1e-6`, `010` and `NO` mean what
+they look like. Duplicate keys are refused, and every value remembers its line.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
+
+import yaml
+
+from judge.base.errors import UserError, suggestion
+from judge.base.text import decode
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+MAX_BYTES = 1 << 20
+MAX_DEPTH = 32
+MAX_VALUES = 200_000  # counted with aliases expanded
+
+Location = tuple[str | int, ...]
+Model = TypeVar("Model", bound="BaseModel")
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    data: Any  # dicts, lists, text and None
+    lines: dict[Location, int]
+
+    def error(self, location: Location, message: str) -> UserError:
+        """An error at the line of `location`, or of the nearest value around it."""
+        while location and location not in self.lines:
+            location = location[:-1]
+        where = f"{self.path}:{self.lines[location]}" if location else str(self.path)
+        return UserError(f"{where}: {message}")
+
+    def validate(self, model: type[Model]) -> Model:
+        from pydantic import ValidationError
+
+        try:
+            return model.model_validate({} if self.data is None else self.data)
+        except ValidationError as invalid:
+            # A misspelt key also shows as a missing one; the misspelling is the cause.
+            first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        location = first["loc"]
+        name = ".".join(map(str, location))
+        match first["type"]:
+            case "extra_forbidden":
+                known = _keys_at(model, location[:-1])
+                message = f"unknown key '{location[-1]}'. {suggestion(str(location[-1]), known)}"
+            case "missing":
+                message = f"'{name}' is missing. Add a line '{location[-1]}: ...'."
+            case "model_type" | "dict_type":
+                message = f"{name or 'the file'} must hold 'key: value' lines, with a space after each colon."
+            case "value_error":
+                message = (f"{name}: " if name else "") + first["msg"].removeprefix("Value error, ")
+            case _:
+                given = "empty" if first["input"] is None else f"{first['input']!r:.60}"
+                message = f"{name} is {given}, but {first['msg'].replace('Input should', 'it should')}."
+        raise self.error(location, message)
+
+
+def _keys_at(annotation: Any, location: Location) -> set[str]:
+    """The keys that a schema allows at a location."""
+    fields = getattr(annotation, "model_fields", None)
+    if fields is not None:
+        named = {field.alias or name: field.annotation for name, field in fields.items()}
+        return _keys_at(named.get(location[0]), location[1:]) if location else set(named)
+    is_container = getattr(annotation, "__origin__", None) in (dict, list, tuple)
+    inner = location[1:] if is_container else location
+    return {key for argument in get_args(annotation) for key in _keys_at(argument, inner)}
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lines: dict[Location, int] = {}
+        self.values = 0
+
+    def refuse(self, node: yaml.Node, message: str) -> UserError:
+        return UserError(f"{self.path}:{node.start_mark.line + 1}: {message}")
+
+    def read(self, node: yaml.Node, location: Location) -> Any:
+        self.values += 1
+        if self.values > MAX_VALUES or len(location) > MAX_DEPTH:
+            raise self.refuse(node, f"aliases expand to over {MAX_VALUES:,} values or {MAX_DEPTH} levels.")
+        self.lines.setdefault(location, node.start_mark.line + 1)
+        if isinstance(node, yaml.ScalarNode):
+            return None if not node.style and node.value in ("", "~", "null") else node.value
+        if isinstance(node, yaml.SequenceNode):
+            return [self.read(item, (*location, index)) for index, item in enumerate(node.value)]
+        return self.read_mapping(node, location)
+
+    def read_mapping(self, node: yaml.Node, location: Location) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self.refuse(key, "a key must be plain text.")
+            inner = (*location, key.value)
+            if key.value in own:
+                raise self.refuse(key, f"'{key.value}' is already set on line {self.lines[inner]}. Keep one.")
+            self.lines[inner] = key.start_mark.line + 1
+            data = self.read(value, inner)
+            if key.value != "<<":
+                own[key.value] = data
+                continue
+            for source in data if isinstance(data, list) else [data]:
+                if not isinstance(source, dict):
+                    raise self.refuse(key, "'<<' must merge a mapping.")
+                merged = source | merged
+        return merged | own
+
+
+def _check_depth(path: Path, text: str) -> None:
+    """Runs before composing, which recurses once for each level."""
+    depth = 0
+    for event in yaml.parse(text, Loader=_Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise UserError(f"{path}:{event.start_mark.line + 1}: nested over {MAX_DEPTH} levels deep.")
+
+
+def parse(data: bytes, path: Path) -> Document:
+    if len(data) > MAX_BYTES:
+        raise UserError(f"{path}: larger than {MAX_BYTES >> 20} MB, the limit for a YAML file.")
+    text = decode(data)[0]
+    reader = _Reader(path)
+    try:
+        _check_depth(path, text)
+        root = yaml.compose(text, Loader=_Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line if error.problem_mark else 0
+        has_tab = "\t" in "".join(text.splitlines()[line : line + 1])
+        mend = (
+            "Indent with spaces, not tabs."
+            if has_tab
+            else "Check the indentation and brackets here and just above; quote text that holds a colon."
+        )
+        raise UserError(f"{path}:{line + 1}: not valid YAML ({error.problem}). {mend}") from None
+    except yaml.YAMLError:
+        raise UserError(f"{path}: holds control characters. Save it as plain UTF-8 text.") from None
+    return Document(path, None if root is None else reader.read(root, ()), reader.lines)
+
+
+def load(path: Path) -> Document:
+    try:
+        with open(path, "rb") as file:
+            return parse(file.read(MAX_BYTES + 1), path)
+    except OSError as error:
+        raise UserError(f"{path}: cannot be read ({error.strerror}).") from None

@@ -1,0 +1,47 @@
+"""The `judge` command.
+
+Each command is a module here with `configure(parser)` and `run(args) -> exit status`.
+Only the one asked for is imported, which keeps `judge --help` quick.
+"""
+
+import sys
+
+COMMANDS = {
+    "grade": "grade folders, archives or files and write the report",
+    "view": "open a report in the browser",
+    "report": "render a report's pages again from its stored results",
+    "export": "fill in a learning platform's grade sheet from a report",
+    "run": "try one program on all tests, one test or typed input",
+    "add-test": "add test cases to a problem",
+    "new": "start a problem from a small working one",
+    "verify": "prove a problem's tests, solutions and checker",
+    "stress": "search for an input that breaks a program",
+    "convert": "change a problem's package format",
+    "doctor": "try the sandbox, the languages and the cores of this machine",
+}
+
+
+def _usage() -> str:
+    rows = "".join(f"  {name:<10}{summary}\n" for name, summary in COMMANDS.items())
+    return (
+        "usage: judge COMMAND [options]\n\nGrade programming submissions in a sandbox.\n\n"
+        f"commands:\n{rows}\n`judge COMMAND --help` lists a command's options; `judge --version` the version."
+    )
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    if not words:
+        print(_usage(), file=sys.stderr)
+        return 2
+    if words[0] in ("-h", "--help", "help"):
+        print(_usage())
+        return 0
+    if words[0] == "--version":
+        from judge import __version__
+
+        print(f"judge {__version__}")
+        return 0
+    from judge.cli.dispatch import dispatch
+
+    return dispatch(COMMANDS, words[0], words[1:])

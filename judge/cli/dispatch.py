@@ -1,0 +1,47 @@
+"""Run one command, and turn what goes wrong into a message and an exit status."""
+
+import argparse
+import errno
+import importlib
+import io
+import os
+import signal
+import sys
+
+from judge.base.errors import JudgeError, UserError, suggestion
+from judge.base.text import visible
+
+
+def _fail(message: object, status: int) -> int:
+    print(f"judge: {visible(str(message))}", file=sys.stderr)
+    return status
+
+
+def dispatch(commands: dict[str, str], name: str, words: list[str]) -> int:
+    if name not in commands:
+        return _fail(f"there is no command '{name}'. {suggestion(name, commands)}", 2)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        command = importlib.import_module(f"judge.cli.{name.replace('-', '_')}")
+        parser = argparse.ArgumentParser(prog=f"judge {name}", description=commands[name], allow_abbrev=False)
+        command.configure(parser)
+        status: int = command.run(parser.parse_intermixed_args(words))
+        sys.stdout.flush()
+        return status
+    except UserError as error:
+        return _fail(error, 2)
+    except JudgeError as error:
+        return _fail(error, 1)
+    except KeyboardInterrupt:
+        return _fail("interrupted. Finished work is kept: run the same command to continue.", 130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return _fail(f"{where}the disk is full. Free some space and run the same command to continue.", 2)
+        return _fail(f"{where}{error.strerror or error}.", 2)

@@ -1,0 +1,175 @@
+"""A unit of work and what comes back from it.
+
+A job names files by digest and holds no host path, so it is both the cache key and the
+message to a remote worker. Points are not part of it: changing them reruns nothing.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from typing import Literal
+
+MIB = 1 << 20
+
+Digest = str  # SHA-256 of a file in the store, in hexadecimal
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    PA = "PA"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RE = "RE"
+    CE = "CE"
+    JE = "JE"
+    SKIP = "SKIP"
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str  # relative, with forward slashes
+    digest: Digest
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    """Source files in one language. For an output-only task: the outputs, with no language."""
+
+    language: str
+    files: tuple[File, ...]
+    entry: str  # the file that holds the program's start
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    time_s: float
+    memory_bytes: int
+    output_bytes: int = 64 * MIB
+
+    @property
+    def wall_s(self) -> float:
+        return 2 * self.time_s + 1
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """A built-in way to compare an output with the answer."""
+
+    kind: str = "tokens"  # tokens, lines, exact, float, or another judge's default comparison
+    absolute_tolerance: float | None = None
+    relative_tolerance: float | None = None
+    ignore_case: bool = False
+
+
+Protocol = Literal["judge", "testlib", "kattis", "cms", "dmoj"]
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """A setter's checker, interactor or validator, and the convention that it follows."""
+
+    program: Program
+    protocol: Protocol = "judge"
+    args: tuple[str, ...] = ()
+    # What a partial score from the tool means; `points` needs Case.full_score.
+    scale: Literal["fraction", "percent", "points"] = "fraction"
+
+
+Checker = Comparison | Tool
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """How a program meets a test."""
+
+    kind: Literal["batch", "interactive", "output-only"] = "batch"
+    input_file: str | None = None  # None: standard input
+    output_file: str | None = None  # None: standard output
+    interactor: Tool | None = None
+    passes: int = 1  # above 1, the checker or interactor may ask for another run
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """All that decides one test's outcome, beside the job's own fields."""
+
+    input: Digest
+    answer: Digest
+    checker: Checker | None = None  # replaces the job's checker for this test
+    args: tuple[str, ...] = ()  # added to the checker's or interactor's own
+    full_score: Fraction | None = None  # only for a tool that gives absolute points
+    output_names: tuple[str, ...] = ()  # output-only: the file names that answer this test
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    program: Program
+    cases: tuple[Case, ...]
+    limits: Limits  # before the language's runtime allowance
+    checker: Checker = Comparison()
+    task: Task = Task()
+    stop_on_failure: bool = False  # cases after one that earns nothing need not run
+    keep_output: bool = False  # put every output in the store, not only small wrong ones
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """The first place where an output leaves the answer, with the text around it."""
+
+    line: int  # in the output, from 1
+    expected: tuple[str, str, str]  # before, the part that differs, after
+    actual: tuple[str, str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """What a checker says of one output: AC, PA, WA or JE."""
+
+    verdict: Verdict
+    fraction: Fraction = Fraction(0)
+    message: str = ""
+    difference: Difference | None = None
+    private_message: str = ""  # for the teacher alone, even on a sample
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """One run of a test that ran twice."""
+
+    verdict: Verdict
+    cpu_s: float
+    wall_s: float
+    memory_bytes: int
+    alone: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """One test's result. All text is already cut short and free of control characters."""
+
+    verdict: Verdict
+    fraction: Fraction = Fraction(0)
+    message: str = ""
+    cpu_s: float = 0.0
+    wall_s: float = 0.0
+    memory_bytes: int = 0
+    exit_code: int | None = None  # None when a signal ended the run
+    difference: Difference | None = None
+    private_message: str = ""
+    output: str = ""  # the start of the output; empty when accepted
+    output_digest: Digest | None = None  # set unless accepted; see Job.keep_output for the file
+    stderr: str = ""  # the end of standard error; empty when accepted
+    transcript: str = ""  # interactive: `> ` lines went to the program, `< ` lines came from it
+    attempts: tuple[Attempt, ...] = ()  # both runs, if it was rerun alone
+    machine: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    """The result of compiling. `failure` is None, CE, or JE when the fault is not the author's."""
+
+    failure: Verdict | None = None
+    message: str = ""
+    output: str = ""  # what the compiler printed

@@ -1,0 +1,217 @@
+"""The contents of results.json: all that the pages and the exports are made from.
+
+Stored reports must open in every later release, so a new field needs a default.
+"""
+
+from dataclasses import dataclass
+
+from judge.model.job import Difference, Verdict
+from judge.model.problem import Statement
+from judge.model.submission import Author, Notice
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    verdict: Verdict
+    cpu_s: float
+    wall_s: float
+    memory_mib: float
+    alone: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TestResult:
+    __test__ = False
+
+    name: str
+    group: str
+    verdict: Verdict
+    fraction: float
+    cpu_s: float
+    wall_s: float
+    memory_mib: float
+    message: str
+    private_message: str = ""
+    exit_code: int | None = None
+    difference: Difference | None = None
+    output: str = ""
+    output_digest: str | None = None
+    stderr: str = ""
+    transcript: str = ""
+    runs: tuple[Run, ...] = ()  # both runs, if it was rerun alone
+    machine: str = ""
+    figure: str = ""  # SVG from the problem's visualizer; sanitise it before showing it
+
+
+@dataclass(frozen=True, slots=True)
+class GroupResult:
+    name: str
+    score: float | None
+    max_score: float
+    message: str = ""  # why it was skipped
+
+
+@dataclass(frozen=True, slots=True)
+class AppliedLimits:
+    time_s: float
+    wall_s: float
+    memory_mib: float  # with the allowance
+    output_mib: float
+    allowance_mib: float = 0.0  # granted to the language's runtime
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    name: str
+    digest: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class SubmissionResult:
+    author: str  # Author.name
+    problem: str
+    source: str
+    language: str
+    verdict: Verdict
+    score: float | None  # None after a JE; course policy never changes it
+    max_score: float
+    tests: tuple[TestResult, ...]
+    author_id: str = ""
+    exact_score: str | None = None  # the score as a fraction, such as 100/3
+    message: str = ""  # why it is CE or JE
+    compiler_output: str = ""
+    groups: tuple[GroupResult, ...] = ()
+    limits: AppliedLimits | None = None
+    files: tuple[SourceFile, ...] = ()
+    late: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TestInfo:
+    __test__ = False
+
+    name: str
+    group: str
+    sample: bool
+    input_digest: str
+    answer_digest: str
+    input: str  # a sample in full, otherwise its start
+    answer: str
+    input_bytes: int
+    answer_bytes: int
+
+
+@dataclass(frozen=True, slots=True)
+class GroupInfo:
+    name: str
+    points: float
+    scoring: str
+    requires: tuple[str, ...] = ()
+    sample: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class ProblemInfo:
+    id: str
+    title: str
+    max_score: float
+    limits: AppliedLimits
+    groups: tuple[GroupInfo, ...]
+    tests: tuple[TestInfo, ...]
+    kind: str = "batch"
+    input_file: str | None = None
+    output_file: str | None = None
+    statements: tuple[Statement, ...] = ()
+    images: tuple[Image, ...] = ()
+    credit: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolchainInfo:
+    language: str
+    name: str
+    version: str
+    compile: str  # the commands, with their flags
+    run: str
+
+
+@dataclass(frozen=True, slots=True)
+class MachineInfo:
+    name: str
+    cpu: str
+    cores: int
+    system: str
+    sandbox: str  # namespaces, landlock or none
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """Something for the teacher to look at. It never changes a grade."""
+
+    kind: str  # disputed-answer, identical-sources, or the trivial cause of a low score
+    problem: str
+    author_ids: tuple[str, ...]
+    message: str
+    evidence: str = ""
+    test: str = ""
+    would_score: float | None = None  # measured with the trivial cause removed
+
+
+@dataclass(frozen=True, slots=True)
+class ProblemGrade:
+    problem: str
+    raw: float | None  # None: nothing handed in, or not graded
+    final: float | None  # after penalties and overrides, on the problem's own scale; None: pending
+    weight: float  # what the problem's full score is worth in the total
+    reasons: tuple[str, ...] = ()  # each adjustment, or why it is pending
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """An author's line in the gradebook."""
+
+    author_id: str
+    total: float | None  # None while a judge error or an unsettled upload leaves it open
+    max_total: float
+    problems: tuple[ProblemGrade, ...]
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A grade that moved since the previous grading into the same folder."""
+
+    author_id: str
+    author: str
+    problem: str
+    before: float | None
+    after: float | None
+    causes: tuple[str, ...]  # such as "test large/7: AC -> WA"
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    format: int
+    submissions: tuple[SubmissionResult, ...]
+    notices: tuple[Notice, ...]
+    title: str = ""
+    created: str = ""  # ISO 8601
+    judge_version: str = ""
+    sandbox: str = ""  # namespaces, landlock or none: the weakest among the machines
+    authors: tuple[Author, ...] = ()
+    problems: tuple[ProblemInfo, ...] = ()
+    toolchains: tuple[ToolchainInfo, ...] = ()
+    machines: tuple[MachineInfo, ...] = ()
+    grades: tuple[Grade, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    changes: tuple[Change, ...] = ()
+    open_tests: tuple[str, ...] = ()  # patterns on problem/test that students see like samples

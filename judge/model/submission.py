@@ -1,0 +1,44 @@
+"""What intake finds in a folder or a download."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from judge.model.job import Program
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    id: str  # unique and the same in every download: the platform's id, else the folder's name
+    name: str  # unique too: namesakes get their id in brackets
+    platform: str = ""  # moodle, canvas, blackboard, eclass; empty for a plain folder
+    username: str = ""
+    email: str = ""
+    folder: str = ""  # the download's own name for this author's folder or file prefix
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A file that was not graded, or a guess, with the reason."""
+
+    path: str
+    message: str
+    # unsettled: the teacher must decide, and a grade may be missing until then
+    kind: Literal["guess", "ignored", "unsettled", "warning"] = "warning"
+    author_id: str = ""
+    problem: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    author: Author
+    problem: str
+    source: str  # where it was found, as the teacher knows it
+    program: Program
+    late: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Intake:
+    authors: tuple[Author, ...]  # with those who handed in nothing
+    submissions: tuple[Submission, ...]
+    notices: tuple[Notice, ...]

@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import settings
+
+from tests.support import run_judge
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache_dir(tmp_path_factory):
+    """One cache for the whole run, never the user's own."""
+    path = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUDGE_CACHE_DIR", str(path))
+        yield path
+
+
+@pytest.fixture(scope="session")
+def store(cache_dir):
+    from judge.store import Store
+
+    return Store(cache_dir)
+
+
+@pytest.fixture(scope="session")
+def languages():
+    from judge.languages import Languages
+
+    return Languages.load()
+
+
+@pytest.fixture(scope="session")
+def engine(store, languages):
+    from judge.grading import Engine
+
+    with Engine(store, languages) as opened:
+        yield opened
+
+
+@pytest.fixture
+def judge(tmp_path):
+    """Runs the real command in the test's own folder."""
+    return lambda *words, **options: run_judge(*words, **{"cwd": tmp_path, **options})
