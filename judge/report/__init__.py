@@ -1,0 +1,40 @@
+"""Stored results as a folder of pages. Jinja2, Pygments and Markdown load only when a page is rendered."""
+
+from collections.abc import Iterator
+
+from judge.model.results import Results
+from judge.report.folder import check_destination, load, newest, previous, write
+
+__all__ = [
+    "check_destination",
+    "load",
+    "newest",
+    "previous",
+    "student_page",
+    "student_page_names",
+    "student_pages",
+    "write",
+]
+
+
+def student_page_names(results: Results) -> dict[str, str]:
+    """By author id, the name of each page in students/."""
+    from judge.report.board import Board
+
+    return {row.author.id: row.page for row in Board(results).rows}
+
+
+def student_pages(results: Results) -> Iterator[tuple[str, str]]:
+    """Each author's id and self-contained page."""
+    from judge.report.pages import Site
+
+    site = Site(results)
+    return ((row.author.id, site.student_page(row)) for row in site.board.rows)
+
+
+def student_page(results: Results, author_id: str) -> str:
+    """One author's page. For a whole class, `student_pages` does the shared work once."""
+    from judge.report.pages import Site
+
+    site = Site(results)
+    return site.student_page(site.board.by_id[author_id])

@@ -1,0 +1,187 @@
+"""The results arranged as authors by problems, which is how every page reads them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from urllib.parse import quote
+
+from judge.base.text import natural_key
+from judge.model.results import (
+    AppliedLimits,
+    Change,
+    Flag,
+    GroupInfo,
+    ProblemInfo,
+    Results,
+    SubmissionResult,
+    TestInfo,
+)
+from judge.model.submission import Author, Notice
+from judge.report.names import page_names
+
+
+@dataclass
+class Column:
+    problem: ProblemInfo
+    page: str
+    weight: float
+    cells: list["Cell"] = field(default_factory=list)
+
+    @cached_property
+    def href(self) -> str:
+        return quote(self.page)
+
+    @cached_property
+    def anchor(self) -> str:
+        return quote(self.page.removesuffix(".html"))
+
+    @cached_property
+    def tests(self) -> dict[str, TestInfo]:
+        return {test.name: test for test in self.problem.tests}
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.tests, 1)}
+
+
+@dataclass
+class Cell:
+    row: "Row"
+    column: Column
+    submission: SubmissionResult | None
+    final: float | None  # None: pending
+    reasons: tuple[str, ...] = ()
+    flags: list[Flag] = field(default_factory=list)
+    change: Change | None = None
+
+    @property
+    def raw(self) -> float | None:
+        return self.submission.score if self.submission else None
+
+    @property
+    def pending(self) -> bool:
+        return self.final is None
+
+    @property
+    def adjusted(self) -> bool:
+        """Whether course policy made the grade something other than the raw score."""
+        if self.final is None:
+            return False
+        if self.submission is None:
+            return self.final != 0
+        return self.raw is None or abs(self.final - self.raw) > 1e-9
+
+    @cached_property
+    def rerun(self) -> bool:
+        return self.submission is not None and any(test.runs for test in self.submission.tests)
+
+
+@dataclass
+class Row:
+    author: Author
+    page: str
+    notices: list[Notice]
+    cells: list[Cell] = field(default_factory=list)
+    total: float | None = None  # None: pending
+    max_total: float = 0.0
+    reasons: tuple[str, ...] = ()
+
+    @cached_property
+    def href(self) -> str:
+        return quote(self.page)
+
+    @property
+    def unsettled(self) -> list[Notice]:
+        return [notice for notice in self.notices if notice.kind == "unsettled"]
+
+    @property
+    def absent(self) -> bool:
+        """Nothing was handed in: no program, and no file that intake set aside."""
+        has_files = any(notice.kind in ("ignored", "unsettled") for notice in self.notices)
+        return not has_files and not any(cell.submission for cell in self.cells)
+
+    @property
+    def raw_total(self) -> float:
+        return sum(cell.raw or 0 for cell in self.cells)
+
+
+def _author_id(submission: SubmissionResult) -> str:
+    return submission.author_id or submission.author
+
+
+def _problems(results: Results) -> list[ProblemInfo]:
+    """The stored problems, completed from the submissions: format 1 promises only those."""
+    known = {problem.id: problem for problem in results.problems}
+    for each in results.submissions:
+        if each.problem not in known:
+            limits = each.limits or AppliedLimits(0, 0, 0, 0)
+            known[each.problem] = ProblemInfo(each.problem, each.problem, each.max_score, limits, (), ())
+        if each.tests and not known[each.problem].tests:
+            tests = tuple(TestInfo(test.name, test.group, False, "", "", "", "", 0, 0) for test in each.tests)
+            groups = tuple(GroupInfo(name, 0, "") for name in dict.fromkeys(test.group for test in tests))
+            known[each.problem] = replace(known[each.problem], tests=tests, groups=groups)
+    return list(known.values())
+
+
+class Board:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        problems = _problems(results)
+        pages = page_names({problem.id: problem.id for problem in problems})
+        weights = {each.problem: each.weight for grade in results.grades[:1] for each in grade.problems}
+        self.columns = [Column(p, pages[p.id], weights.get(p.id, p.max_score)) for p in problems]
+        self.column_of = {column.problem.id: column for column in self.columns}
+        self.rows = self._rows()
+        self.by_id = {row.author.id: row for row in self.rows}
+        self.cells: dict[tuple[str, str], Cell] = {}
+        self._fill()
+
+    @property
+    def max_total(self) -> float:
+        return self.rows[0].max_total if self.rows else 0.0
+
+    @property
+    def weighted(self) -> bool:
+        return any(column.weight != column.problem.max_score for column in self.columns)
+
+    def _rows(self) -> list[Row]:
+        authors = {author.id: author for author in self.results.authors}
+        for submission in self.results.submissions:
+            authors.setdefault(_author_id(submission), Author(_author_id(submission), submission.author))
+        notices = defaultdict(list)
+        for notice in self.results.notices:
+            notices[notice.author_id].append(notice)
+        pages = page_names({key: author.name for key, author in authors.items()})
+        ordered = sorted(authors.values(), key=lambda author: natural_key(author.name))
+        return [Row(author, pages[author.id], notices[author.id]) for author in ordered]
+
+    def _fill(self) -> None:
+        submissions = {(_author_id(each), each.problem): each for each in self.results.submissions}
+        grades = {grade.author_id: grade for grade in self.results.grades}
+        for row in self.rows:
+            grade = grades.get(row.author.id)
+            by_problem = {each.problem: each for each in grade.problems} if grade else {}
+            for column in self.columns:
+                key = row.author.id, column.problem.id
+                cell = Cell(row, column, submissions.get(key), None)
+                if policy := by_problem.get(column.problem.id):
+                    cell.final, cell.reasons = policy.final, policy.reasons
+                elif cell.submission:
+                    cell.final = cell.submission.score
+                elif not any(notice.problem in ("", column.problem.id) for notice in row.unsettled):
+                    cell.final = 0.0
+                row.cells.append(cell)
+                column.cells.append(cell)
+                self.cells[key] = cell
+            if grade:
+                row.total, row.max_total, row.reasons = grade.total, grade.max_total, grade.reasons
+            else:
+                row.total = None if any(cell.pending for cell in row.cells) else row.raw_total
+                row.max_total = sum(column.problem.max_score for column in self.columns)
+        for flag in self.results.flags:
+            for author_id in flag.author_ids:
+                if found := self.cells.get((author_id, flag.problem)):
+                    found.flags.append(flag)
+        for change in self.results.changes:
+            if found := self.cells.get((change.author_id, change.problem)):
+                found.change = change

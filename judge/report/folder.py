@@ -1,0 +1,144 @@
+"""A report's folder: finding it, reading it, and writing it whole or not at all."""
+
+import contextlib
+import hashlib
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from judge import __version__
+from judge.base.codec import key_of
+from judge.base.errors import UserError
+from judge.model.results import Results
+from judge.report import stored, swap
+
+RESULTS = "results.json"
+_CLUTTER = {".gitkeep", ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
+
+
+def check_destination(out: Path) -> None:
+    """Refuses a place where `write` would fail, or would mix a report with something else."""
+    existing = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
+    if not existing.is_dir():
+        raise UserError(f"{existing}: is not a folder, so it cannot hold the report. Choose another --out.")
+    if not os.access(existing, os.W_OK | os.X_OK):
+        raise UserError(f"{existing}: you may not write to this folder. Choose another --out.")
+    if existing != out:
+        return
+    is_report = (out / swap.WORK).is_dir()
+    try:
+        if (out / RESULTS).is_file():
+            (stored.check_format if is_report else stored.read)(out / RESULTS)
+            is_report = True
+    except stored.NewerFormat:
+        raise
+    except UserError:
+        pass
+    if not is_report and (others := sorted(set(os.listdir(out)) - _CLUTTER - {swap.WORK})):
+        raise UserError(
+            f"{out}: is not a report, and already holds {others[0]}. "
+            "Give --out a new or empty folder, or an earlier report."
+        )
+
+
+def load(out: Path) -> Results:
+    if out.is_dir():
+        swap.recover(out)
+    if (out / RESULTS).is_file():
+        return stored.read(out / RESULTS)
+    if out.is_file():
+        raise UserError(f"{out}: is a file. Name the report's folder, the one that holds {RESULTS}.")
+    if not out.is_dir():
+        raise UserError(f"{out}: no such folder. Name a folder that `judge grade` wrote.")
+    inside = next(out.glob(f"*/{RESULTS}"), None)
+    mend = f"Did you mean {inside.parent}?" if inside else "Name a folder that `judge grade` wrote."
+    raise UserError(f"{out}: is not a report, since it has no {RESULTS}. {mend}")
+
+
+def previous(out: Path) -> Results | None:
+    """The results that `write` would replace, if there are any and they can be read."""
+    with contextlib.suppress(UserError):
+        return load(out)
+    return None
+
+
+def newest(parent: Path) -> Path:
+    """The report under `parent` that was written last."""
+    for work in parent.glob(f"*/{swap.WORK}"):
+        swap.recover(work.parent)
+    found = [path for path in (parent / RESULTS, *parent.glob(f"*/{RESULTS}")) if path.is_file()]
+    if not found:
+        raise UserError(f"{parent}: holds no report. Run `judge grade` first, or name a report's folder.")
+
+    def written(path: Path) -> int:
+        # A grading that changed nothing touches only the hidden folder.
+        return max((swap.stamp(each) or (0, 0))[1] for each in (path, path.with_name(swap.WORK)))
+
+    return max(found, key=written).parent
+
+
+def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: bool = False) -> None:
+    """Replaces the report in `out`. One that already shows these results stays, unless `force`."""
+    try:
+        substance = _substance(results)
+    except UnicodeEncodeError:
+        results = stored.encodable(results)
+        substance = _substance(results)
+    digests = {name: hashlib.sha256(data).hexdigest() for name, data in extra.items()}
+    fingerprint = key_of(substance, results.changes, digests, _renderer())
+    check_destination(out)
+    with swap.locked(out):
+        old = swap.read_manifest(out)
+        if not force and old.fingerprint == fingerprint and _intact(out, old):
+            os.utime(out / swap.WORK)
+            return
+        from judge.report.pages import FOLDERS, Site
+
+        with swap.Stage(out) as stage:
+            stage.add(RESULTS, stored.encode(results), durable=True)
+            for name, data in extra.items():
+                stage.add(name, data)
+            for name in FOLDERS:
+                stage.add_folder(name)
+            for name, page in Site(results, downloads=(*extra, RESULTS)).pages():
+                stage.add(name, page.encode())
+            _keep_earlier(stage, old, substance, digests)
+            stage.commit(fingerprint, substance, results.created, digests)
+
+
+def _substance(results: Results) -> str:
+    return key_of(replace(results, created="", changes=()))
+
+
+def _renderer() -> list[object]:
+    """Changes with the code and the templates, even between releases."""
+    here = Path(__file__).parent
+    return [__version__, *map(swap.stamp, sorted([*here.glob("*.py"), *here.glob("templates/*")]))]
+
+
+def _intact(out: Path, manifest: swap.Manifest) -> bool:
+    return all(swap.stamp(out / name) == stamp for name, stamp in manifest.files.items())
+
+
+def _keep_earlier(stage: swap.Stage, old: swap.Manifest, substance: str, digests: Mapping[str, str]) -> None:
+    """Results that differ, or are damaged, go to history/. So does a sheet that someone edited."""
+    out = stage.out
+    present = [name for name in (RESULTS, *digests) if (out / name).is_file()]
+    if RESULTS not in present:
+        differs, created = False, old.created
+    elif swap.stamp(out / RESULTS) == old.files.get(RESULTS):
+        differs, created = old.substance != substance, old.created
+    else:
+        earlier = previous(out)
+        differs = earlier is None or _substance(earlier) != substance
+        created = earlier.created if earlier else old.created
+    edited = any(
+        hashlib.sha256((out / name).read_bytes()).hexdigest() not in (old.digests.get(name), digests[name])
+        for name in present
+        if name in digests
+    )
+    if differs or edited:
+        date = re.match(r"(\d{4}-\d\d-\d\d)[T ](\d\d):(\d\d):(\d\d)", created)
+        stage.keep("{}_{}{}{}".format(*date.groups()) if date else "undated", present)
