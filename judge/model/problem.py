@@ -16,6 +16,8 @@ class Recipe:
     input_pin: str = ""
     answer_pin: str = ""
     generator: Program | None = None  # None: the problem's own
+    stdin: str = ""  # the digest of what the generator reads, if anything
+    answer_on_stderr: bool = False  # the generator makes a missing answer too, as on DMOJ
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,7 @@ class Test:
     origin: str = ""  # the file, or file:line, that defines it
     weight: Fraction = Fraction(1)  # its share of a `sum` group
     recipe: Recipe | None = None
+    validator_args: tuple[str, ...] = ()  # added to the group's
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,31 @@ class Group:
     sample: bool = False  # students may see its tests
     stop_on_failure: bool = False  # the tests after one that earns nothing are skipped
     validator_args: tuple[str, ...] = ()  # the group's constraints, as the validator gets them
+    # Groups in which a rejected test costs this one its points. Unlike `requires`, a partial
+    # mark passes, and the group may name itself or a later one.
+    gates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A package's demand on one solution, over some of the tests."""
+
+    name: str  # as the package puts it
+    tests: tuple[str, ...]
+    permitted: tuple[Verdict, ...] = ()  # each of the tests has one of these
+    required: tuple[Verdict, ...] = ()  # some test has one of these
+    message: str = ""  # part of what the checker says on some test
+    score: tuple[Fraction, Fraction] | None = None  # of the groups that hold the tests
+    exclusive: bool = False  # the ends of `score` are not allowed
+
+
+@dataclass(frozen=True, slots=True)
+class TimeRule:
+    """A time limit that follows from the slowest run of the given solutions."""
+
+    multiplier: float
+    resolution_s: float
+    runs: tuple[tuple[str, tuple[str, ...]], ...]  # a solution's name, and the tests that count
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +83,7 @@ class Solution:
     # Other formats' labels speak of single tests:
     permitted: tuple[Verdict, ...] = ()  # every test that ran has one of these
     required: tuple[Verdict, ...] = ()  # some test has one of these
+    rules: tuple[Rule, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +117,11 @@ class Problem:
     stress_args: tuple[tuple[str, ...], ...] = ()  # generator calls for `judge stress`
     visualizer: Program | None = None
     notes: tuple[str, ...] = ()  # guesses made while loading, shown as notices
+    time_rule: TimeRule | None = None  # while set, limits.time_s is only a ceiling: prepare the problem
+    left_out: tuple[str, ...] = ()  # solutions and validators that cannot be run, each with the reason
+    languages: tuple[str, ...] = ()  # the only ones allowed; empty allows all
+    max_source_bytes: int | None = None
+    submission_names: dict[str, str] = field(default_factory=dict)  # by language: the name a grader expects
 
     @property
     def tests(self) -> tuple[Test, ...]:
@@ -105,6 +139,10 @@ class Problem:
         grader = self.graders.get(program.language)
         if grader is None:
             return program
+        if name := self.submission_names.get(program.language):
+            others = tuple(file for file in program.files if file.name not in (program.entry, name))
+            main = tuple(replace(file, name=name) for file in program.files if file.name == program.entry)
+            program = replace(program, files=main + others, entry=name)
         supplied = {file.name for file in grader.files}
         own = tuple(file for file in program.files if file.name not in supplied)
         return replace(program, files=own + grader.files, entry=grader.entry or program.entry)
