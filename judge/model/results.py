@@ -142,6 +142,7 @@ class ToolchainInfo:
     version: str
     compile: str  # the commands, with their flags
     run: str
+    lexer: str = ""  # Pygments' name for the language
 
 
 @dataclass(frozen=True, slots=True)
