@@ -1,0 +1,98 @@
+"""Reading files from a problem's folder, and never from outside it."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from judge.base import yamlfile
+from judge.base.errors import UserError
+from judge.base.text import natural_key, normalise
+from judge.formats.native import SETTINGS_NAMES
+
+if TYPE_CHECKING:
+    from judge.languages import Languages
+    from judge.store import Store
+
+MAX_FILE_BYTES = 256 << 20
+
+_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
+
+
+def is_clutter(name: str) -> bool:
+    """What file managers and interpreters leave behind."""
+    return name.startswith(".") or name.lower() in _CLUTTER
+
+
+def entries(folder: Path) -> list[Path]:
+    return [folder / name for name in sorted(os.listdir(folder), key=natural_key)]
+
+
+def find(folder: Path, *names: str) -> Path | None:
+    """The one entry with any of these names, in any letter case."""
+    found = [path for path in entries(folder) if path.name.lower() in names] if folder.is_dir() else []
+    if len(found) > 1:
+        raise UserError(f"{found[0]} and {found[1]} mean the same. Keep one.")
+    return found[0] if found else None
+
+
+@dataclass
+class Directory:
+    """One problem being loaded."""
+
+    root: Path
+    store: "Store"
+    languages: "Languages"
+    notes: list[str] = field(default_factory=list)
+    keeps_bytes: bool = False
+
+    def __post_init__(self) -> None:
+        self._real_root = self.root.resolve()
+        settings = find(self.root, *SETTINGS_NAMES)
+        if settings is None:
+            misnamed = find(self.root, "problem.yaml.txt")
+            mend = (
+                f"Rename {misnamed.name} to problem.yaml."
+                if misnamed
+                else "Create it with the two lines 'time_limit: 1 s' and 'memory_limit: 64 MB'."
+            )
+            raise UserError(f"{self.root / 'problem.yaml'} is missing. {mend}")
+        self.document = yamlfile.load(self.inside(settings))
+
+    def inside(self, path: Path) -> Path:
+        """A package from elsewhere must not publish this machine's files as its samples."""
+        if not Path(os.path.realpath(path)).is_relative_to(self._real_root):
+            raise UserError(f"{path}: leads out of the problem's folder. Replace the link with a copy.")
+        if not os.path.exists(path):
+            raise UserError(f"{path}: is a link to nothing. Replace it with the file, or delete it.")
+        return path
+
+    def read(self, path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+        status = self.inside(path).stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise UserError(f"{path}: is not an ordinary file. Replace it with one.")
+        if status.st_size > limit:
+            raise UserError(f"{path}: is larger than {limit >> 20} MB, the limit for such a file.")
+        data = path.read_bytes()
+        if data.startswith(b"version https://git-lfs.github.com/spec/"):
+            raise UserError(f"{path}: is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
+        return data
+
+    def put_text(self, path: Path) -> str:
+        data = self.read(path)
+        return self.store.put(data if self.keeps_bytes else normalise(data))
+
+    def files_under(self, folder: Path) -> dict[str, Path]:
+        """By name relative to the folder. Links to folders could loop, so they are refused."""
+        found: dict[str, Path] = {}
+        for path in entries(self.inside(folder)):
+            if is_clutter(path.name):
+                continue
+            if not path.is_dir():
+                found[path.name] = path
+            elif path.is_symlink():
+                raise UserError(f"{path}: is a link to a folder. Replace the link with a copy.")
+            else:
+                found |= {f"{path.name}/{name}": inner for name, inner in self.files_under(path).items()}
+        return found

@@ -1,0 +1,60 @@
+"""tests/generated.txt: one test a line, `group/name: generator arguments @ input pin/answer pin`."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.base.errors import UserError
+from judge.base.text import decode, normalise
+from judge.model.problem import Recipe
+
+FILE_NAME = "generated.txt"
+PIN_LENGTH = 16
+
+_QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
+_CODE = re.compile(rf"""(?:{_QUOTED}|(?<=\S)#|[^#])*""")
+_PINS = re.compile(r"(?:^|\s)@\s*([^\s'\"]*)$")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    number: int
+    name: str
+    recipe: Recipe
+    comment: str = ""
+
+    def __str__(self) -> str:
+        # A word that starts with @ is quoted, or it would read back as a pin.
+        words = [
+            f"'{word}'" if re.fullmatch(r"@[\w@%+=:,./-]*", word) else shlex.quote(word)
+            for word in self.recipe.args
+        ]
+        pins = "/".join(filter(None, (self.recipe.input_pin, self.recipe.answer_pin)))
+        return " ".join(filter(None, (f"{self.name}:", *words, pins and f"@ {pins}", self.comment)))
+
+
+def parse(data: bytes, path: Path) -> Iterator[Line]:
+    for number, text in enumerate(decode(normalise(data))[0].split("\n"), 1):
+        code = match[0] if (match := _CODE.match(text)) else ""
+        if not code.strip():
+            continue
+        name, colon, call = (part.strip() for part in code.partition(":"))
+        name = name.replace("\\", "/")
+        if not colon or not re.fullmatch(r"([^/]+/)?[^/]+", name) or "\0" in text:
+            raise UserError(f"{path}:{number}: write a test as 'group/name: generator arguments'.")
+        pins = ["", ""]
+        if pinned := _PINS.search(call):
+            if not re.fullmatch(r"[0-9a-f]{8,64}(/[0-9a-f]{8,64})?", pinned[1].lower()):
+                raise UserError(
+                    f"{path}:{number}: '@ {pinned[1]}' is not a pin. Delete it and run `judge verify --pin`."
+                )
+            call, pins = call[: pinned.start()], [*pinned[1].lower().split("/"), ""]
+        try:
+            args = tuple(shlex.split(call))
+        except ValueError as error:
+            raise UserError(
+                f"{path}:{number}: {str(error).lower()}. Quote arguments as in a shell."
+            ) from None
+        yield Line(number, name, Recipe(args, pins[0], pins[1]), text[len(code) :].strip())

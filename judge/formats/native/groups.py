@@ -1,0 +1,186 @@
+"""The tests on disk and the groups in problem.yaml, joined into the groups that are run."""
+
+import graphlib
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+
+from judge.base.errors import UserError, suggestion
+from judge.base.yamlfile import Location
+from judge.formats.native import programs
+from judge.formats.native.directory import Directory
+from judge.formats.native.schema import GroupKeys, ProblemKeys, TestKeys
+from judge.formats.native.testfiles import Found, scan, tests_folder
+from judge.model.job import Case
+from judge.model.problem import Group, Recipe, Test
+
+SAMPLE = "sample"
+_UNGROUPED_KEYS = ("points", "scoring", "stop_on_failure", "order")
+
+
+def full_name(group: str, name: str) -> str:
+    return f"{group}/{name}" if group else name
+
+
+def _at(group: str, *keys: str) -> Location:
+    return ("groups", group, *keys) if group else keys
+
+
+def _declared_groups(
+    directory: Directory, keys: ProblemKeys, found: dict[str, dict[str, Found]]
+) -> dict[str, GroupKeys]:
+    """Every group that will run, the two that need no declaration included."""
+    error = directory.document.error
+    groups = {SAMPLE: GroupKeys()} if SAMPLE in found and SAMPLE not in keys.groups else {}
+    groups |= keys.groups
+    for name, group in keys.groups.items():
+        if not name.strip() or name.startswith(".") or "/" in name or "\\" in name or ":" in name:
+            raise error(_at(name), f"'{name}' cannot be a folder under tests/. Give the group a plain name.")
+        if group.points is None and name != SAMPLE and not group.sample:
+            raise error(_at(name), f"group '{name}' has no points. Write '{name}: {{points: 50}}'.")
+    if [name for name in keys.groups if name != SAMPLE]:
+        if misplaced := [key for key in _UNGROUPED_KEYS if key in keys.model_fields_set]:
+            raise error(
+                (misplaced[0],), f"with groups, '{misplaced[0]}' belongs to a group. Move it into one."
+            )
+    else:
+        own = {key: getattr(keys, key) for key in _UNGROUPED_KEYS}
+        own["points"] = Fraction(100) if keys.points is None else keys.points
+        groups[""] = GroupKeys().model_copy(update=own)
+    for name, tests in found.items():
+        origin = next(iter(tests.values())).origin
+        if name == "" and name not in groups:
+            raise UserError(
+                f"{origin}: this test is in no group, so it would not count. "
+                f"Put it in one of: {', '.join(groups)}."
+            )
+        if name not in groups:
+            raise UserError(
+                f"{origin}: '{name}' is not a group, so this test would not count. Add "
+                f"'{name}: {{points: 50}}' under 'groups:' in problem.yaml, or rename it. "
+                f"{suggestion(name, {SAMPLE, *keys.groups})}"
+            )
+    return groups
+
+
+def _running_order(directory: Directory, groups: dict[str, GroupKeys]) -> list[str]:
+    """As declared, but each group after those that it requires."""
+    for name, group in groups.items():
+        for key, others in (("requires", group.requires), ("gates", group.gates)):
+            if other := next((other for other in others if other not in groups), None):
+                message = f"'{other}' is not a group. {suggestion(other, groups)}"
+                raise directory.document.error(_at(name, key), message)
+    try:
+        graphlib.TopologicalSorter({name: group.requires for name, group in groups.items()}).prepare()
+    except graphlib.CycleError as error:
+        cycle = error.args[1][::-1]
+        message = f"groups wait for each other ({' requires '.join(cycle)}). Remove one of these."
+        raise directory.document.error(_at(cycle[0], "requires"), message) from None
+    order: dict[str, None] = {}
+    while len(order) < len(groups):
+        ready = (
+            name for name in groups if name not in order and all(r in order for r in groups[name].requires)
+        )
+        order[next(ready)] = None
+    return list(order)
+
+
+def _members(
+    directory: Directory, name: str, group: GroupKeys, found: dict[str, dict[str, Found]]
+) -> dict[str, tuple[str, str]]:
+    """A group's tests in running order: the name within the group -> the group and name on disk."""
+    error = directory.document.error
+    members: dict[str, tuple[str, str]] = {}
+    for wanted in group.include:
+        home, _, test = wanted.partition("/")
+        if home == name or home not in found or (test and test not in found[home]):
+            known = [full_name(g, t).rstrip("/") for g in found if g != name for t in ("", *found[g])]
+            message = f"'{wanted}' is not another group's folder or test. {suggestion(wanted, known[:200])}"
+            raise error(_at(name, "include"), message)
+        members |= {f"{home}/{each}": (home, each) for each in ([test] if test else found[home])}
+    members |= {test: (name, test) for test in found.get(name, {})}
+    for test in group.order:
+        if test not in members:
+            raise error(_at(name, "order"), f"the group has no test '{test}'. {suggestion(test, members)}")
+    if not members:
+        folder = tests_folder(directory.root) / name
+        mend = f"Put NAME.in and NAME.ans in {folder}, or run `judge add-test`"
+        if not name:
+            raise UserError(f"{folder}: holds no scored test. {mend}.")
+        raise error(_at(name), f"group '{name}' has no tests. {mend}; or remove the group.")
+    return {test: members[test] for test in group.order} | members
+
+
+def _output_names(home: str, name: str, is_unique: bool) -> tuple[str, ...]:
+    stems = [name] if is_unique or not home else []
+    stems += [f"{home}-{name}"] if home else []
+    return tuple(f"{stem}{suffix}" for stem in stems for suffix in (".out", ".ans", ".txt"))
+
+
+def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) -> tuple[Group, ...]:
+    found = scan(directory, list(keys.groups))
+    groups = _declared_groups(directory, keys, found)
+    uses = Counter(name for tests in found.values() for name in tests)
+    plain = TestKeys()
+    loaded = []
+    for name in _running_order(directory, groups):
+        group = groups[name]
+        is_empty = allow_empty and name not in found and not group.include
+        shared = group.checker and programs.checker(directory, group.checker, _at(name, "checker"))
+        tests = []
+        for member, (home, stem) in ({} if is_empty else _members(directory, name, group, found)).items():
+            source = found[home][stem]
+            # An included test keeps its own settings unless it is given others under its new name.
+            key = full_name(name, member) if full_name(name, member) in keys.tests else full_name(home, stem)
+            own = keys.tests.get(key, plain)
+            checker = own.checker and programs.checker(directory, own.checker, ("tests", key, "checker"))
+            default_names = _output_names(home, stem, uses[stem] == 1) if keys.kind == "output-only" else ()
+            case = Case(
+                source.input,
+                source.answer,
+                checker or shared,
+                group.checker_args if own.checker_args is None else own.checker_args,
+                own.full_score,
+                own.output_names or default_names,
+            )
+            recipe = _recipe(directory, keys, full_name(home, stem), source)
+            tests.append(
+                Test(full_name(name, member), case, source.origin, own.weight, recipe, own.validator_args)
+            )
+        if group.points and group.scoring == "sum" and tests and not any(test.weight for test in tests):
+            raise directory.document.error(
+                _at(name), f"every test of '{name}' has weight 0. Give one a weight."
+            )
+        constraints = tuple(f"{key}={value}" for key, value in (keys.constraints | group.constraints).items())
+        loaded.append(
+            Group(
+                name,
+                group.points or Fraction(0),
+                tuple(tests),
+                group.scoring,
+                group.requires,
+                name == SAMPLE if group.sample is None else group.sample,
+                group.stop_on_failure,
+                constraints + keys.validator_args + group.validator_args,
+                group.gates,
+            )
+        )
+    names = {test.name for group in loaded for test in group.tests}
+    for key in keys.tests:
+        if key not in names:
+            raise directory.document.error(
+                ("tests", key), f"there is no test '{key}'. {suggestion(key, names)}"
+            )
+    return tuple(loaded)
+
+
+def _recipe(directory: Directory, keys: ProblemKeys, name: str, source: Found) -> Recipe | None:
+    own = keys.tests[name].generator if name in keys.tests else None
+    if own is None:
+        return source.recipe
+    at = ("tests", name, "generator")
+    if source.recipe is None:
+        raise directory.document.error(
+            at, f"'{name}' is a file, not a line of generated.txt. Remove this key."
+        )
+    return replace(source.recipe, generator=programs.program(directory, own, at))

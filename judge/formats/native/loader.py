@@ -1,0 +1,169 @@
+"""A problem directory -> Problem."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from judge.base.errors import UserError
+from judge.formats.native import groups, programs, statements
+from judge.formats.native.directory import Directory
+from judge.formats.native.schema import CheckerKeys, ProblemKeys, ProgramKeys, ToolKeys
+from judge.model.job import Checker, Comparison, Limits, Program, Task, Tool
+from judge.model.problem import Group, Problem, Test
+
+if TYPE_CHECKING:
+    from judge.languages import Languages
+    from judge.store import Store
+
+STRESS_FIELD = re.compile(r"\{(?:seed|(-?[0-9]{1,18})\.\.(-?[0-9]{1,18}))\}")
+
+
+def load_directory(
+    path: Path, store: "Store", languages: "Languages", *, allow_empty: bool = False
+) -> Problem:
+    """`allow_empty` admits groups that have no test yet, for the command that adds the first."""
+    directory = Directory(path, store, languages)
+    keys = directory.document.validate(ProblemKeys)
+    directory.keeps_bytes = keys.binary
+    for language in keys.languages:
+        programs.check_language(directory, language, ("languages",))
+    limits = Limits(keys.time_limit, keys.memory_limit, keys.output_limit)
+    reference, solutions = programs.solutions(directory, keys)
+    texts, images = statements.load(directory)
+    problem_id = path.name if path.name not in ("", "..") else path.resolve().name
+    problem = Problem(
+        id=problem_id,
+        path=path,
+        title=keys.title.strip() or problem_id,
+        limits=limits,
+        groups=groups.load(directory, keys, allow_empty=allow_empty),
+        checker=_checker(directory, keys),
+        task=_task(directory, keys),
+        language_limits=_language_limits(directory, keys, limits),
+        graders={name: programs.grader(directory, name, each) for name, each in keys.graders.items()},
+        statements=texts,
+        images=images,
+        credit=keys.source.strip(),
+        aliases=keys.aliases,
+        reference=reference,
+        solutions=solutions,
+        validators=_validators(directory, keys),
+        generator=_program(directory, keys.generator, "generator"),
+        stress_args=_stress_calls(directory, keys),
+        visualizer=_program(directory, keys.visualizer, "visualizer"),
+        languages=keys.languages,
+        max_source_bytes=keys.source_limit,
+        submission_names={
+            name: each.submission_name for name, each in keys.graders.items() if each.submission_name
+        },
+    )
+    finished = tuple(
+        replace(
+            group,
+            tests=tuple(
+                _complete(directory, problem, _with_worth(problem, group, test)) for test in group.tests
+            ),
+        )
+        for group in problem.groups
+    )
+    if problem.task.passes > 1 and problem.task.interactor is None and not isinstance(problem.checker, Tool):
+        message = "several passes need a checker program or an interactor to ask for them. Add one."
+        raise directory.document.error(("passes",), message)
+    return replace(problem, groups=finished, notes=tuple(dict.fromkeys(directory.notes)))
+
+
+def _program(directory: Directory, keys: ProgramKeys | None, role: str) -> Program | None:
+    if keys is None and (name := programs.by_name(directory, role)):
+        keys = ProgramKeys(file=name)
+    return keys and programs.program(directory, keys, (role,))
+
+
+def _checker(directory: Directory, keys: ProblemKeys) -> Checker:
+    if keys.checker is None:
+        name = programs.by_name(directory, "checker")
+        return programs.checker(directory, CheckerKeys(file=name), ("checker",)) if name else Comparison()
+    checker = programs.checker(directory, keys.checker, ("checker",))
+    if isinstance(checker, Comparison) and (name := programs.by_name(directory, "checker")):
+        directory.notes.append(
+            f"{directory.root / name} is not used: problem.yaml asks for '{checker.kind}'."
+        )
+    return checker
+
+
+def _validators(directory: Directory, keys: ProblemKeys) -> tuple[Tool, ...]:
+    listed = keys.validator
+    if listed is None:
+        listed = [ToolKeys(file=name)] if (name := programs.by_name(directory, "validator")) else []
+    return tuple(
+        programs.tool(directory, each, ("validator", index), "validator") for index, each in enumerate(listed)
+    )
+
+
+def _task(directory: Directory, keys: ProblemKeys) -> Task:
+    error = directory.document.error
+    chosen = keys.interactor
+    if chosen is None and (name := programs.by_name(directory, "interactor")):
+        chosen = ToolKeys(file=name)
+    kind = keys.kind or ("interactive" if chosen else "batch")
+    if kind == "interactive" and chosen is None:
+        raise error(("kind",), "an interactive problem needs an interactor. Add 'interactor: FILE'.")
+    if kind != "interactive" and chosen is not None:
+        raise error(("kind",), f"a {kind} problem has no use for {chosen.file}. Remove it, or this line.")
+    for key in ("input_file", "output_file"):
+        if kind != "batch" and getattr(keys, key):
+            raise error((key,), f"'{key}' has no meaning in an {kind} problem. Remove it.")
+    if keys.input_file and keys.input_file == keys.output_file:
+        raise error(("output_file",), "the output file has the input file's name. Rename one.")
+    interactor = chosen and programs.tool(directory, chosen, ("interactor",), "interactor")
+    return Task(kind, keys.input_file, keys.output_file, interactor, keys.passes)
+
+
+def _language_limits(directory: Directory, keys: ProblemKeys, limits: Limits) -> dict[str, Limits]:
+    for language in keys.language_limits:
+        programs.check_language(directory, language, ("language_limits", language))
+    return {
+        language: Limits(
+            own.time_limit or limits.time_s,
+            own.memory_limit or limits.memory_bytes,
+            own.output_limit or limits.output_bytes,
+        )
+        for language, own in keys.language_limits.items()
+    }
+
+
+def _stress_calls(directory: Directory, keys: ProblemKeys) -> tuple[tuple[str, ...], ...]:
+    for index, call in enumerate(keys.stress):
+        for word in call:
+            is_backwards = any(low and int(low) > int(high) for low, high in STRESS_FIELD.findall(word))
+            if is_backwards or re.search("[{}]", STRESS_FIELD.sub("", word)):
+                message = f"cannot fill in '{word}'. Write {{seed}}, or a range such as {{1..8}}."
+                raise directory.document.error(("stress", index), message)
+    return tuple(keys.stress)
+
+
+def _with_worth(problem: Problem, group: Group, test: Test) -> Test:
+    """A tool that gives absolute points must know what the test is worth."""
+    tools = (problem.task.interactor, test.case.checker or problem.checker)
+    gives_points = any(isinstance(tool, Tool) and tool.scale == "points" for tool in tools)
+    if not gives_points or test.case.full_score is not None or not group.points:
+        return test
+    share = test.weight / sum(each.weight for each in group.tests) if group.scoring == "sum" else 1
+    return replace(test, case=replace(test.case, full_score=group.points * share or None))
+
+
+def _complete(directory: Directory, problem: Problem, test: Test) -> Test:
+    """Makes sure that whatever the test lacks can be made."""
+    if test.recipe and not (test.recipe.generator or problem.generator):
+        raise UserError(f"{test.origin}: there is no generator to make this test. Add generator.py.")
+    if test.case.answer:
+        return test
+    if problem.task.kind == "interactive" or problem.task.passes > 1:
+        # One plain run of the reference cannot make such an answer; the setter's program decides alone.
+        return replace(test, case=replace(test.case, answer=directory.store.put(b"")))
+    if problem.reference is None or not problem.reference.language:
+        mend = "Add" if test.recipe else f"Add {Path(test.origin).stem}.ans beside it, or"
+        raise UserError(f"{test.origin}: has no answer. {mend} solutions/reference.* to make answers.")
+    if test.recipe is None:
+        directory.notes.append(f"{test.origin} has no answer file, so the reference's output is used.")
+    return test

@@ -1,0 +1,208 @@
+"""The setter's programs: checkers, validators, generators, graders and solutions."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from judge.base.errors import UserError, suggestion
+from judge.base.text import normalise
+from judge.base.yamlfile import Location
+from judge.formats.native.directory import Directory, entries, find, is_clutter
+from judge.formats.native.schema import (
+    COMPARISONS,
+    OWN_COMPARISONS,
+    CheckerKeys,
+    GraderKeys,
+    ProblemKeys,
+    ProgramKeys,
+    SolutionKeys,
+    SourceKeys,
+    ToolKeys,
+)
+from judge.model.job import Checker, Comparison, File, Program, Tool, Verdict
+from judge.model.problem import Solution
+
+MAX_PROGRAM_FILE_BYTES = 16 << 20
+
+_INCLUDE = re.compile(rb"""(?im)^[ \t]*(?:#[ \t]*include[ \t]*["<]|\{\$i(?:nclude)?[ \t]+)([\w.+-]+)""")
+_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from[ \t]+(\w+)[ \t]+import|import[ \t]+([\w, \t]+))")
+_COMPARISON_KEYS = {"type", "tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case"}
+
+
+def check_language(directory: Directory, language: str, at: Location) -> None:
+    if directory.languages.get(language) is None:
+        known = [each.id for each in directory.languages]
+        raise directory.document.error(
+            at, f"there is no language '{language}'. {suggestion(language, known)}"
+        )
+
+
+def _locate(directory: Directory, base: Path, name: str, at: Location, others: Iterable[str] = ()) -> Path:
+    relative = PurePosixPath(name.replace("\\", "/"))
+    if relative.is_absolute() or ".." in relative.parts or not relative.parts or "\0" in name:
+        raise directory.document.error(
+            at, f"'{name}' must be a path inside the problem. Copy the file there."
+        )
+    path = base / relative
+    if not path.exists() and not path.is_symlink():
+        near = [entry.name for entry in entries(path.parent)] if path.parent.is_dir() else []
+        raise directory.document.error(
+            at, f"{path} does not exist. {suggestion(path.name, [*near, *others])}"
+        )
+    return path
+
+
+def _with_neighbours(directory: Directory, path: Path) -> dict[str, bytes]:
+    """A file with the headers and Python modules that it names, from beside it or the problem's top."""
+    files: dict[str, bytes] = {}
+    waiting = [path]
+    while waiting:
+        current = waiting.pop()
+        if current.name in files:
+            continue
+        files[current.name] = directory.read(current, MAX_PROGRAM_FILE_BYTES)
+        source = normalise(files[current.name])
+        if current.suffix.lower() == ".py":
+            modules = (
+                module for pair in _IMPORT.findall(source) for module in re.findall(rb"\w+", b"".join(pair))
+            )
+            near = [path.parent / f"{module.decode()}.py" for module in modules]
+        else:
+            headers = [name.decode() for name in _INCLUDE.findall(source)]
+            wanted = filter(directory.languages.is_companion, headers)
+            near = [folder / name for name in wanted for folder in (directory.root, path.parent)]
+        waiting += filter(Path.is_file, near)
+    return files
+
+
+def _program_at(directory: Directory, path: Path, keys: SourceKeys, at: Location) -> Program:
+    if keys.language:
+        check_language(directory, keys.language, (*at, "language"))
+    entry = keys.entry
+    if path.is_dir():
+        found = directory.files_under(path)
+        files = {name: directory.read(file, MAX_PROGRAM_FILE_BYTES) for name, file in found.items()}
+    else:
+        files = _with_neighbours(directory, path)
+        entry = path.name if len(files) > 1 else None
+    try:
+        return directory.languages.program(files, directory.store, language=keys.language, entry=entry)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def program(directory: Directory, keys: ProgramKeys, at: Location) -> Program:
+    others = OWN_COMPARISONS if isinstance(keys, CheckerKeys) else ()
+    return _program_at(directory, _locate(directory, directory.root, keys.file, at, others), keys, at)
+
+
+def by_name(directory: Directory, stem: str, folder: Path | None = None) -> str | None:
+    """The program that plays a role because of its name: `checker.py`, `Generator.cpp`, `validator/`."""
+    found = [
+        path
+        for path in entries(folder or directory.root)
+        if path.name.lower().split(".")[0] == stem and (path.is_dir() or _is_source(directory, path))
+    ]
+    for path in found:
+        if path.name.count(".") > 1 and path.suffix.lower() == ".txt":
+            raise UserError(f"{path}: rename it to {path.stem}, or delete it.")
+    found = [path for path in found if path.stem.lower() == stem]
+    if len(found) > 1:
+        raise UserError(
+            f"{found[0]} and {found[1]} could both be the {stem}. "
+            f"Add '{stem}: FILE' to problem.yaml, or keep one."
+        )
+    return found[0].relative_to(directory.root).as_posix() if found else None
+
+
+def _is_source(directory: Directory, path: Path) -> bool:
+    return directory.languages.detect(re.sub(r"(?i)\.txt$", "", path.name)) is not None
+
+
+def tool(directory: Directory, keys: ToolKeys, at: Location, role: str) -> Tool:
+    built = program(directory, keys, at)
+    if keys.protocol is None and role != "validator" and not built.entry.lower().endswith(".py"):
+        raise directory.document.error(
+            at,
+            f"say which convention the {role} {keys.file} follows: '{role}: {{file: {keys.file}, protocol: "
+            "testlib}' (or judge, kattis, cms, dmoj). Only one in Python needs none.",
+        )
+    return Tool(built, keys.protocol or "judge", keys.args, keys.scale)
+
+
+def checker(directory: Directory, keys: CheckerKeys, at: Location) -> Checker:
+    error = directory.document.error
+    given = keys.model_fields_set
+    if misplaced := sorted(given & _COMPARISON_KEYS if keys.file else given - _COMPARISON_KEYS):
+        owner = "a built-in comparison ('type')" if keys.file else "a checker program ('file')"
+        raise error(
+            (*at, misplaced[0]), f"'{misplaced[0]}' belongs to {owner}. Give either a type or a file."
+        )
+    if keys.file:
+        return tool(directory, keys, at, "checker")
+    absolute = keys.tolerance if keys.absolute_tolerance is None else keys.absolute_tolerance
+    relative = keys.tolerance if keys.relative_tolerance is None else keys.relative_tolerance
+    is_tolerant = absolute is not None or relative is not None
+    kind = (keys.type or ("float" if is_tolerant else "tokens")).lower()
+    if kind not in COMPARISONS:
+        raise error((*at, "type"), f"there is no comparison '{kind}'. {suggestion(kind, OWN_COMPARISONS)}")
+    if kind in ("tokens", "lines", "exact") and is_tolerant:
+        raise error(at, f"'{kind}' takes no tolerance. Use 'type: float', or drop the tolerance.")
+    return Comparison(kind, absolute, relative, keys.ignore_case)
+
+
+def grader(directory: Directory, language: str, keys: GraderKeys) -> Program:
+    at = ("graders", language)
+    check_language(directory, language, at)
+    found: dict[str, Path] = {}
+    for name in keys.files:
+        path = _locate(directory, directory.root, name, at)
+        found |= directory.files_under(path) if path.is_dir() else {path.name: path}
+    if keys.entry and keys.entry not in found:
+        message = f"the grader has no file '{keys.entry}'. {suggestion(keys.entry, found)}"
+        raise directory.document.error((*at, "entry"), message)
+    return Program(language, _stored(directory, found), keys.entry)
+
+
+def _stored(directory: Directory, found: dict[str, Path]) -> tuple[File, ...]:
+    return tuple(File(name, directory.put_text(path)) for name, path in sorted(found.items()))
+
+
+def solutions(directory: Directory, keys: ProblemKeys) -> tuple[Program | None, tuple[Solution, ...]]:
+    """The reference, and every solution with the reference first."""
+    folder = find(directory.root, "solutions") or directory.root / "solutions"
+    declared = {
+        _locate(directory, folder, name, ("solutions", name)): (wish, ("solutions", name))
+        for name, wish in keys.solutions.items()
+    }
+    chosen = keys.reference
+    if chosen is None and folder.is_dir() and (name := by_name(directory, "reference", folder)):
+        chosen = ProgramKeys(file=name)
+    reference_path = chosen and _locate(directory, directory.root, chosen.file, ("reference",))
+    paths = dict.fromkeys([reference_path] if reference_path else []) | dict.fromkeys(declared)
+    if folder.is_dir():
+        for path in directory.files_under(folder).values():
+            is_part = any(parent in paths for parent in path.parents)
+            if not is_part and not is_clutter(path.name) and directory.languages.detect(path.name):
+                paths.setdefault(path)
+    loaded = []
+    for path in paths:
+        wish, at = declared.get(path, (SolutionKeys(), ()))
+        source: SourceKeys = wish
+        verdicts = wish.verdict
+        if path == reference_path:
+            source = chosen if keys.reference and chosen else wish
+            verdicts = verdicts or (() if wish.score else (Verdict.AC,))
+        built = _outputs(directory, path) if keys.kind == "output-only" else None
+        built = built or _program_at(directory, path, source, at)
+        name = path.relative_to(directory.root).as_posix()
+        loaded.append(Solution(name, built, verdicts, wish.score, wish.permitted, wish.required))
+    return loaded[0].program if reference_path else None, tuple(loaded)
+
+
+def _outputs(directory: Directory, path: Path) -> Program | None:
+    """A solution to an output-only task may be the outputs themselves."""
+    found = directory.files_under(path) if path.is_dir() else {path.name: path}
+    if any(directory.languages.detect(name) for name in found):
+        return None
+    return Program("", _stored(directory, found), "")

@@ -1,0 +1,183 @@
+"""The keys of problem.yaml. The docstrings become the JSON Schema's help for editors."""
+
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, GetJsonSchemaHandler, model_validator
+
+from judge.formats.native.values import (
+    VERDICTS_SCHEMA,
+    Arguments,
+    Memory,
+    Names,
+    Number,
+    PlainName,
+    ScoreRange,
+    Seconds,
+    Size,
+    Text,
+    Tolerance,
+    Verdicts,
+)
+from judge.model.job import MIB, Protocol
+
+OWN_COMPARISONS = ("tokens", "lines", "exact", "float")
+# Other judges' comparisons, which converted packages keep.
+COMPARISONS = (
+    *OWN_COMPARISONS,
+    *("kattis", "kattis-spaces", "cms", "dmoj", "dmoj-floats", "dmoj-floatsabs", "dmoj-floatsrel"),
+    *("dmoj-rstripped", "dmoj-rstripped-filtered", "dmoj-sorted", "dmoj-unordered", "dmoj-easy"),
+    "dmoj-linecount",
+)
+
+
+class Keys(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    # The key that a bare value stands for, and that value's JSON Schema.
+    short_key: ClassVar[str] = ""
+    short_schema: ClassVar[dict[str, Any]] = {"type": "string"}
+
+    @model_validator(mode="before")
+    @classmethod
+    def expand(cls, value: Any) -> Any:
+        if value is None:
+            return {}
+        return value if isinstance(value, dict) or not cls.short_key else cls.long_form(value)
+
+    @classmethod
+    def long_form(cls, value: Any) -> dict[str, Any]:
+        return {cls.short_key: value}
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        schema = handler(core_schema)
+        if cls.short_key and "anyOf" not in (target := handler.resolve_ref_schema(schema)):
+            long_form = dict(target)
+            target.clear()
+            target["anyOf"] = [cls.short_schema, long_form]
+        return schema
+
+
+def _help(text: str, default: Any = None, **options: Any) -> Any:
+    return Field(default, description=text, **options)
+
+
+class SourceKeys(Keys):
+    language: str | None = _help("The language's id, where the file name does not tell.")
+    entry: str | None = _help("In a folder: the file that holds the program's start.")
+
+
+class ProgramKeys(SourceKeys):
+    short_key = "file"
+    file: str = _help("A source file, or a folder of them, inside the problem.", ...)
+
+
+class ToolKeys(ProgramKeys):
+    protocol: Protocol | None = _help("The convention that the program follows.")
+    args: Arguments = _help("Arguments that it always gets.", ())
+    scale: Literal["fraction", "percent", "points"] = _help("What a partial score from it means.", "fraction")
+
+
+class CheckerKeys(ToolKeys):
+    file: str = _help("A checker program: a source file, or a folder of them.", "")
+    type: str | None = _help("A built-in comparison.", json_schema_extra={"enum": list(COMPARISONS)})
+    tolerance: Tolerance | None = _help("Sets both the absolute and the relative tolerance.")
+    absolute_tolerance: Tolerance | None = _help("A number may be this far from the answer's.")
+    relative_tolerance: Tolerance | None = _help("A number may be off by this share of the answer's.")
+    ignore_case: bool = _help("Upper and lower case count as equal.", False)
+
+    @classmethod
+    def long_form(cls, value: Any) -> dict[str, Any]:
+        is_built_in = isinstance(value, str) and value.lower() in COMPARISONS
+        return {"type": value.lower()} if is_built_in else {"file": value}
+
+
+class GraderKeys(Keys):
+    short_key = "files"
+    short_schema: ClassVar[dict[str, Any]] = {"type": ["string", "array"]}
+    files: Names = _help("Files, or folders of them, that are built with every submission.", ...)
+    entry: str = _help("The grader's file that takes over the program's start.", "")
+    submission_name: PlainName | None = _help("The name that the grader expects a submission's file to have.")
+
+
+class LimitKeys(Keys):
+    time_limit: Seconds | None = _help("CPU time for one test.")
+    memory_limit: Memory | None = _help("Peak resident memory.")
+    output_limit: Size | None = _help("The most that one run may write.")
+
+
+class TestKeys(Keys):
+    __test__ = False  # not for pytest to collect
+
+    weight: Number = _help("Its share of a group that is scored by sum.", Fraction(1))
+    checker: CheckerKeys | None = _help("Replaces the checker for this test.")
+    checker_args: Arguments | None = _help("Added to the checker's or interactor's own arguments.")
+    full_score: Number | None = _help("A perfect output's score from a checker that gives points.")
+    validator_args: Arguments = _help("Given to validators after the group's.", ())
+    output_names: Names | None = _help("Output-only: the file names that answer this test.")
+    generator: ProgramKeys | None = _help("For a generated test: replaces the problem's generator.")
+
+
+class ScoringKeys(Keys):
+    points: Number | None = _help("What the tests are worth together.")
+    scoring: Literal["sum", "min", "product", "all"] = _help(
+        "sum: tests share the points; min: the worst test decides; all: nothing unless every test passes.",
+        "sum",
+    )
+    stop_on_failure: bool = _help("Skip the tests after one that earns nothing.", False)
+    constraints: dict[str, Text] = _help("Given to validators as NAME=VALUE.", {})
+    validator_args: Arguments = _help("Given to validators as they are.", ())
+    order: Names = _help("Tests that run first, in this order; the rest follow in natural order.", ())
+
+
+class GroupKeys(ScoringKeys):
+    requires: Names = _help("Groups that must be wholly accepted first.", ())
+    gates: Names = _help("Groups in which a rejected test costs this one its points; partial marks pass.", ())
+    include: Names = _help("Other groups, or single tests (small/1), that also count in this one.", ())
+    sample: bool | None = _help("Students may see its tests. Default: only for the group 'sample'.")
+    checker: CheckerKeys | None = _help("Replaces the checker for this group.")
+    checker_args: Arguments = _help("Added to the checker's or interactor's own arguments.", ())
+
+
+class SolutionKeys(SourceKeys):
+    short_key = "verdict"
+    short_schema = VERDICTS_SCHEMA
+    verdict: Verdicts = _help("The submission's verdict must be one of these.", ())
+    score: ScoreRange | None = _help("Its score: 50, or a range such as 50..60.")
+    permitted: Verdicts = _help("Every test that ran must have one of these verdicts.", ())
+    required: Verdicts = _help("Some test must have one of these verdicts.", ())
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+class ProblemKeys(ScoringKeys):
+    title: Text = _help("The name that reports show. Default: the folder's name.", "")
+    source: Text = _help("Where the problem comes from.", "")
+    aliases: Names = _help("Other names that students' files may have.", ())
+    time_limit: Seconds = _help("CPU time for one test: 1 s, 1.5 s, 500 ms.", ...)
+    memory_limit: Memory = _help("Peak resident memory: 64 MB. MB means 2^20 bytes.", ...)
+    output_limit: Size = _help("The most that one run may write. Default: 64 MB.", 64 * MIB)
+    language_limits: dict[str, LimitKeys] = _help("Other limits for single languages, by id.", {})
+    languages: Names = _help("The only languages allowed, by id. Default: all.", ())
+    source_limit: Size | None = _help("The largest source allowed.")
+    binary: bool = _help("Keep test files byte for byte: do not normalise line ends.", False)
+    kind: Literal["batch", "interactive", "output-only"] | None = _help("How a program meets a test.")
+    input_file: PlainName | None = _help("Programs read this file in place of standard input.")
+    output_file: PlainName | None = _help("Programs write this file in place of standard output.")
+    passes: int = _help("Above 1, the checker or interactor may ask for another run.", 1, ge=1, le=1000)
+    checker: CheckerKeys | None = _help("A comparison or a program. Default: checker.py, else tokens.")
+    interactor: ToolKeys | None = _help("The program that talks to a submission. Default: interactor.*")
+    graders: dict[str, GraderKeys] = _help("By language id: files built with every submission.", {})
+    groups: dict[str, GroupKeys] = _help("Each key is a folder under tests/.", {})
+    tests: dict[str, TestKeys] = _help("Settings for single tests, by name (small/1).", {})
+    reference: ProgramKeys | None = _help("The solution that makes answers. Default: solutions/reference.*")
+    solutions: dict[str, SolutionKeys] = _help("What each file or folder under solutions/ must get.", {})
+    validator: Annotated[list[ToolKeys], BeforeValidator(_listed)] | None = _help(
+        "Programs that accept or refuse an input. Default: validator.*"
+    )
+    generator: ProgramKeys | None = _help("Prints an input for its arguments. Default: generator.*")
+    visualizer: ProgramKeys | None = _help("Draws an output. Default: visualizer.py")
+    stress: list[Arguments] = _help("Generator calls for judge stress, with {seed} and {LOW..HIGH}.", [])

@@ -1,0 +1,97 @@
+"""What lies under tests/. Every file is a test, is known not to be one, or gets a message."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.base.errors import UserError
+from judge.base.text import natural_key
+from judge.formats.native import generated
+from judge.formats.native.directory import Directory, entries, find, is_clutter
+from judge.model.problem import Recipe
+
+MAX_TESTS = 10_000
+
+_ROLES = {".in": "input", ".ans": "answer", ".out": "answer"}
+_ANNOTATIONS = {".md", ".desc", ".hint", ".png", ".jpg", ".svg"}
+_BACKUPS = ("~", "#", ".bak", ".orig", ".swp")
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """One test as it lies on disk. An empty digest is still to be made."""
+
+    origin: str
+    input: str = ""
+    answer: str = ""
+    recipe: Recipe | None = None
+
+
+def tests_folder(root: Path) -> Path:
+    return find(root, "tests") or root / "tests"
+
+
+def _read_folder(directory: Directory, paths: list[Path]) -> dict[str, Found]:
+    files: dict[str, dict[str, Path]] = {}
+    for path in paths:
+        role = _ROLES.get(path.suffix.lower())
+        if path.name.endswith(_BACKUPS) or (role and path.name[0] == "." and path.name[1] != "_"):
+            directory.notes.append(f"{path} is a hidden or backup file, so it is not used as a test.")
+        elif is_clutter(path.name) or path.suffix.lower() in _ANNOTATIONS or path.stem.lower() == "readme":
+            continue
+        elif path.is_dir():
+            raise UserError(f"{path}: a group cannot hold folders. Move its tests up, or make it a group.")
+        elif role is None:
+            directory.inside(path)
+            raise UserError(
+                f"{path}: is not named like a test. Name tests NAME.in and NAME.ans (`judge add-test PROBLEM "
+                "FOLDER` imports other namings), or move the file out of tests/."
+            )
+        else:
+            other = files.setdefault(path.stem.casefold(), {}).setdefault(role, path)
+            if other != path and directory.put_text(other) != directory.put_text(path):
+                raise UserError(f"{other} and {path} are both the {role} of one test, and differ. Keep one.")
+    found = {}
+    for pair in files.values():
+        if "input" not in pair:
+            answer = pair["answer"]
+            raise UserError(f"{answer}: an answer without its input. Add {answer.stem}.in, or delete it.")
+        source = pair["input"]
+        digest = directory.put_text(pair["answer"]) if "answer" in pair else ""
+        found[source.stem] = Found(str(source), directory.put_text(source), digest)
+    return found
+
+
+def scan(directory: Directory, declared: list[str]) -> dict[str, dict[str, Found]]:
+    """Tests by group and by name, in natural order. Those straight in tests/ are in group ''."""
+    folder = tests_folder(directory.root)
+    if not folder.is_dir():
+        return {}
+    spelling = {name.casefold(): name for name in ("sample", *declared)}
+    listing = find(directory.inside(folder), generated.FILE_NAME)
+    paths: dict[str, list[Path]] = {}
+    for path in entries(folder):
+        if path.is_dir() and not is_clutter(path.name):
+            group = spelling.get(path.name.casefold(), path.name)
+            paths.setdefault(group, []).extend(entries(directory.inside(path)))
+        elif path != listing:
+            paths.setdefault("", []).append(path)
+    lines = list(generated.parse(directory.read(listing, 4 << 20), listing)) if listing else []
+    inputs = sum(path.suffix.lower() == ".in" for group in paths.values() for path in group)
+    if inputs + len(lines) > MAX_TESTS:
+        raise UserError(f"{folder}: holds over {MAX_TESTS:,} tests, the limit for one problem.")
+    groups = {group: _read_folder(directory, files) for group, files in paths.items()}
+    taken = {
+        (group, name.casefold()): test for group, tests in groups.items() for name, test in tests.items()
+    }
+    for line in lines:
+        group, _, name = line.name.rpartition("/")
+        group = spelling.get(group.casefold(), group)
+        test = Found(f"{listing}:{line.number}", recipe=line.recipe)
+        if (other := taken.setdefault((group, name.casefold()), test)) is not test:
+            raise UserError(f"{test.origin}: '{line.name}' is already defined by {other.origin}. Rename one.")
+        groups.setdefault(group, {})[name] = test
+    return {
+        group: {name: tests[name] for name in sorted(tests, key=natural_key)}
+        for group, tests in groups.items()
+        if tests
+    }
