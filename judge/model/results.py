@@ -185,6 +185,8 @@ class Grade:
     max_total: float
     problems: tuple[ProblemGrade, ...]
     reasons: tuple[str, ...] = ()
+    exact_total: str | None = None  # the total as a fraction, for scaling to a platform's maximum
+    handed_in: bool = True  # False: no submission, no open question and no override
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,7 +195,7 @@ class Change:
 
     author_id: str
     author: str
-    problem: str
+    problem: str  # empty for the total
     before: float | None
     after: float | None
     causes: tuple[str, ...]  # such as "test large/7: AC -> WA"
@@ -216,3 +218,5 @@ class Results:
     flags: tuple[Flag, ...] = ()
     changes: tuple[Change, ...] = ()
     open_tests: tuple[str, ...] = ()  # patterns on problem/test that students see like samples
+    course_file: str = ""  # the course policy and the roster that were used, relative to the report's folder
+    roster_file: str = ""
