@@ -63,7 +63,7 @@ class Comparison:
     ignore_case: bool = False
 
 
-Protocol = Literal["judge", "testlib", "kattis", "cms", "dmoj"]
+Protocol = Literal["judge", "testlib", "kattis", "cms", "dmoj", "dmoj-default", "dmoj-coci", "dmoj-peg"]
 
 
 @dataclass(frozen=True, slots=True)
