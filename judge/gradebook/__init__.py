@@ -1,0 +1,9 @@
+"""From scores to grades: rosters, course policy, what moved, and the platforms' sheets."""
+
+from judge.gradebook.course import Course, load_course, open_course
+from judge.gradebook.history import changes
+from judge.gradebook.policy import apply
+from judge.gradebook.roster import with_roster
+from judge.gradebook.scores import scores_csv
+
+__all__ = ["Course", "apply", "changes", "load_course", "open_course", "scores_csv", "with_roster"]

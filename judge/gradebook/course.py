@@ -1,0 +1,121 @@
+"""A course's policy, and which file it comes from."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+
+from judge.base.errors import UserError, suggestion
+from judge.base.text import format_score
+from judge.model.results import Results
+from judge.model.submission import Notice
+
+DEFAULT_FILE = Path("course.yaml")
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A number of points, or a percentage."""
+
+    value: Fraction
+    percent: bool = False
+
+    def of(self, whole: Fraction) -> Fraction:
+        return whole * self.value / 100 if self.percent else self.value
+
+    def __str__(self) -> str:
+        unit = "%" if self.percent else " point" if abs(self.value) == 1 else " points"
+        return format_score(abs(self.value)) + unit
+
+
+@dataclass(frozen=True)
+class Override:
+    where: str  # file:line
+    author: str
+    reason: str
+    problem: str = ""  # empty: the total, or for `late` every problem
+    score: Amount | None = None
+    add: Amount | None = None
+    late: bool | None = None
+
+
+@dataclass(frozen=True)
+class Course:
+    path: Path | None = None
+    title: str = ""
+    roster: Path | None = None
+    weights: dict[str, Fraction] = field(default_factory=dict)
+    late_penalty: Amount | None = None
+    overrides: tuple[Override, ...] = ()
+    open_tests: tuple[str, ...] = ()
+    choices: dict[str, str] = field(default_factory=dict)
+    mentions: tuple[tuple[str, str], ...] = ()  # each problem id in the file, and its file:line
+    notices: tuple[Notice, ...] = ()
+    # What the report remembers for the next grading:
+    course_file: str = ""
+    roster_file: str = ""
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """The problems that count even if nobody handed them in."""
+        return tuple(self.weights)
+
+    def check_problems(self, known: Collection[str]) -> None:
+        for problem, where in self.mentions:
+            if problem not in known:
+                raise UserError(f"{where}: there is no problem '{problem}'. {suggestion(problem, known)}")
+
+
+def load_course(path: Path | None) -> Course:
+    """With no path: course.yaml in the current folder, or no policy if there is none."""
+    if path is None and not os.path.lexists(DEFAULT_FILE):
+        return Course()
+    from judge.gradebook.course_file import read
+
+    return read(path or DEFAULT_FILE)
+
+
+def _remembered(stored: str, out: Path) -> Path:
+    path = Path(os.path.normpath(out.resolve() / stored))
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _to_remember(path: Path | None, out: Path) -> str:
+    """Relative, so that a course's folder can be moved or copied with its reports."""
+    return os.path.relpath(path.parent.resolve() / path.name, out.resolve()) if path else ""
+
+
+def open_course(
+    path: Path | None, roster: Path | None, out: Path, previous: Results | None, *, forget: bool = False
+) -> Course:
+    """The policy for a grading into `out`. A flag that is left out must not undo the overrides."""
+    if forget and path:
+        raise UserError("--course and --no-course contradict each other. Keep one.")
+    notices = []
+    if previous and previous.course_file and not path and not forget:
+        path = _remembered(previous.course_file, out)
+        if not path.exists():
+            raise UserError(
+                f"{path}: the last grading into {out} used this course file, and it is gone. Give "
+                "--course FILE, or --no-course to grade without its weights, penalties and overrides."
+            )
+        if path != DEFAULT_FILE:
+            message = "used again, as in the last grading; --course FILE or --no-course changes that"
+            notices.append(Notice(str(path), message, "guess"))
+    course = Course() if forget else load_course(path)
+    if previous and previous.roster_file and not roster and not course.roster and not forget:
+        last = _remembered(previous.roster_file, out)
+        if last.exists():
+            roster = last
+            notices.append(Notice(str(last), "used again as the roster, as in the last grading", "guess"))
+        else:
+            message = "the last grading's roster is gone, so those who handed in nothing are not listed"
+            notices.append(Notice(str(last), f"{message}; give --roster FILE"))
+    return replace(
+        course,
+        roster=roster or course.roster,
+        notices=tuple(notices),
+        course_file=_to_remember(course.path, out),
+        roster_file=_to_remember(roster, out),
+    )

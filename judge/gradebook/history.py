@@ -1,0 +1,172 @@
+"""Whose grade moved between two gradings, and what moved it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from judge.base.text import count, format_score
+from judge.gradebook.policy import NOTHING
+from judge.model.job import Verdict
+from judge.model.results import (
+    AppliedLimits,
+    Change,
+    Grade,
+    ProblemGrade,
+    ProblemInfo,
+    Results,
+    SubmissionResult,
+    TestResult,
+)
+
+MAX_TESTS_NAMED = 8
+
+
+class _Grading:
+    def __init__(self, results: Results) -> None:
+        self.names = {author.id: author.name for author in results.authors}
+        self.grades = {grade.author_id: grade for grade in results.grades}
+        self.problems = {problem.id: problem for problem in results.problems}
+        self.submissions = {(each.author_id, each.problem): each for each in results.submissions}
+        self.toolchains = {each.language: each for each in results.toolchains}
+
+
+def _outcome(test: TestResult) -> str:
+    return (
+        f"PA {format_score(test.fraction * 100, 100)}%" if test.verdict == Verdict.PA else test.verdict.value
+    )
+
+
+def _limits(old: AppliedLimits | None, new: AppliedLimits | None) -> Iterator[str]:
+    if old and new:
+        for name, was, now, unit in (
+            ("time", old.time_s, new.time_s, "s"),
+            ("memory", old.memory_mib, new.memory_mib, "MB"),
+            ("output", old.output_mib, new.output_mib, "MB"),
+        ):
+            if was != now:
+                yield f"{name} limit: {was:g} {unit} -> {now:g} {unit}"
+
+
+def _points(old: ProblemInfo, new: ProblemInfo) -> Iterator[str]:
+    was, now = ({group.name: group for group in problem.groups} for problem in (old, new))
+    for name in was | now:
+        what = f"group {name}" if name else "the problem"
+        points = [groups[name].points if name in groups else 0 for groups in (was, now)]
+        if points[0] != points[1]:
+            yield f"points of {what}: {format_score(points[0])} -> {format_score(points[1])}"
+        if name in was and name in now:
+            if was[name].scoring != now[name].scoring:
+                yield f"scoring of {what}: {was[name].scoring} -> {now[name].scoring}"
+            if was[name].requires != now[name].requires:
+                yield f"{what} now requires {', '.join(now[name].requires) or 'no other group'}"
+
+
+def _policy(was: tuple[str, ...], now: tuple[str, ...]) -> list[str]:
+    dropped = [f"no longer {reason}" for reason in was if reason not in now and reason != NOTHING]
+    return [*dropped, *(reason for reason in now if reason not in was)]
+
+
+@dataclass
+class _Comparison:
+    before: _Grading
+    after: _Grading
+
+    def tests(self, old: SubmissionResult, new: SubmissionResult) -> list[str]:
+        old_files, new_files = (
+            {test.name: (test.input_digest, test.answer_digest) for test in side.problems[new.problem].tests}
+            for side in (self.before, self.after)
+        )
+        was, now = ({test.name: _outcome(test) for test in each.tests} for each in (old, new))
+        causes = []
+        for name in now | was:
+            if name not in was:
+                causes.append((now[name], f"new test {name}: {now[name]}"))
+            elif name not in now:
+                causes.append(("", f"removed test {name}: was {was[name]}"))
+            elif was[name] != now[name]:
+                edited = "changed " if old_files.get(name) != new_files.get(name) else ""
+                skipped = "SKIP" if "SKIP" in (was[name], now[name]) else ""
+                causes.append((skipped, f"{edited}test {name}: {was[name]} -> {now[name]}"))
+        # A skip follows from another test's failure, and a new test that passes only shifts the shares.
+        named = [text for _, text in sorted(causes, key=lambda cause: {"AC": 1, "SKIP": 2}.get(cause[0], 0))]
+        more = len(named) - MAX_TESTS_NAMED
+        return [*named[:MAX_TESTS_NAMED], f"and {count(more, 'more test')}"] if more > 0 else named
+
+    def judging(self, old: SubmissionResult, new: SubmissionResult) -> list[str]:
+        causes = []
+        if [(file.name, file.digest) for file in old.files] != [
+            (file.name, file.digest) for file in new.files
+        ]:
+            causes.append("the source changed")
+        was, now = self.before.toolchains.get(old.language), self.after.toolchains.get(new.language)
+        if old.language != new.language:
+            causes.append(f"language: {old.language} -> {new.language}")
+        else:
+            causes += _limits(old.limits, new.limits)
+            if was and now and was != now:
+                versions = f"{was.version} -> {now.version}" if was.version != now.version else "other flags"
+                causes.append(f"{now.name}: {versions}")
+        causes += _points(self.before.problems[old.problem], self.after.problems[new.problem])
+        if any(each.verdict == Verdict.CE or not each.tests for each in (old, new)):
+            if old.verdict != new.verdict:
+                causes.append(f"verdict: {old.verdict.value} -> {new.verdict.value}")
+        else:
+            causes += self.tests(old, new)
+        return causes or ["the tests' weights or groups changed"]
+
+    def problem(self, author_id: str, was: ProblemGrade | None, now: ProblemGrade | None) -> list[str]:
+        if now is None:
+            return ["the problem is no longer graded"]
+        old = self.before.submissions.get((author_id, now.problem))
+        new = self.after.submissions.get((author_id, now.problem))
+        causes = _policy(was.reasons if was else (), now.reasons)
+        if old and new:
+            return self.judging(old, new) + causes if old.score != new.score else causes
+        if old or new:
+            rest = [cause for cause in causes if cause != NOTHING]
+            return ["a new submission" if new else "the submission is gone", *rest]
+        return causes
+
+    def author(self, author_id: str) -> Iterator[Change]:
+        name = self.after.names.get(author_id) or self.before.names[author_id]
+        was, now = self.before.grades.get(author_id), self.after.grades.get(author_id)
+        if was is None or now is None:
+            if was and was.handed_in:
+                yield Change(author_id, name, "", was.total, None, ("no longer among the submissions",))
+            if now and now.handed_in:
+                yield Change(author_id, name, "", None, now.total, ("new among the submissions",))
+            return
+        old, new = ({line.problem: line for line in grade.problems} for grade in (was, now))
+        for problem in new | old:
+            lines = old.get(problem), new.get(problem)
+            before, after = (line.final if line else None for line in lines)
+            if before != after and (all(lines) or any(line and line.raw is not None for line in lines)):
+                yield Change(author_id, name, problem, before, after, tuple(self.problem(author_id, *lines)))
+        if (was.total, was.max_total) != (now.total, now.max_total) and (causes := _total(was, now)):
+            yield Change(author_id, name, "", was.total, now.total, tuple(causes))
+
+
+def _total(was: Grade, now: Grade) -> list[str]:
+    """What moved a total, apart from its problems' own grades."""
+    if not was.handed_in and not now.handed_in:
+        return []
+    old, new = ({line.problem: line.weight for line in grade.problems} for grade in (was, now))
+    weights = [
+        f"weight of {problem}: {format_score(old.get(problem, 0))} -> {format_score(new.get(problem, 0))}"
+        for problem in new | old
+        if old.get(problem, 0) != new.get(problem, 0)
+    ]
+    own = [
+        tuple(
+            reason
+            for reason in grade.reasons
+            if reason != NOTHING and not reason.startswith("pending: waits")
+        )
+        for grade in (was, now)
+    ]
+    return weights + _policy(*own)
+
+
+def changes(before: Results, after: Results) -> tuple[Change, ...]:
+    comparison = _Comparison(_Grading(before), _Grading(after))
+    everyone = comparison.after.grades | comparison.before.grades
+    return tuple(change for author_id in everyone for change in comparison.author(author_id))

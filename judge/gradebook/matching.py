@@ -1,0 +1,120 @@
+"""Pairing a sheet's people with a download's authors: by id first, by name only when unambiguous."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from judge.gradebook.names import plain_name, resemble, spellings
+from judge.gradebook.people import Listing, Person
+from judge.model.submission import Author
+
+_NUMBERED = ("moodle", "canvas")  # their ids mean nothing outside the platform
+
+
+@dataclass
+class Matches:
+    people: dict[str, Person] = field(default_factory=dict)  # by Author.id
+    by_name: set[str] = field(default_factory=set)
+    ambiguous: dict[str, list[Person]] = field(default_factory=dict)  # an author, and who it could be
+
+
+def _keys(*values: str) -> set[str]:
+    return {value.casefold() for value in values if value}
+
+
+def _without_zeros(keys: set[str]) -> set[str]:
+    """A spreadsheet drops the zeros that start a student number."""
+    return {key.lstrip("0") if key.isdecimal() else key for key in keys} - {""}
+
+
+def _author_keys(author: Author) -> set[str]:
+    return _keys(author.id, *author.other_ids, author.username, author.number, author.email)
+
+
+def _person_keys(person: Person) -> set[str]:
+    return _keys(person.id, person.username, person.number, person.email)
+
+
+def _loose_person_keys(person: Person) -> set[str]:
+    """eClass writes `_` for the dots of a username, and folders are often named after an address."""
+    keys = _keys(person.username.replace(".", "_"), person.email.partition("@")[0])
+    return keys | _without_zeros(_person_keys(person))
+
+
+class _Matcher:
+    def __init__(self, listing: Listing, authors: Sequence[Author]) -> None:
+        self.listing = listing
+        self.authors = authors
+        self.matches = Matches()
+        self.taken: set[Person] = set()
+
+    def pair(
+        self,
+        of_author: Callable[[Author], Iterable[str]],
+        of_person: Callable[[Person], Iterable[str]],
+        plausible: Callable[[Author, Person], bool] = lambda author, person: True,
+    ) -> set[str]:
+        """Pairs those who share a key with each other and with nobody else."""
+        index = defaultdict(list)
+        for person in self.listing.people:
+            if person not in self.taken:
+                for key in of_person(person):
+                    index[key].append(person)
+        candidates, claims = {}, defaultdict(list)
+        for author in self.authors:
+            if author.id not in self.matches.people and author.id not in self.matches.ambiguous:
+                sharing = {person for key in of_author(author) for person in index.get(key, ())}
+                candidates[author.id] = [person for person in sharing if plausible(author, person)]
+                for person in candidates[author.id]:
+                    claims[person].append(author.id)
+        for author_id, people in candidates.items():
+            if len(people) == 1 and len(claims[people[0]]) == 1:
+                self.matches.people[author_id] = people[0]
+            elif people:
+                self.matches.ambiguous[author_id] = sorted(people, key=lambda person: person.row.line)
+            self.taken.update(people)
+        return candidates.keys() & self.matches.people.keys()
+
+    def has_own_id(self, author: Author) -> bool:
+        return author.platform in _NUMBERED and author.platform == self.listing.platform
+
+    def same_kind_of_id(self, author: Author, person: Person) -> bool:
+        """A platform's number can equal somebody else's student number by chance."""
+        if author.platform not in _NUMBERED and self.listing.platform not in _NUMBERED:
+            return True
+        if _keys(author.username, author.number, author.email, "" if author.platform else author.id) & (
+            _keys(person.username, person.number, person.email, person.email.partition("@")[0])
+        ):
+            return True
+        if self.has_own_id(author):
+            return False
+        return author.name == author.id or resemble(plain_name(author), person.name)
+
+
+def match(listing: Listing, authors: Sequence[Author], *, trust_ids: bool) -> Matches:
+    """With `trust_ids`, a platform's id that its own sheet lacks is never made up for by a name."""
+    matcher = _Matcher(listing, authors)
+    matcher.pair(
+        lambda author: (author.id, *author.other_ids) if matcher.has_own_id(author) else (),
+        lambda person: _keys(person.id),
+    )
+    if trust_ids:
+        matcher.authors = [author for author in authors if not matcher.has_own_id(author)]
+    matcher.pair(
+        lambda author: _keys(author.username), lambda person: _keys(person.username), matcher.same_kind_of_id
+    )
+    matcher.pair(_author_keys, _person_keys, matcher.same_kind_of_id)
+    matcher.pair(
+        lambda author: _without_zeros(_author_keys(author)), _loose_person_keys, matcher.same_kind_of_id
+    )
+    matcher.matches.by_name = matcher.pair(
+        lambda author: spellings(plain_name(author)),
+        lambda person: spellings(person.name),
+        _usernames_agree,
+    )
+    return matcher.matches
+
+
+def _usernames_agree(author: Author, person: Person) -> bool:
+    """Namesakes with different usernames are different people."""
+    return not (author.username and person.username)

@@ -1,0 +1,162 @@
+"""Who a sheet lists: a platform's own sheet, or a class list under its usual headers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from judge.base.sheets import Row, Sheet
+from judge.gradebook.names import squashed
+
+HEADER_SEARCH_ROWS = 30
+
+# English, Greek, German, French, Spanish, Italian, Portuguese and Dutch.
+_HEADERS = {
+    "id": "id, user id, identifier, author id, participant, αναγνωριστικό, κωδικός, identifiant, "
+    "identificador",
+    "number": "id number, student id, student number, student no, sis user id, registration number, "
+    "matriculation number, αμ, αεμ, αριθμός μητρώου, αρ. μητρώου, μητρώο, αριθμός id, matrikelnummer, "
+    "matrikelnr, id-nummer, numéro d'identification, numéro étudiant, code étudiant, "
+    "número de id, matrícula, matricola, codice identificativo, número de identificação, "
+    "studentnummer",
+    "username": "username, user, login, login id, sis login id, netid, folder, όνομα χρήστη, benutzername, "
+    "anmeldename, nom d'utilisateur, nombre de usuario, usuario, nome utente, nome de usuário, "
+    "nome do usuário, gebruikersnaam",
+    "email": "email, email address, mail, διεύθυνση email, διεύθυνση ηλεκτρονικού ταχυδρομείου, "
+    "διεύθυνση ηλε.ταχυδρομείου, ηλεκτρονικό ταχυδρομείο, e-mail-adresse, adresse de courriel, courriel, "
+    "dirección de correo, correo, correo electrónico, indirizzo email, endereço de email, e-mailadres",
+    "name": "full name, student, student name, author, pupil, ονοματεπώνυμο, ονομ/νυμο, πλήρες όνομα, "
+    "μαθητής, φοιτητής, επώνυμο όνομα, vollständiger name, nom complet, étudiant, nombre completo, "
+    "estudiante, alumno, nome completo, studente, volledige naam",
+    "first": "first name, given name, forename, vorname, prénom, voornaam",
+    "last": "last name, surname, family name, επώνυμο, επίθετο, nachname, nom de famille, apellido, "
+    "apellidos, apellido(s), cognome, sobrenome, achternaam",
+    # The whole name when alone; otherwise the half that no other column holds.
+    "either": "name, όνομα, nom, nombre, nome, naam",
+}
+_FIELD = {squashed(header): field for field, headers in _HEADERS.items() for header in headers.split(",")}
+_PARTICIPANT = re.compile(r"([^\W\d_]\D*?) ?([0-9]+)")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+
+
+@dataclass(frozen=True)
+class Person:
+    row: Row
+    name: str = ""
+    id: str = ""
+    number: str = ""
+    username: str = ""
+    email: str = ""
+
+    @property
+    def label(self) -> str:
+        key = self.id or self.username or self.number or self.email
+        return f"{self.name} ({key})" if self.name and key else self.name or key
+
+
+@dataclass(frozen=True)
+class Listing:
+    sheet: Sheet
+    platform: str  # moodle, canvas or blackboard when the sheet has that platform's layout
+    header: Row | None
+    people: tuple[Person, ...]
+
+
+def _columns(header: Row) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for column, text in enumerate(header):
+        if field := _FIELD.get(squashed(text)):
+            columns.setdefault(field, column)
+    if "either" in columns:
+        half = "first" if "last" in columns else "last" if "first" in columns else "name"
+        columns.setdefault(half, columns.pop("either"))
+    return columns
+
+
+def _people(rows: list[Row], columns: dict[str, int]) -> Iterator[Person]:
+    for row in rows:
+        cell = {field: row[columns.get(field)] for field in _HEADERS}
+        name = cell["name"] or f"{cell['first']} {cell['last']}".strip()
+        # A spreadsheet may have turned 1234 into 1234.0.
+        key, number = (re.sub(r"^([0-9]+)[.,]0{1,2}$", r"\1", cell[field]) for field in ("id", "number"))
+        if name or key or number or cell["username"] or cell["email"]:
+            yield Person(row, name, key, number, cell["username"], cell["email"])
+
+
+def _below(sheet: Sheet, index: int) -> list[Row]:
+    """The rows under a header, without its repeats and the notes at the foot of the table."""
+    header = sheet.rows[index]
+    rows = [
+        row for row in sheet.rows[index + 1 :] if row.cells != header.cells and not row[0].startswith("#")
+    ]
+    while rows and squashed(rows[-1][0]) in ("total", "totals", "average", "συνολο"):
+        rows.pop()
+    return rows
+
+
+def _moodle(sheet: Sheet, index: int) -> Listing | None:
+    """Its headers are translated, but each row starts with one word and a number: `Participant 12`."""
+    header, rows = sheet.rows[index], _below(sheet, index)
+    first = next(column for column, text in enumerate(header) if text)
+    columns = _columns(header)
+    found = [(row, match) for row in rows if (match := _PARTICIPANT.fullmatch(row[first]))]
+    if len([text for text in header if text]) < 3 or _PARTICIPANT.fullmatch(header[first]) or not found:
+        return None
+    words = {match[1].casefold() for _, match in found}
+    if len(words) > 1 or found[0][0] is not rows[0]:
+        return None
+    if len(words.pop()) < 7 and (len(header.cells) < 7 or columns.get("id", first) != first):
+        return None  # `s1234` is a username
+    if any(column == first for field, column in columns.items() if field != "id"):
+        return None
+    if not columns and len({row[first + 1] for row, _ in found}) == len(found):
+        columns["name"] = first + 1  # unless marking is anonymous, where that column is the status
+    people = [
+        Person(row, person.name, match[2], person.number, person.username, person.email)
+        for row, match in found
+        for person in _people([row], columns | {"id": first})
+    ]
+    return Listing(sheet, "moodle", header, tuple(people))
+
+
+def _by_headers(sheet: Sheet, index: int) -> Listing:
+    header, rows = sheet.rows[index], _below(sheet, index)
+    columns = _columns(header)
+    titles = [squashed(text) for text in header]
+    platform = ""
+    if "section" in titles and "id" in columns and {"student", "lastname"} & set(titles):
+        platform = "canvas"
+        rows = [row for row in rows if squashed(row[columns.get("name", 0)]) != "pointspossible"]
+    elif "username" in columns and any(re.search(r"\|\s*\w+$", text) for text in header):
+        platform = "blackboard"
+    return Listing(sheet, platform, header, tuple(_people(rows, columns)))
+
+
+def _bare_list(sheet: Sheet) -> Listing | None:
+    """One name, id or address a line, with no header."""
+    if any(len([text for text in row if text]) > 1 for row in sheet.rows):
+        return None
+    people = []
+    for row in sheet.rows:
+        text = next(text for text in row if text)
+        field = "email" if _EMAIL.fullmatch(text) else "name" if " " in text else "username"
+        people += [] if text.startswith("#") else [Person(row, **{field: text})]
+    return Listing(sheet, "", None, tuple(people))
+
+
+def list_people(sheet: Sheet) -> Listing:
+    top = range(min(len(sheet.rows), HEADER_SEARCH_ROWS))
+    # A title such as `Name:` above the table is outdone by the real header.
+    best = max(top, key=lambda index: len(_columns(sheet.rows[index])))
+    if _columns(sheet.rows[best]):
+        listing = _moodle(sheet, best) or _by_headers(sheet, best)
+    elif unnamed := next(filter(None, (_moodle(sheet, index) for index in top)), None) or _bare_list(sheet):
+        listing = unnamed
+    else:
+        raise sheet.error(
+            sheet.rows[0],
+            "no column says who the students are. Head one 'Name' (or 'First name' and 'Last name'), "
+            "'Username', 'ID' or 'Email'.",
+        )
+    if not listing.people:
+        raise sheet.error(sheet.rows[best], "no student is listed below this header.")
+    return listing

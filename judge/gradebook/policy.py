@@ -1,0 +1,197 @@
+"""From raw scores to grades: late penalty, then overrides, then weights. All in exact fractions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from fractions import Fraction
+
+from judge.base.errors import UserError
+from judge.base.text import format_score, one_line
+from judge.gradebook.course import Amount, Course, Override
+from judge.gradebook.overrides import assign
+from judge.model.results import Grade, ProblemGrade, Results, SubmissionResult
+from judge.model.submission import Notice
+
+# Students read reasons, so none quotes a judge's message, which may hold a hidden test's data.
+NOTHING = "nothing handed in"
+_UNSETTLED = "pending: an upload awaits the teacher's decision"
+_NOT_JUDGED = "pending: the judge could not grade it"
+_SEVERAL = "pending: several submissions with different scores"
+_IN_DOUBT = "pending: an override names more than one author"
+
+
+def exact(value: float) -> Fraction:
+    """The fraction that a stored maximum or weight came from."""
+    return Fraction(value).limit_denominator(10**6)
+
+
+def _score(submission: SubmissionResult) -> Fraction | None:
+    if submission.score is None:
+        return None
+    return Fraction(submission.exact_score) if submission.exact_score else exact(submission.score)
+
+
+def _stored(value: Fraction | None) -> float | None:
+    return None if value is None else float(value)
+
+
+def _overridden(
+    value: Fraction | None, maximum: Fraction, overrides: Sequence[Override], reasons: list[str]
+) -> Fraction | None:
+    for override in overrides:
+        if override.score:
+            value = override.score.of(maximum)
+            if value > maximum:
+                raise UserError(
+                    f"{override.where}: {override.score} is more than the {format_score(maximum)} that "
+                    f"{override.problem or 'the total'} is out of. Lower it."
+                )
+            reasons[:] = [f"set to {format_score(value, maximum)}: {override.reason}"]
+    added = [(override.add, override.reason) for override in overrides if override.add]
+    if value is None or not added:
+        return value
+    reasons += [
+        f"{amount} {'deducted' if amount.value < 0 else 'added'}: {reason}" for amount, reason in added
+    ]
+    value += sum(amount.of(maximum) for amount, _ in added)
+    if not 0 <= value <= maximum:
+        value = min(max(value, Fraction(0)), maximum)
+        reasons.append(f"limited to {format_score(value)}")
+    return value
+
+
+@dataclass(frozen=True)
+class _Scheme:
+    """How the problems make up the total."""
+
+    maxima: dict[str, Fraction]
+    weights: dict[str, Fraction]
+    late_penalty: Amount | None
+
+    def after_lateness(
+        self, score: Fraction, late: bool, rulings: list[Override], reasons: list[str]
+    ) -> Fraction:
+        if rulings:
+            ruling = max(rulings, key=lambda override: bool(override.problem))
+            late = bool(ruling.late)
+            reasons.append(f"counted as {'late' if late else 'on time'}: {ruling.reason}")
+        if not late or not self.late_penalty:
+            return score
+        reasons.append(f"late: {self.late_penalty} off")
+        return max(score - self.late_penalty.of(score), Fraction(0))
+
+    def problem_grade(
+        self, problem: str, work: list[SubmissionResult], unsettled: bool, overrides: list[Override]
+    ) -> tuple[ProblemGrade, Fraction | None]:
+        scores = {_score(submission) for submission in work}
+        raw = next(iter(scores)) if len(scores) == 1 else None
+        final: Fraction | None = None
+        if unsettled and None not in scores:
+            reasons = [_UNSETTLED]
+        elif not work:
+            final, reasons = Fraction(0), [NOTHING]
+        elif raw is None:
+            reasons = [_NOT_JUDGED if None in scores else _SEVERAL]
+        else:
+            reasons = []
+            rulings = [each for each in overrides if each.late is not None and each.problem in ("", problem)]
+            final = self.after_lateness(raw, all(each.late for each in work), rulings, reasons)
+        own = [override for override in overrides if override.problem == problem]
+        final = _overridden(final, self.maxima[problem], own, reasons)
+        weight = float(self.weights[problem])
+        return ProblemGrade(problem, _stored(raw), _stored(final), weight, tuple(reasons)), final
+
+    def open_problems(self, questions: set[str], handed_in: set[str]) -> set[str]:
+        """An upload of no known problem could be any that is missing, or else replace any."""
+        counted = {problem for problem, weight in self.weights.items() if weight}
+        if questions <= self.weights.keys():
+            return questions
+        return questions | (counted - handed_in or counted)
+
+    def grade(
+        self, author_id: str, work: list[SubmissionResult], questions: set[str], overrides: list[Override]
+    ) -> Grade:
+        unsettled = self.open_problems(questions, {submission.problem for submission in work})
+        lines, waiting, earned = [], [], Fraction(0)
+        for problem, weight in self.weights.items():
+            own = [submission for submission in work if submission.problem == problem]
+            line, final = self.problem_grade(problem, own, problem in unsettled, overrides)
+            lines.append(line)
+            if final is None and weight:
+                waiting.append(problem)
+            elif final:
+                earned += final * weight / self.maxima[problem]
+        reasons = [f"pending: waits for {', '.join(waiting)}"] if waiting else []
+        maximum = sum(self.weights.values(), Fraction(0))
+        on_total = [override for override in overrides if not override.problem]
+        total = _overridden(None if waiting else earned, maximum, on_total, reasons)
+        handed_in = bool(work or questions or any(override.late is None for override in overrides))
+        return Grade(
+            author_id,
+            _stored(total),
+            float(maximum),
+            tuple(lines),
+            tuple(reasons) if handed_in else (NOTHING,),
+            exact_total=None if total is None else str(total),
+            handed_in=handed_in,
+        )
+
+
+def _remarks(results: Results, course: Course) -> Iterator[str]:
+    """Where the policy does less than it may seem to."""
+    graded = [problem.id for problem in results.problems]
+    if course.weights and (unnamed := [problem for problem in graded if problem not in course.weights]):
+        yield f"the total leaves out {', '.join(unnamed)}, which the weights do not name"
+    if left_out := [
+        problem for problem, weight in course.weights.items() if weight and problem not in graded
+    ]:
+        yield f"the total leaves out {', '.join(left_out)}, which this grading does not include"
+    rulings = [override.late for override in course.overrides if override.late is not None]
+    knows_lateness = any(each.late for each in results.submissions) or any(
+        author.platform == "canvas" for author in results.authors
+    )
+    if course.late_penalty and not knows_lateness and not any(rulings):
+        yield "late_penalty changed nothing: this download does not say who was late; see 'late' in overrides"
+    if any(rulings) and not course.late_penalty:
+        yield "'late: true' changed nothing, as there is no late_penalty"
+    tests = [f"{problem.id}/{test.name}" for problem in results.problems for test in problem.tests]
+    for pattern in course.open_tests:
+        if pattern.partition("/")[0] not in left_out and not any(
+            fnmatchcase(test, pattern) for test in tests
+        ):
+            yield f"open_tests: '{one_line(pattern)}' matches no test; write problem/test, as in '*/small/*'"
+
+
+def apply(results: Results, course: Course) -> Results:
+    """The results with everybody's grade. Raw scores stay as they are."""
+    maxima = {problem.id: exact(problem.max_score) for problem in results.problems}
+    weights = {problem: (course.weights or maxima).get(problem, Fraction(0)) for problem in maxima}
+    for problem, weight in weights.items():
+        if weight and not maxima[problem]:
+            raise UserError(f"{course.path}: {problem} has no points, so it cannot have a weight. Remove it.")
+    scheme = _Scheme(maxima, weights, course.late_penalty)
+    assigned = assign(course.overrides, results)
+    work, questions = defaultdict(list), defaultdict(set)
+    for submission in results.submissions:
+        work[submission.author_id].append(submission)
+    for notice in results.notices:
+        counts = not (course.weights and notice.problem) or notice.problem in maxima
+        if notice.kind == "unsettled" and counts:
+            questions[notice.author_id].add(notice.problem)
+    grades = []
+    for author in results.authors:
+        grade = scheme.grade(author.id, work[author.id], questions[author.id], assigned.overrides[author.id])
+        if author.id in assigned.in_doubt:
+            grade = replace(grade, total=None, exact_total=None, reasons=(_IN_DOUBT,), handed_in=True)
+        grades.append(grade)
+    remarks = [Notice(one_line(str(course.path)), remark) for remark in _remarks(results, course)]
+    return replace(
+        results,
+        title=course.title or results.title,
+        grades=tuple(grades),
+        notices=(*results.notices, *course.notices, *assigned.notices, *remarks),
+        open_tests=course.open_tests,
+        course_file=course.course_file,
+        roster_file=course.roster_file,
+    )

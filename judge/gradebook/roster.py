@@ -1,0 +1,122 @@
+"""Adding the class list to a download: real names, and those who handed in nothing."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from judge.base import sheets
+from judge.base.text import natural_key, one_line
+from judge.gradebook.matching import Matches, match
+from judge.gradebook.names import label, plain_name, squashed
+from judge.gradebook.people import Listing, Person, list_people
+from judge.model.submission import Author, Intake, Notice
+
+
+def _completed(author: Author, person: Person, by_name: bool) -> Author:
+    """A pairing by name is a guess, so it lends no id that an export would later trust."""
+    name = one_line(person.name) or plain_name(author)
+    if by_name:
+        return replace(author, name=name if author.platform == "canvas" else plain_name(author))
+    return replace(
+        author,
+        name=name,
+        username=one_line(person.username) or author.username,
+        email=one_line(person.email) or author.email,
+        number=one_line(person.number) or author.number,
+    )
+
+
+def _absent(person: Person, listing: Listing, used: set[str]) -> Author:
+    """With the id that a later download would give, where the roster holds it."""
+    own = person.id if listing.platform in ("moodle", "canvas") else person.username
+    key = one_line(own or person.id or person.number or person.email or person.name)
+    platform = listing.platform
+    if key in used:
+        key, platform = f"{key} line {person.row.line}", ""
+    used.add(key)
+    return Author(
+        id=key,
+        name=one_line(person.name) or key,
+        platform=platform,
+        username=one_line(person.username),
+        email=one_line(person.email),
+        number=one_line(person.number),
+    )
+
+
+def _without_repeats(listing: Listing) -> Listing:
+    """A student in two sections is listed twice. Rows that hold only a name may be namesakes."""
+    people: dict[object, Person] = {}
+    for person in listing.people:
+        keys = (person.id, person.username, person.number, person.email)
+        people.setdefault((person.name, keys) if any(keys) else person.row.line, person)
+    return replace(listing, people=tuple(people.values()))
+
+
+def _is_test_student(person: Person, listing: Listing) -> bool:
+    return listing.platform == "canvas" and squashed(person.name) in ("studenttest", "teststudent")
+
+
+def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]:
+    path = one_line(str(listing.sheet.path))
+    notices = []
+    if listing.header is None:
+        notices.append(Notice(path, "has no header, so every line is taken for a student", "guess"))
+    if listing.sheet.encoding.startswith("cp"):
+        message = f"was read as {listing.sheet.encoding}; if names look wrong, save it as CSV UTF-8"
+        notices.append(Notice(path, message, "guess"))
+    for author in intake.authors:
+        if author.id in matches.by_name:
+            person = matches.people[author.id]
+            message = f"{label(author)} is taken to be {one_line(person.label)}, by name alone"
+            notices.append(Notice(f"{path}:{person.row.line}", message, "guess", author.id))
+        elif people := matches.ambiguous.get(author.id):
+            lines = " or ".join(f"{one_line(person.label)} on line {person.row.line}" for person in people)
+            message = (
+                f"{label(author)} could be {lines}, but not for certain; add ids or usernames to the roster"
+            )
+            notices.append(Notice(path, message, "warning", author.id))
+        elif author.id not in matches.people:
+            message = f"{label(author)} is not on the roster, but was graded"
+            notices.append(Notice(path, message, "warning", author.id))
+    return notices
+
+
+def with_roster(intake: Intake, roster: Path) -> Intake:
+    listing = _without_repeats(list_people(sheets.load(roster)))
+    matches = match(listing, intake.authors, trust_ids=False)
+    if not matches.people and not matches.ambiguous:
+        message = (
+            "lists none of the authors, so it was not used; is it another class's, or does it lack their ids?"
+        )
+        return replace(intake, notices=(*intake.notices, Notice(one_line(str(roster)), message)))
+
+    authors = [
+        _completed(author, matches.people[author.id], author.id in matches.by_name)
+        if author.id in matches.people
+        else replace(author, name=plain_name(author))
+        for author in intake.authors
+    ]
+    present = {
+        *matches.people.values(),
+        *(person for people in matches.ambiguous.values() for person in people),
+    }
+    used = {author.id for author in authors}
+    authors += [
+        _absent(person, listing, used)
+        for person in listing.people
+        if person not in present and not _is_test_student(person, listing)
+    ]
+    namesakes = Counter(author.name for author in authors)
+    by_id = {
+        author.id: replace(author, name=f"{author.name} ({author.id})")
+        if namesakes[author.name] > 1
+        else author
+        for author in authors
+    }
+    return replace(
+        intake,
+        authors=tuple(sorted(by_id.values(), key=lambda author: natural_key(author.name))),
+        submissions=tuple(replace(each, author=by_id[each.author.id]) for each in intake.submissions),
+        notices=(*intake.notices, *_notices(intake, listing, matches)),
+    )
