@@ -1,0 +1,172 @@
+# The built-in languages. docs/languages.md explains each key.
+
+c:
+  name: C
+  extensions: [.c]
+  companions: [.h, .inc]
+  package: gcc
+  tool: [gcc, cc]
+  compile: "{tool} -std=gnu17 -O2 -pipe -pthread -DONLINE_JUDGE -I. {shortcuts} -o .program -x c {sources} -lm"
+  static: -static
+  keep: [.program]
+  run: "{program}/.program"
+  start_pattern: '\bmain\s*\('
+  probe: |
+    #include <stdio.h>
+    int main(void) { int a, b; if (scanf("%d %d", &a, &b) == 2) printf("%d\n", a + b); }
+
+cpp:
+  name: C++
+  extensions: [.cpp, .cc, .cxx, .c++]
+  companions: [.h, .hpp, .hh, .hxx, .inc]
+  claims: {.C: '#\s*include\s*<(\w+|bits/stdc\+\+\.h)>|using\s+namespace'}
+  package: g++
+  tool: [g++, c++]
+  compile: "{tool} -std=gnu++20 -O2 -pipe -pthread -DONLINE_JUDGE -I. {shortcuts} -o .program -x c++ {sources}"
+  static: -static
+  header: bits/stdc++.h
+  keep: [.program]
+  run: "{program}/.program"
+  start_pattern: '\bmain\s*\('
+  out_of_memory: 'std::bad_alloc'
+  probe: |
+    #include <iostream>
+    int main() { int a, b; std::cin >> a >> b; std::cout << a + b << "\n"; }
+
+python: &python
+  name: Python
+  extensions: [.py, .py3]
+  lexer: python
+  package: python3
+  tool: ["{python}"]
+  compile: >-
+    {tool} -I -S -c "import sys; sys.tracebacklimit = 0;
+    compile(open(sys.argv[1], 'rb').read(), sys.argv[1][2:], 'exec')" {entry}
+  run: "{tool} -s -B {program}/{entry}"
+  env: {PYTHONUTF8: 1, PYTHONHASHSEED: 0, OPENBLAS_NUM_THREADS: 1}
+  start_pattern: '__name__\s*=='
+  out_of_memory: '(?m)^(\S+\.\w*)?MemoryError\b'
+  needs_utf8: true
+  kit: true
+  probe: |
+    print(sum(map(int, input().split())))
+
+pypy:
+  <<: *python
+  name: PyPy
+  extensions: [.pypy]
+  claims: {.py: '\A#!.*pypy'}
+  package: pypy3
+  tool: [pypy3]
+  locate: '{tool} -S -c "import sys; print(sys.executable)"'
+  env: {PYTHONUTF8: 1, PYTHONHASHSEED: 0, PYPY_GC_NURSERY: 4MB}
+  allowance_mb: 64
+
+java:
+  name: Java
+  extensions: [.java]
+  package: default-jdk-headless
+  tool: [javac]
+  locate: "{tool} -J-XshowSettings:properties -version"
+  locate_pattern: 'java\.home = (.*)'
+  expose: [/etc/java*, /etc/crypto-policies, /usr/share/crypto-policies, /usr/share/javazi*]
+  compile: >-
+    {tool} -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xmx700m -J-Xss64m
+    -encoding UTF-8 -proc:none -d . {sources}
+  keep: ["*.class"]
+  # The young generation is added to the heap, so that one array may fill the problem's limit.
+  run: >-
+    {root}/bin/java -XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2 -Xmn8m -Xmx{memory_mb+8}m
+    -Xss{stack_mb}m -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {program} {main}
+  naming: java
+  start_pattern: '\bvoid\s+main\s*\('
+  out_of_memory: 'java\.lang\.OutOfMemoryError'
+  allowance_mb: 80
+  needs_utf8: true
+  probe: |
+    public class Sum {
+        public static void main(String[] args) {
+            java.util.Scanner in = new java.util.Scanner(System.in);
+            System.out.println(in.nextInt() + in.nextInt());
+        }
+    }
+
+javascript:
+  name: JavaScript
+  extensions: [.js, .mjs, .cjs]
+  package: nodejs
+  tool: [node, nodejs]
+  locate: "{tool} -p process.execPath"
+  expose: [/usr/share/nodejs]
+  compile: "{tool} --check {entry}"
+  run: >-
+    {tool} --max-old-space-size={memory_mb+8} --max-semi-space-size=4 --stack-size={stack_kb}
+    {program}/{entry}
+  env: {OPENSSL_CONF: /dev/null, UV_USE_IO_URING: 0}
+  out_of_memory: 'heap out of memory|Array buffer allocation failed|Fatal JavaScript (out of memory|invalid size)'
+  allowance_mb: 64
+  needs_utf8: true
+  probe: |
+    const [a, b] = require("fs").readFileSync("/dev/stdin", "utf8").split(" ").map(Number);
+    console.log(a + b);
+
+rust:
+  name: Rust
+  extensions: [.rs]
+  package: rustc
+  tool: [rustc]
+  locate: "{tool} --print sysroot"
+  compile: "{tool} --edition 2021 -O -C strip=symbols --cfg online_judge --crate-name program -o program {entry}"
+  keep: [program]
+  run: "{program}/program"
+  start_pattern: '\bfn\s+main\s*\('
+  out_of_memory: 'memory allocation of \d+ bytes failed'
+  needs_utf8: true
+  probe: |
+    fn main() {
+        let mut line = String::new();
+        std::io::stdin().read_line(&mut line).unwrap();
+        println!("{}", line.split_whitespace().map(|n| n.parse::<i32>().unwrap()).sum::<i32>());
+    }
+
+go:
+  name: Go
+  extensions: [.go]
+  package: golang-go
+  tool: [go]
+  locate: "{tool} env GOROOT"
+  version: "{tool} version"
+  expose: [/usr/share/go*]
+  compile: "{tool} build -p 2 -ldflags=-s -o .program {sources}"
+  # From Go 1.20 on, each build also compiles the parts of the standard library that it uses.
+  compile_time_s: 60
+  keep: [.program]
+  run: "{program}/.program"
+  env:
+    {GOROOT: "{root}", GOCACHE: "{scratch}/.cache", GO111MODULE: "off", GOTOOLCHAIN: local, CGO_ENABLED: 0,
+     GOMAXPROCS: 1, GOMEMLIMIT: "{soft_memory_mb}MiB"}
+  start_pattern: '\bfunc\s+main\s*\('
+  out_of_memory: 'runtime: out of memory'
+  needs_utf8: true
+  probe: |
+    package main
+    import "fmt"
+    func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }
+
+pascal:
+  name: Pascal
+  extensions: [.pas, .pp, .lpr, .dpr]
+  companions: [.inc]
+  lexer: delphi
+  package: fp-compiler
+  tool: [fpc]
+  version: "{tool} -iW"
+  expose: [/etc/fpc*.cfg]
+  compile: "{tool} -O2 -XS -l- -v0ewn -dONLINE_JUDGE -FE. -oprogram {entry}"
+  keep: [program]
+  run: "{program}/program"
+  start_pattern: '(?i)\A(?![\s\S]*\bimplementation\b)'
+  out_of_memory: 'Runtime error 203|EOutOfMemory'
+  probe: |
+    var a, b: longint;
+    begin read(a, b); writeln(a + b) end.

@@ -1,0 +1,100 @@
+"""Find a language's real toolchain on this machine, behind any shim."""
+
+import glob
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.base.codec import key_of
+from judge.base.errors import JudgeError
+from judge.base.text import one_line
+from judge.languages.definition import Language, command, fill
+from judge.store import Store
+
+
+class MissingToolchain(JudgeError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Toolchain:
+    language: Language
+    tool: Path
+    root: Path  # the folder that it was installed into
+    version: str
+    expose: tuple[Path, ...]  # what it needs to read, beyond the system's libraries
+    fingerprint: str  # changes with the definition and with the installed files
+
+
+def _on_path(language: Language) -> Path:
+    python = getattr(sys, "_base_executable", sys.executable)
+    for candidate in language.tool:
+        for folder in os.get_exec_path():
+            found = shutil.which(os.path.expanduser(fill(candidate, {"python": python})), path=folder)
+            if found and Path(found).resolve().name not in ("ccache", "sccache"):
+                return Path(found).absolute()
+    mend = f"Install the package {language.package}" if language.package else "Install it"
+    raise MissingToolchain(
+        f"{language.name} is not installed: {language.tool[0]} was not found. {mend} and grade again."
+    )
+
+
+def _ask(language: Language, template: str, tool: Path) -> str:
+    """Run one of the definition's own commands. No student's code is involved, so no sandbox is."""
+    words = command(template, {"tool": tool}, {})
+    try:
+        done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, cwd="/", timeout=120)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise MissingToolchain(f"{language.name} does not work: {error}") from None
+    text = (done.stdout + done.stderr).decode(errors="replace").strip()
+    if done.returncode and template == language.locate:
+        raise MissingToolchain(
+            f"{language.name} does not work: {tool} says '{one_line(text[:200])}'. "
+            f"Mend it or install the package {language.package}, and grade again."
+        )
+    return text
+
+
+def _is_shim(found: Path) -> bool:
+    real = found.resolve()
+    with open(real, "rb") as file:
+        is_script = file.read(2) == b"#!"
+    return is_script or found.name not in real.name or sys.platform == "darwin" or "shims" in found.parts
+
+
+def _real_tool(language: Language, found: Path) -> Path:
+    if not language.locate or not _is_shim(found):
+        return found.resolve()
+    match = re.search(language.locate_pattern, _ask(language, language.locate, found))
+    located = Path(match[1].strip()) if match else found
+    return (located / "bin" / found.name if located.is_dir() else located).resolve()
+
+
+def _needs(tool: Path, root: Path) -> list[Path]:
+    """A prefix that other things are installed into too is never exposed whole."""
+    home = Path.home().resolve()
+    if root in (Path("/usr"), Path("/usr/local"), home / ".local"):
+        return [tool, root / "lib"]
+    if tool.parent.name != "bin" or root == Path("/opt") or home.is_relative_to(root):
+        return [tool]
+    return [root]
+
+
+def find(language: Language, store: Store) -> Toolchain:
+    tool = _real_tool(language, _on_path(language))
+    root = tool.parent.parent
+    status = tool.stat()
+    installed = key_of(language, str(tool), status.st_size, status.st_mtime_ns)
+    versions = store.journal("toolchains")
+    version = versions.get(installed, str)
+    if version is None:
+        version = one_line(_ask(language, language.version, tool).partition("\n")[0][:200])
+        versions.put(installed, version)
+    listed = [
+        Path(path) for pattern in language.expose for path in sorted(glob.glob(os.path.expanduser(pattern)))
+    ]
+    return Toolchain(language, tool, root, version, (*_needs(tool, root), *listed), installed)

@@ -1,0 +1,20 @@
+"""What the sandbox saw of one run. It holds no verdict."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# starved: the machine was too busy to give the program its CPU time. cancelled: the judge ended it.
+Stop = Literal["", "cpu", "wall", "memory", "output", "scratch", "threads", "starved", "cancelled"]
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    exit_code: int | None = 0  # None when a signal ended it
+    signal: int = 0
+    stopped: Stop = ""  # the limit at which the sandbox ended it
+    cpu_s: float = 0.0
+    wall_s: float = 0.0
+    memory_bytes: int = 0  # peak resident memory, with scratch files
+    output_bytes: int = 0  # the largest of standard output, standard error and the output file
+    waited_s: float = 0.0  # time in the queue for a core; measured only past the wall limit
+    out_of_memory: bool = False  # the language's runtime said so as it gave up

@@ -1,0 +1,85 @@
+"""The one place where a run's facts become a verdict."""
+
+import signal
+
+from judge.model.facts import Facts
+from judge.model.job import MIB, Judgement, Limits, Verdict
+
+_SIGNALS = {
+    signal.SIGSEGV: "segmentation fault: a null pointer, an index out of range or another bad address",
+    signal.SIGABRT: "aborted: a failed assertion or an uncaught exception",
+    signal.SIGFPE: "arithmetic error, usually a division by zero",
+    signal.SIGBUS: "bus error: a bad memory address",
+    signal.SIGILL: "illegal instruction, often a function that ends without returning its value",
+    signal.SIGTRAP: "trapped: the program reached code that must never run",
+    signal.SIGPIPE: "broken pipe: it wrote after the other side had gone",
+    signal.SIGSYS: "a system call that the sandbox forbids",
+}
+
+
+def _describe_signal(number: int) -> str:
+    try:
+        known = signal.Signals(number)
+    except ValueError:
+        return f"ended by signal {number}"
+    return f"{_SIGNALS.get(known, 'ended by a signal')} ({known.name})"
+
+
+def _exceeded(facts: Facts, limits: Limits) -> str:
+    """The limit that stopped the run, else the first that it passed: time, memory, output."""
+    if facts.stopped:
+        return facts.stopped
+    if facts.cpu_s > limits.time_s:
+        return "cpu"
+    if facts.memory_bytes > limits.memory_bytes or facts.out_of_memory:
+        return "memory"
+    if facts.output_bytes > limits.output_bytes or facts.signal == signal.SIGXFSZ:
+        return "output"
+    return ""
+
+
+def _limit_verdict(limit: str, facts: Facts, limits: Limits) -> tuple[Verdict, str]:
+    memory = f"{limits.memory_bytes / MIB:g} MB"
+    match limit:
+        case "cpu" if facts.stopped:
+            return (
+                Verdict.TLE,
+                f"stopped after {facts.cpu_s:.2f} s of CPU time; the limit is {limits.time_s:g} s",
+            )
+        case "cpu":
+            return Verdict.TLE, f"took {facts.cpu_s:.3f} s of CPU time; the limit is {limits.time_s:g} s"
+        case "wall":
+            return Verdict.TLE, (
+                f"idle: stopped at the wall limit of {limits.wall_s:g} s with {facts.cpu_s:.2f} s of CPU time "
+                "used; it was sleeping, or waiting for input that never came"
+            )
+        case "memory" if facts.memory_bytes <= limits.memory_bytes:
+            return Verdict.MLE, f"asked for more memory than it could have; the limit is {memory}"
+        case "memory":
+            return Verdict.MLE, f"reached {facts.memory_bytes / MIB:.1f} MB of memory; the limit is {memory}"
+        case "output":
+            return Verdict.OLE, f"wrote more than the limit of {limits.output_bytes / MIB:g} MB"
+        case "scratch":
+            return Verdict.OLE, "filled its working folder with files"
+        case "threads":
+            return Verdict.RE, "started too many threads or processes"
+        case "starved":
+            return Verdict.JE, "the machine was too busy to run the program; grade again when it is quieter"
+    return Verdict.JE, "the judge ended the run early"
+
+
+def judge_run(facts: Facts, limits: Limits) -> Judgement | None:
+    """None means that the run ended well and the checker decides."""
+    if limit := _exceeded(facts, limits):
+        verdict, message = _limit_verdict(limit, facts, limits)
+        return Judgement(verdict, message=message)
+    if facts.signal == signal.SIGKILL:
+        # The sandbox does not let a program send itself this one.
+        return Judgement(
+            Verdict.JE, message="killed from outside the judge; the machine may be out of memory"
+        )
+    if facts.signal:
+        return Judgement(Verdict.RE, message=_describe_signal(facts.signal))
+    if facts.exit_code:
+        return Judgement(Verdict.RE, message=f"exited with status {facts.exit_code}")
+    return None
