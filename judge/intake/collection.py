@@ -1,0 +1,94 @@
+"""The steps of intake in order: open each PATH, find the authors, select each one's submissions."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from judge.base.errors import UserError, suggestion
+from judge.base.text import one_line
+from judge.intake.authors import gather
+from judge.intake.context import Context
+from judge.intake.layout import Layout, LayoutFinder
+from judge.intake.selection import Selection
+from judge.intake.tree import name_on_disk, open_path
+from judge.languages import Languages
+from judge.model.problem import Problem
+from judge.model.submission import Intake, Notice, Submission
+from judge.store import Store
+
+_NOTICES_IN_ERROR = 5
+
+
+def collect(
+    paths: Sequence[Path],
+    problems: Mapping[str, Problem],
+    store: Store,
+    languages: Languages,
+    *,
+    only: str | None = None,
+    choices: Mapping[str, str] | None = None,
+    others: Iterable[str] = (),
+) -> Intake:
+    """`choices` is the `files:` section of course.yaml; `others` are ids of problems that were not loaded."""
+    if only is not None and only not in problems:
+        raise UserError(f"There is no problem '{one_line(only)}'. {suggestion(only, problems)}")
+    context = Context(problems, others, only, choices or {}, store, languages)
+    with ExitStack() as opened:
+        layouts = _layouts(paths, context, opened)
+        people, notices = gather(layouts)
+        owners = {share.node.path: person.author.id for person in people for share in person.shares}
+        notices[:0] = [
+            replace(notice, author_id=owners[notice.path]) if notice.author_id else notice
+            for layout in layouts
+            for notice in layout.notices
+        ]
+        submissions: list[Submission] = []
+        for person in people:
+            selection = Selection(person, context)
+            submissions += [selection.submissions[name] for name in problems if name in selection.submissions]
+            notices += selection.notices
+    if not submissions:
+        raise UserError(_nothing_to_grade(paths, notices, context))
+    notices += context.choices.unused()
+    return Intake(tuple(person.author for person in people), tuple(submissions), tuple(notices))
+
+
+def _layouts(paths: Sequence[Path], context: Context, opened: ExitStack) -> list[Layout]:
+    distinct = list({os.path.abspath(path): Path(path) for path in paths}.values())
+    names = Counter(map(name_on_disk, distinct))
+    finder, layouts = LayoutFinder(context, opened), []
+    for path in distinct:
+        name = name_on_disk(path)
+        shown = "" if len(distinct) == 1 else name if names[name] == 1 else one_line(str(path))
+        root = open_path(path, shown, opened)
+        if not root.is_folder:
+            layouts.append(finder.of_file(root, name_on_disk(path.absolute().parent)))
+            continue
+        if not root.children and (root.refusal or len(distinct) == 1):
+            mend = "Check its permissions" if root.refusal else _LAYOUT
+            raise UserError(f"{one_line(str(path))}: {root.refusal or 'it is empty'}. {mend}.")
+        layouts.append(finder.of_folder(root))
+        if not root.children:
+            layouts[-1].notices.append(Notice(shown, "Left out: it is empty.", "ignored"))
+    return layouts
+
+
+_LAYOUT = "Put submissions in it as <author>/<problem>.<ext>"
+
+
+def _nothing_to_grade(paths: Sequence[Path], notices: list[Notice], context: Context) -> str:
+    where = ", ".join(one_line(str(path)) for path in paths[:3]) + (", …" if len(paths) > 3 else "")
+    lines = [
+        f"{where}: there is nothing to grade. Submissions are <author>/<problem>.<ext>, and the problems "
+    ]
+    lines[0] += f"being graded are {', '.join(context.wanted)}."
+    if not context.only:
+        lines[0] += " If the files are all for one problem and not named after it, add --problem ID."
+    reasons = sorted((one for one in notices if one.kind != "guess"), key=lambda one: one.kind != "unsettled")
+    lines += [f"  {notice.path}: {notice.message}" for notice in reasons[:_NOTICES_IN_ERROR]]
+    if len(reasons) > _NOTICES_IN_ERROR:
+        lines.append(f"  and {len(reasons) - _NOTICES_IN_ERROR:,} more")
+    return "\n".join(lines)

@@ -1,0 +1,65 @@
+"""What every step of intake needs to know of the problems, the languages and the teacher's choices."""
+
+from collections.abc import Iterable, Mapping
+
+from judge.intake import kinds
+from judge.intake.choices import IGNORE, Choices, line
+from judge.intake.naming import ProblemNames
+from judge.intake.tree import Node
+from judge.languages import Languages
+from judge.model.problem import Problem
+from judge.model.submission import Notice
+from judge.store import Store
+
+
+class Context:
+    def __init__(
+        self,
+        problems: Mapping[str, Problem],
+        others: Iterable[str],
+        only: str | None,
+        choices: Mapping[str, str],
+        store: Store,
+        languages: Languages,
+    ) -> None:
+        self.store, self.languages, self.only = store, languages, only
+        self.names = ProblemNames(problems, others)
+        self.wanted = {only: problems[only]} if only else problems
+        self.choices = Choices(choices, self.names.ids, languages)
+        # The problem of a source whose name says nothing.
+        self.default = only or (next(iter(problems)) if len(self.names.ids) == 1 else None)
+        # By output-only problem: a file's name in lower case -> the name by which its test asks for it.
+        self.outputs = {
+            name: {
+                given.lower(): test.case.output_names[0]
+                for test in problem.tests
+                for given in test.case.output_names
+            }
+            for name, problem in self.wanted.items()
+            if problem.task.kind == "output-only"
+        }
+
+    def kind(self, node: Node) -> kinds.Kind:
+        return kinds.Kind.OTHER if node.is_folder else kinds.kind_of(node.name, self.languages)
+
+    def stem(self, node: Node, as_file: bool = False) -> str:
+        return node.name if node.is_folder and not as_file else kinds.stem_of(node.name, self.languages)
+
+    def is_clutter(self, node: Node) -> bool:
+        return kinds.is_clutter(node.name, self.languages)
+
+    def is_output(self, node: Node) -> bool:
+        return not node.is_folder and any(node.name.lower() in names for names in self.outputs.values())
+
+    def stray(self, node: Node) -> Notice:
+        """The notice for a file that lies among the authors' folders."""
+        if not self.kind(node).may_be_work:
+            return Notice(
+                node.path, "Left out: it is not a source, and lies in no author's folder.", "ignored"
+            )
+        message = (
+            "Not graded: it lies in no author's folder. Move it into one, or put under `files:` in "
+            f"course.yaml {line(node.path, self.default or 'PROBLEM')} to grade it as the work of "
+            f"'{self.stem(node)}', or {line(node.path, IGNORE)}."
+        )
+        return Notice(node.path, message, "unsettled")

@@ -1,0 +1,69 @@
+"""What a file is, by its name."""
+
+from enum import Enum, auto
+from posixpath import splitext
+
+from judge.base.archives import SUFFIXES, is_archive
+from judge.languages import Languages
+
+_CLUTTER = {
+    *("__macosx", "__pycache__", "node_modules", "venv", "site-packages", "cmakefiles"),
+    *("thumbs.db", "desktop.ini", "icon\\x0d"),
+}
+_FOREIGN_SOURCES = {
+    *(".adb", ".asm", ".bas", ".clj", ".cs", ".d", ".dart", ".erl", ".ex", ".f", ".f90", ".fs", ".glo"),
+    *(".groovy", ".hs", ".ipynb", ".jl", ".kt", ".lisp", ".lua", ".m", ".ml", ".nim", ".php", ".pl"),
+    *(".r", ".rb", ".rkt", ".sb3", ".scala", ".scm", ".sml", ".swift", ".ts", ".vb", ".zig"),
+}
+_FOREIGN_ARCHIVES = {".rar", ".7z", ".gz", ".bz2", ".xz", ".zst", ".zipx", ".jar", ".cab", ".ace"}
+
+
+class Kind(Enum):
+    SOURCE = auto()
+    COMPANION = auto()
+    ARCHIVE = auto()
+    FOREIGN_SOURCE = auto()
+    FOREIGN_ARCHIVE = auto()
+    OTHER = auto()
+
+    @property
+    def may_be_work(self) -> bool:
+        return self not in (Kind.COMPANION, Kind.OTHER)
+
+
+def is_clutter(name: str, languages: Languages) -> bool:
+    """What systems and editors leave behind."""
+    if name.lower() in _CLUTTER or name.startswith(("._", ".#", "~$", "cmake-build-")) or name.endswith("~"):
+        return True
+    return name.startswith(".") and not name.startswith("..") and not kind_of(name, languages).may_be_work
+
+
+def source_name(name: str, languages: Languages) -> str:
+    """The name without the `.txt` that an editor or a mail program added."""
+    base, extension = splitext(name.rstrip(" ."))
+    if extension.lower() == ".txt" and (languages.detect(base) or languages.is_companion(base)):
+        return base
+    return base + extension
+
+
+def kind_of(name: str, languages: Languages) -> Kind:
+    if is_archive(name):
+        return Kind.ARCHIVE
+    name = source_name(name, languages)
+    if languages.detect(name):
+        return Kind.SOURCE
+    if languages.is_companion(name):
+        return Kind.COMPANION
+    extension = splitext(name)[1].lower()
+    if extension in _FOREIGN_SOURCES:
+        return Kind.FOREIGN_SOURCE
+    return Kind.FOREIGN_ARCHIVE if extension in _FOREIGN_ARCHIVES else Kind.OTHER
+
+
+def stem_of(name: str, languages: Languages) -> str:
+    """`totem` of `totem.py.txt`, `totem.py.py` and `totem.tar.gz`; `first.last` of `first.last.py`."""
+    suffix = next((suffix for suffix in SUFFIXES if name.lower().endswith(suffix)), None)
+    stem = name[: -len(suffix)] if suffix else splitext(source_name(name, languages))[0]
+    if (language := languages.detect(stem)) and (suffix or language == languages.detect(name)):
+        return splitext(stem)[0]
+    return stem or name

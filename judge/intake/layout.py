@@ -1,0 +1,189 @@
+"""Whose is what: tells a platform's download, a class, a flat folder and one author's folder apart."""
+
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+
+from judge.base.archives import is_archive
+from judge.base.text import count
+from judge.intake import limits
+from judge.intake.choices import IGNORE
+from judge.intake.context import Context
+from judge.intake.kinds import Kind
+from judge.intake.naming import without_copy_mark
+from judge.intake.platforms import PLATFORMS
+from judge.intake.share import Share
+from judge.intake.tree import Node, Unreadable, open_archive
+from judge.model.submission import Author, Notice
+
+# Folders of a project, which are nobody's name.
+_PROJECT_FOLDERS = {
+    *("src", "source", "sources", "code", "lib", "include", "bin", "obj", "build", "out", "target"),
+    *("test", "tests", "old", "backup", "docs"),
+}
+
+
+@dataclass
+class Layout:
+    shares: list[Share] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+
+def _plain(name: str) -> Author:
+    return Author(name, name, folder=name)
+
+
+def _extension(node: Node, stem: str) -> str:
+    return "" if node.is_folder else node.name.removeprefix(stem)
+
+
+class LayoutFinder:
+    def __init__(self, context: Context, opened: ExitStack) -> None:
+        self._context = context
+        self._opened = opened
+
+    def of_file(self, node: Node, parent: str) -> Layout:
+        """A lone file is its folder's, or with --problem the author is its stem."""
+        stem = self._context.stem(node)
+        if download := self._as_download(Node(parent, node.path), [node]):
+            return download
+        if shares := self._claim(Node(parent, ""), [Node(parent, "", lister=lambda: [node])])[1]:
+            return Layout([replace(shares[0], node=node, name=node.name)])
+        if self._context.only and not self._is_own_work(node):
+            return Layout([Share(_plain(stem), node, _extension(node, stem))])
+        return Layout([Share(_plain(parent or stem), node, node.name)])
+
+    def of_folder(self, folder: Node, depth: int = 0) -> Layout:
+        entries = [node for node in folder.children if not self._context.is_clutter(node)]
+        layout = self._as_download(folder, entries)
+        if layout is None and (shares := self._claim(folder, [folder])[1]):
+            return Layout(shares)  # one author's folder out of a download
+        layout = layout or self._inside_wrapper(folder, entries, depth)
+        if layout is None and self._is_one_author(entries):
+            name = self._context.stem(folder, as_file=is_archive(folder.name))
+            return Layout([Share(_plain(name), folder)])
+        layout = layout or self._as_class(entries)
+        layout.notices += [Notice(folder.path or folder.name, text, "guess") for text in folder.guesses]
+        layout.notices += [
+            Notice(node.path, "Left out: a system's or an editor's own files.", "ignored")
+            for node in folder.children
+            if self._context.is_clutter(node)
+        ]
+        return layout
+
+    def _claim(self, folder: Node, entries: list[Node]) -> tuple[str, list[Share]]:
+        claims = ((platform, claim(folder, entries)) for platform, claim in PLATFORMS.items())
+        return next((found for found in claims if found[1]), ("", []))
+
+    def _as_download(self, folder: Node, entries: list[Node]) -> Layout | None:
+        platform, shares = self._claim(folder, entries)
+        if not shares:
+            return None
+        claimed = {path for share in shares for path in (share.node.path, share.node.path.rpartition("/")[0])}
+        layout = self._as_class([node for node in entries if node.path not in claimed], flat=False)
+        for share in layout.shares:
+            message = (
+                f"Not named as {platform} names its files, so taken for the work of '{share.author.name}'."
+            )
+            layout.notices.append(Notice(share.node.path, message, "guess", share.author.id))
+        authors = count(len({share.author.id for share in shares}), "author")
+        found = Notice(
+            folder.path or folder.name, f"Read as a download from {platform}, with {authors}.", "guess"
+        )
+        return Layout(shares + layout.shares, [found, *layout.notices])
+
+    def _inside_wrapper(self, folder: Node, entries: list[Node], depth: int) -> Layout | None:
+        """Looks through a lone folder or archive, unless it is the one author of a class."""
+        work = [node for node in entries if self._may_be_work(node)]
+        if len(work) != 1 or depth >= limits.MAX_NESTING or not self._may_be_author(inner := work[0]):
+            return None
+        try:
+            inner = open_archive(inner, self._opened) if inner.is_archive else inner
+        except Unreadable:
+            return None
+        layout = self.of_folder(inner, depth + 1)
+        # Zipping a folder wraps it. On the disk, a lone folder is an author unless it is plainly a class.
+        is_zipped = depth == 0 and is_archive(folder.name)
+        if not (is_zipped or self._is_plainly_a_class(layout)):
+            return None
+        layout.notices += self._as_class(
+            [node for node in entries if node is not work[0]], flat=False
+        ).notices
+        return layout
+
+    def _is_plainly_a_class(self, layout: Layout) -> bool:
+        if any(share.author.platform for share in layout.shares):
+            return True
+        solvers = Counter(
+            problem
+            for share in layout.shares
+            for problem in {name for node in share.node.children for name in self._named(node)}
+        )
+        return max(solvers.values(), default=0) > 1
+
+    def _named(self, node: Node) -> tuple[str, ...]:
+        return self._context.names.find(self._context.stem(node)).problems
+
+    def _may_be_work(self, node: Node) -> bool:
+        if node.is_folder or node.refusal:
+            return True
+        return self._context.kind(node).may_be_work or self._context.is_output(node)
+
+    def _is_own_work(self, node: Node) -> bool:
+        """Whether it is named as authors name their work, not as a class names its authors."""
+        stem = self._context.stem(node)
+        if self._context.names.find(stem).exact or self._context.is_output(node):
+            return True
+        if node.is_folder or node.is_archive:
+            return stem.lower() in _PROJECT_FOLDERS
+        return without_copy_mark(stem).lower() == "main"
+
+    def _may_be_author(self, node: Node) -> bool:
+        packed = self._context.kind(node) in (Kind.ARCHIVE, Kind.FOREIGN_ARCHIVE)
+        return (node.is_folder or packed) and not self._is_own_work(node)
+
+    def _is_one_author(self, entries: list[Node]) -> bool:
+        work = [node for node in entries if self._may_be_work(node)]
+        if self._context.only:
+            own = sum(map(self._is_own_work, work))
+            return 2 * own > len(work) or (
+                own > 0 and not any(map(self._may_be_author, work)) and self._has_main(work)
+            )
+        authors = sum(map(self._may_be_author, work))
+        own = sum(
+            self._is_own_work(node) or (not self._may_be_author(node) and bool(self._named(node)))
+            for node in work
+        )
+        return bool(work) and authors <= min(own, 2)
+
+    def _has_main(self, work: list[Node]) -> bool:
+        """`main.cpp` with a module or two is a program, but among many files it is one without a name."""
+        return len(work) <= 3 and any(self._context.stem(node).lower() == "main" for node in work)
+
+    def _as_class(self, entries: list[Node], flat: bool = True) -> Layout:
+        """Each folder or archive is an author; with --problem, each source too."""
+        context, layout = self._context, Layout()
+        flat = flat and context.only is not None
+
+        def is_author(node: Node) -> bool:
+            kind = context.kind(node)
+            if node.is_folder or kind in (Kind.ARCHIVE, Kind.FOREIGN_ARCHIVE):
+                return True
+            return (flat and kind.may_be_work) or (bool(node.refusal) and "." not in node.name)
+
+        chosen = {node: context.choices.find(node.path) for node in entries}
+        dropped = {node for node, choice in chosen.items() if choice and choice.problem == IGNORE}
+        authors = {
+            context.stem(node)
+            for node in entries
+            if node not in dropped and (is_author(node) or chosen[node])
+        }
+        for node in entries:
+            stem = context.stem(node)
+            if node in dropped:
+                layout.notices.append(Notice(node.path, "Left out, as course.yaml says.", "ignored"))
+            elif is_author(node) or chosen[node] or (flat and stem in authors):
+                layout.shares.append(Share(_plain(stem), node, _extension(node, stem)))
+            else:
+                layout.notices.append(context.stray(node))
+        return layout

@@ -1,0 +1,71 @@
+"""Which problem a file's or a folder's name speaks of."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from judge.model.problem import Problem
+
+_WORD = re.compile(r"[0-9]+|[^\W\d_]+")
+_CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+# What browsers, file managers and Canvas add to the name of a second copy.
+_COPY = re.compile(r"(?:\s*\(\d{1,3}\)|(?:\s+-)?\s+copy(?:\s+\d+)?|-\d{1,2})$", re.IGNORECASE)
+_MAX_WORDS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    problems: tuple[str, ...] = ()  # more than one: the name does not decide
+    exact: bool = False  # the name says nothing else
+
+
+def words(name: str) -> list[str]:
+    bare = "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
+    return _WORD.findall(_CASE_CHANGE.sub(" ", bare).casefold())
+
+
+def without_copy_mark(stem: str) -> str:
+    return _COPY.sub("", stem) or stem
+
+
+def _key(parts: list[str]) -> str:
+    """Separators do not count, but for those between numbers: `task 1 2` is not `task12`."""
+    return re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(part.lstrip("0") or "0" for part in parts))
+
+
+class ProblemNames:
+    def __init__(self, problems: Mapping[str, Problem], others: Iterable[str] = ()) -> None:
+        self.ids = dict.fromkeys([*problems, *others])
+        self._known: dict[str, list[str]] = {}
+        self._memo: dict[str, Named] = {}
+        # An id outranks another problem's alias, and an alias another's title.
+        for names in (
+            [(name, name) for name in self.ids],
+            [(alias, name) for name, problem in problems.items() for alias in problem.aliases],
+            [(problem.title, name) for name, problem in problems.items()],
+        ):
+            taken = {"", *self._known}
+            for text, problem in names:
+                if (key := _key(words(text))) not in taken:
+                    self._known.setdefault(key, []).append(problem)
+
+    def find(self, stem: str) -> Named:
+        if stem not in self._memo:
+            self._memo[stem] = Named((stem,), True) if stem in self.ids else self._search(stem)
+        return self._memo[stem]
+
+    def _search(self, stem: str) -> Named:
+        for text in (stem, without_copy_mark(stem)):
+            if found := self._known.get(_key(words(text))):
+                return Named(tuple(dict.fromkeys(found)), True)
+        parts = words(re.sub(r"\(\d+\)", "", stem))[: 4 * _MAX_WORDS]
+        problems: list[str] = []
+        reach = 0
+        for start in range(len(parts)):
+            for end in range(min(len(parts), start + _MAX_WORDS), max(start, reach), -1):
+                if found := self._known.get(_key(parts[start:end])):
+                    problems += found
+                    reach = end  # `sum` inside `sum 2` is no second match
+                    break
+        return Named(tuple(dict.fromkeys(problems)))

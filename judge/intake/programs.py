@@ -1,0 +1,216 @@
+"""Which of an author's sources belong together as one program."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from posixpath import splitext
+
+from judge.base.text import decode
+from judge.intake.context import Context
+from judge.intake.naming import without_copy_mark
+from judge.intake.uploads import Upload
+
+# Where a language marks a program's start, a source without the mark is a module.
+_STARTS = {
+    "c": r"\bmain\s*\(",
+    "cpp": r"\bmain\s*\(",
+    "java": r"\bvoid\s+main\s*\(",
+    "rust": r"\bfn\s+main\s*\(",
+    "go": r"\bfunc\s+main\s*\(",
+    "pascal": r"(?ims)\A(?!.*^[ \t]*unit\s+\w+\s*;)",
+}
+_WITH_HEADERS = ("", "c", "cpp", "pascal")
+_IMPORTS = re.compile(
+    r"""^[ \t]*(?:
+        \#[ \t]*include[ \t]*"(?P<included>[^"\n]+)"
+      | (?P<named>(?:import|from|(?i:uses)|(?:pub[ ])?mod)[ \t][^\n\#;]{1,300})
+    ) | \brequire\([ \t]*["'](?P<required>[^"'\n]+)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_WORD = re.compile(r"\w+")
+
+
+@dataclass(eq=False)
+class Source:
+    upload: Upload
+    language: str  # empty for a companion
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.upload.data)[0].replace("\r", "\n")
+
+    @cached_property
+    def stem(self) -> str:
+        """As other sources would call it: Canvas renames a second `util.py` to `util-1.py`."""
+        return without_copy_mark(self.upload.stem)
+
+    @cached_property
+    def is_module(self) -> bool:
+        start = _STARTS.get(self.language)
+        return not self.language or (start is not None and not re.search(start, self.text))
+
+    @property
+    def is_main(self) -> bool:
+        return self.stem.strip("_").lower() == "main" and not self.is_module
+
+    @cached_property
+    def imports(self) -> set[str]:
+        names: set[str] = set()
+        for match in _IMPORTS.finditer(self.text):
+            if path := match["included"] or match["required"]:
+                names.add(splitext(path.rpartition("/")[2])[0])
+            else:
+                names.update(_WORD.findall(match["named"]))
+        return names
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(_WORD.findall(self.text))
+
+    @property
+    def place(self) -> tuple[str, ...]:
+        return self.upload.folders
+
+
+@dataclass(eq=False)
+class Candidate:
+    entry: Source
+    members: list[Source]  # the entry first
+    named_by: Upload  # the member whose name says which problem this is
+
+
+class DuplicateFile(Exception):
+    def __init__(self, name: str, upload: Upload) -> None:
+        super().__init__(f"two files of one program would be called {name}")
+        self.upload = upload
+
+
+def _shared_folders(sources: Sequence[Source]) -> int:
+    levels = zip(*(source.place for source in sources), strict=False)
+    return len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+
+
+def _compatible(user: Source, other: Source) -> bool:
+    one, two = user.upload, other.upload
+    if user is other or one.share.attempt != two.share.attempt:
+        return False
+    if two.folder_problem not in (None, one.folder_problem):
+        return False
+    if not other.language:
+        return user.language in _WITH_HEADERS
+    return not user.language or user.language == other.language
+
+
+def _calls_for(user: Source, other: Source) -> bool:
+    if not other.language:
+        return other.stem in user.imports
+    if not other.is_module:
+        # `#include "totem.h"` does not ask for another program that is called totem.cpp.
+        by_name = other.language not in _STARTS and other.stem != user.stem
+        return other.stem in user.imports and (by_name or f'{other.upload.name}"' in user.text)
+    # A class or a module is used by its bare name, but a problem's name may be any variable's.
+    return other.stem in user.imports or other.upload.basis != "file" or user.is_main
+
+
+def _uses(user: Source, by_stem: dict[str, list[Source]]) -> list[Source]:
+    """The sources that it names: of several with one name, the nearest."""
+    nearest: dict[str, Source] = {}
+    for stem in sorted(by_stem.keys() & (user.imports | user.words)):
+        usable = [other for other in by_stem[stem] if _compatible(user, other) and _calls_for(user, other)]
+        for other in sorted(usable, key=lambda other: (-_shared_folders([user, other]), len(other.place))):
+            nearest.setdefault(other.upload.name, other)
+    return list(nearest.values())
+
+
+def _absorbs(user: Source, other: Source) -> bool:
+    """`totem.py` stays a program of its own though a test imports it, but not if `main.py` does."""
+    upload = other.upload
+    if upload.basis == "choice":
+        return other.is_module or upload.choice == user.upload.choice
+    misnamed = upload.folder_problem not in (None, upload.problem)
+    return upload.basis != "file" or other.is_module or user.is_main or misnamed
+
+
+def _closure(entry: Source, uses: dict[Source, list[Source]]) -> list[Source]:
+    members = dict.fromkeys([entry])
+    waiting = [entry]
+    while waiting:
+        for other in uses[waiting.pop()]:
+            if other not in members and other.language in ("", entry.language):
+                members[other] = None
+                waiting.append(other)
+    return list(members)
+
+
+def _adopts(entry: Source, module: Source) -> bool:
+    """A module that nothing names still belongs to the program in whose own folder it lies."""
+    upload = module.upload
+    if upload.basis in ("file", "none") or upload.problem != entry.upload.problem:
+        return False
+    return _compatible(entry, module) and module.place[: len(entry.place)] == entry.place
+
+
+def _named_by(entry: Source, members: list[Source]) -> Upload:
+    """`main.py` takes its problem from the `totem.py` that it imports."""
+    own = entry.upload
+    named = [one.upload for one in members if one.language and one.upload.basis == "file"]
+    if own.basis in ("file", "choice") or len({upload.problem for upload in named}) != 1:
+        return own
+    return own if own.basis == "folder" and own.problem != named[0].problem else named[0]
+
+
+def find_candidates(uploads: list[Upload], context: Context) -> list[Candidate]:
+    """Every program among the sources. A module may serve several of them."""
+    sources = []
+    by_stem: dict[str, list[Source]] = defaultdict(list)
+    for upload in uploads:
+        language = context.languages.detect(f"_{upload.name}", upload.data)
+        sources.append(source := Source(upload, language.id if language else ""))
+        by_stem[source.stem].append(source)
+    uses = {source: _uses(source, by_stem) if len(sources) > 1 else [] for source in sources}
+
+    def needs_no_start(source: Source) -> bool:
+        problem = context.wanted.get(source.upload.problem or "")
+        return bool(problem and source.language in problem.graders and source.upload.basis == "file")
+
+    parts = {other for user in sources for other in uses[user] if _absorbs(user, other)}
+    parts -= set(filter(needs_no_start, parts))
+    candidates: list[Candidate] = []
+    placed: set[Source] = set()
+    # Parts come last: they start a program only if they import each other in a circle.
+    for source in sorted(sources, key=lambda one: (one in parts, one.is_module, not one.is_main)):
+        if source in placed and source in parts:
+            continue
+        members = _closure(source, uses)
+        hosts = [
+            one
+            for one in candidates
+            if source.is_module and not one.entry.is_module and _adopts(one.entry, source)
+        ]
+        for host in hosts:
+            host.members += [other for other in members if other not in host.members]
+        if source.language and not hosts:
+            candidates.append(Candidate(source, members, _named_by(source, members)))
+        if source.language or hosts:
+            placed.update(members)
+    return candidates
+
+
+def file_names(candidate: Candidate, problem: str) -> dict[str, Source]:
+    """The members by the names under which they are built, the entry first."""
+    if len(candidate.members) == 1:
+        return {problem + candidate.entry.upload.extension: candidate.entry}
+    shared = _shared_folders(candidate.members)
+    imported = {name for member in candidate.members for name in member.imports}
+    names: dict[str, Source] = {}
+    for member in candidate.members:
+        upload = member.upload
+        stem = (upload.stem if upload.stem in imported else member.stem) or f"part{len(names)}"
+        extension = upload.extension if member.language else upload.name.removeprefix(upload.stem)
+        name = "/".join((*member.place[shared:], stem + extension))
+        if names.setdefault(name, member) is not member:
+            raise DuplicateFile(name, upload)
+    return names

@@ -1,0 +1,19 @@
+"""The part of a download that is one author's."""
+
+from dataclasses import dataclass
+
+from judge.intake.tree import Node
+from judge.model.submission import Author
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    author: Author
+    node: Node
+    # The name that the author gave it. An extension alone (`.py`) or nothing: the name is not theirs.
+    name: str = ""
+    late: bool = False
+    attempt: str = ""  # a later attempt sorts later
+    assignment: str = ""  # its title, which may name the problem
+    assignment_id: str = ""  # where one person has another id in each assignment
+    skip: str = ""  # why this is the platform's own file, not work

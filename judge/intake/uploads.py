@@ -1,0 +1,168 @@
+"""One author's files as a flat list, with archives opened and each file's problem worked out."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from posixpath import splitext
+from typing import Literal
+
+from judge.intake import limits
+from judge.intake.choices import IGNORE, Choice
+from judge.intake.context import Context
+from judge.intake.kinds import Kind, kind_of, source_name, stem_of
+from judge.intake.share import Share
+from judge.intake.tree import Node, Unreadable, open_archive
+from judge.model.job import MIB
+from judge.model.submission import Notice
+
+Basis = Literal["choice", "file", "folder", "assignment", "default", "none"]
+
+
+@dataclass(eq=False)
+class Upload:
+    node: Node
+    share: Share
+    folders: tuple[str, ...]  # the author's own folders and archives around it
+    name: str  # the author's own name for it; an extension alone if the platform dropped that
+    kind: Kind
+    stem: str = ""
+    refusal: str = ""
+    problem: str | None = None
+    basis: Basis = "none"  # what says that it is for that problem
+    doubt: str = ""  # why the problem is not known
+    folder_problem: str | None = None  # of the innermost folder that is named for one
+    choice: Choice | None = None
+    guesses: list[str] = field(default_factory=list)
+    data: bytes = b""  # of sources and companions
+
+    @property
+    def path(self) -> str:
+        return self.node.path or self.node.name
+
+    @property
+    def extension(self) -> str:
+        return splitext(f"_{self.name}")[1].lower()
+
+
+class _TooMuch(Exception):
+    pass
+
+
+class Unpacker:
+    """Holds one author to the limits."""
+
+    def __init__(self, context: Context, author_id: str, opened: ExitStack) -> None:
+        self._context, self._author_id, self._opened = context, author_id, opened
+        self._bytes = self._nodes = 0
+        self.uploads: list[Upload] = []
+        self.notices: list[Notice] = []
+
+    def add(self, share: Share) -> None:
+        if share.skip:
+            self._leave_out(share.node, f"Left out: {share.skip}.")
+            return
+        kept = len(self.uploads), len(self.notices), self._nodes
+        try:
+            self._walk(share.node, share, (), share.name, 0, 0)
+        except _TooMuch:
+            del self.uploads[kept[0] :], self.notices[kept[1] :]
+            self._nodes = kept[2]
+            reason = f"the author handed in more than {limits.MAX_AUTHOR_FILES:,} files and folders"
+            self._keep(share.node, share, (), share.name, reason)
+
+    def read(self, node: Node) -> bytes:
+        self._spend(node)
+        return node.read()
+
+    def _spend(self, node: Node) -> None:
+        if self._bytes + min(node.size, limits.MAX_FILE_BYTES) > limits.MAX_AUTHOR_BYTES:
+            raise Unreadable(f"the author's files unpack to more than {limits.MAX_AUTHOR_BYTES // MIB} MB")
+        self._bytes += node.size if node.size <= limits.MAX_FILE_BYTES else 0
+
+    def _leave_out(self, node: Node, message: str) -> None:
+        self.notices.append(Notice(node.path, message, "ignored", self._author_id))
+
+    def _open(self, node: Node, nesting: int) -> Node:
+        if nesting >= limits.MAX_NESTING:
+            raise Unreadable(f"archives lie more than {limits.MAX_NESTING} deep inside each other")
+        self._spend(node)
+        folder = open_archive(node, self._opened)
+        self._bytes += 0 if node.name.lower().endswith(".zip") else folder.size  # a tarball is unpacked whole
+        return folder
+
+    def _walk(
+        self, node: Node, share: Share, folders: tuple[str, ...], name: str, depth: int, nesting: int
+    ) -> None:
+        self._nodes += 1
+        choice = self._context.choices.find(node.path)
+        if choice and choice.problem == IGNORE:
+            return self._leave_out(node, "Left out, as course.yaml says.")
+        if self._nodes > limits.MAX_AUTHOR_FILES:
+            raise _TooMuch
+        # A name that is an extension alone is not a hidden file.
+        if depth > 0 and self._context.is_clutter(node):
+            return self._leave_out(node, "Left out: a system's or an editor's own files.")
+        if not (node.is_folder or node.is_archive):
+            return self._keep(node, share, folders, name, node.refusal)
+        try:
+            folder = node if node.is_folder else self._open(node, nesting)
+        except Unreadable as error:
+            return self._keep(node, share, folders, name, str(error))
+        if depth >= limits.MAX_DEPTH:
+            return self._keep(node, share, folders, name, f"folders lie more than {limits.MAX_DEPTH} deep")
+        if not folder.children and folder.refusal:
+            return self._keep(node, share, folders, name, folder.refusal)
+        if not folder.children:
+            return self._leave_out(node, "Left out: it is empty.")
+        self.notices += [
+            Notice(node.path or node.name, text, "guess", self._author_id) for text in folder.guesses
+        ]
+        own_name = name if node.is_folder else self._stem(name)
+        inside = (*folders, own_name) if own_name else folders
+        for child in folder.children:
+            self._walk(child, share, inside, child.name, depth + 1, nesting + node.is_archive)
+        return None
+
+    def _stem(self, name: str) -> str:
+        return stem_of(f"_{name}", self._context.languages)[1:]
+
+    def _keep(self, node: Node, share: Share, folders: tuple[str, ...], name: str, refusal: str) -> None:
+        languages = self._context.languages
+        choice = self._context.choices.nearest(node.path or node.name)
+        if choice and choice.problem == IGNORE:
+            return self._leave_out(node, "Left out, as course.yaml says.")
+        stem = name if node.is_folder else self._stem(name)
+        own = source_name(f"_{name}", languages)[1:]
+        if choice and choice.extension:
+            own = stem + choice.extension
+        kind = Kind.OTHER if node.is_folder else kind_of(f"_{own}", languages)
+        upload = Upload(
+            node, share, folders, own, kind, stem, refusal, choice=choice, guesses=list(node.guesses)
+        )
+        if own != name and not (choice and choice.extension):
+            upload.guesses.append(f"it was read as a {upload.extension} file")
+        _assign(upload, self._context)
+        self.uploads.append(upload)
+        return None
+
+
+def _assign(upload: Upload, context: Context) -> None:
+    """The teacher's choice decides, else the innermost name that speaks of a problem."""
+    in_folders = [
+        named for folder in reversed(upload.folders) if (named := context.names.find(folder)).problems
+    ]
+    if in_folders and len(in_folders[0].problems) == 1:
+        upload.folder_problem = in_folders[0].problems[0]
+    in_name = context.names.find(upload.stem).problems
+    in_title = context.names.find(upload.share.assignment).problems
+    if upload.choice:
+        upload.problem, upload.basis = upload.choice.problem, "choice"
+    elif len(in_name) == 1:
+        upload.problem, upload.basis = in_name[0], "file"
+    elif upload.folder_problem:
+        upload.problem, upload.basis = upload.folder_problem, "folder"
+    elif in_name and context.default not in in_name:
+        upload.doubt = f"its name fits {' and '.join(in_name)}"
+    elif context.default:
+        upload.problem, upload.basis = context.default, "default"
+    elif len(in_title) == 1:
+        upload.problem, upload.basis = in_title[0], "assignment"
