@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from judge.gradebook.names import plain_name, resemble, spellings
+from judge.gradebook.names import plain_name, resemble, spellings, squashed
 from judge.gradebook.people import Listing, Person
 from judge.model.submission import Author
 
@@ -16,6 +16,21 @@ class Matches:
     people: dict[str, Person] = field(default_factory=dict)  # by Author.id
     by_name: set[str] = field(default_factory=set)
     ambiguous: dict[str, list[Person]] = field(default_factory=dict)  # an author, and who it could be
+
+    def unclaimed(self, listing: Listing) -> list[Person]:
+        """The students whom no author is, or could be."""
+        claimed = {
+            *self.people.values(),
+            *(person for people in self.ambiguous.values() for person in people),
+        }
+        return [
+            each for each in listing.people if each not in claimed and not _is_test_student(each, listing)
+        ]
+
+
+def _is_test_student(person: Person, listing: Listing) -> bool:
+    """Canvas adds one for the teacher's Student View."""
+    return listing.platform == "canvas" and squashed(person.name) in ("studenttest", "teststudent")
 
 
 def _keys(*values: str) -> set[str]:

@@ -183,7 +183,8 @@ def apply(results: Results, course: Course) -> Results:
     for author in results.authors:
         grade = scheme.grade(author.id, work[author.id], questions[author.id], assigned.overrides[author.id])
         if author.id in assigned.in_doubt:
-            grade = replace(grade, total=None, exact_total=None, reasons=(_IN_DOUBT,), handed_in=True)
+            lines = tuple(replace(line, final=None, reasons=(_IN_DOUBT,)) for line in grade.problems)
+            grade = Grade(author.id, None, grade.max_total, lines, (_IN_DOUBT,))
         grades.append(grade)
     remarks = [Notice(one_line(str(course.path)), remark) for remark in _remarks(results, course)]
     return replace(

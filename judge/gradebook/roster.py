@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.base import sheets
 from judge.base.text import natural_key, one_line
 from judge.gradebook.matching import Matches, match
-from judge.gradebook.names import label, plain_name, squashed
+from judge.gradebook.names import label, plain_name
 from judge.gradebook.people import Listing, Person, list_people
 from judge.model.submission import Author, Intake, Notice
 
@@ -53,10 +53,6 @@ def _without_repeats(listing: Listing) -> Listing:
     return replace(listing, people=tuple(people.values()))
 
 
-def _is_test_student(person: Person, listing: Listing) -> bool:
-    return listing.platform == "canvas" and squashed(person.name) in ("studenttest", "teststudent")
-
-
 def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]:
     path = one_line(str(listing.sheet.path))
     notices = []
@@ -97,16 +93,8 @@ def with_roster(intake: Intake, roster: Path) -> Intake:
         else replace(author, name=plain_name(author))
         for author in intake.authors
     ]
-    present = {
-        *matches.people.values(),
-        *(person for people in matches.ambiguous.values() for person in people),
-    }
     used = {author.id for author in authors}
-    authors += [
-        _absent(person, listing, used)
-        for person in listing.people
-        if person not in present and not _is_test_student(person, listing)
-    ]
+    authors += [_absent(person, listing, used) for person in matches.unclaimed(listing)]
     namesakes = Counter(author.name for author in authors)
     by_id = {
         author.id: replace(author, name=f"{author.name} ({author.id})")

@@ -1,0 +1,49 @@
+"""Grades in the form that a learning platform takes back.
+
+A platform is one module here with `export(request) -> Export`, and one line in PLATFORMS.
+"""
+
+import importlib
+from dataclasses import dataclass
+
+from judge.base.errors import UserError
+from judge.base.text import one_line
+from judge.gradebook.exports.request import Export, Request
+
+__all__ = ["PLATFORMS", "Export", "Request", "export"]
+
+
+@dataclass(frozen=True)
+class Platform:
+    summary: str
+    options: tuple[str, ...]  # the fields of Request that it honours
+    sheet: str = ""  # where the teacher gets the sheet, if one is filled in
+
+
+_FILLING = ("column", "maximum", "problem", "comments", "absent_zero")
+
+PLATFORMS = {
+    "moodle": Platform("fill in the grading worksheet", _FILLING, "Download grading worksheet"),
+    "moodle-feedback": Platform("a zip of the students' pages, as feedback files", ("absent_zero",)),
+    "canvas": Platform(
+        "fill in the gradebook's CSV", ("column", "maximum", "problem", "absent_zero"), "Grades > Export"
+    ),
+    "blackboard": Platform("fill in the Grade Center's download", _FILLING, "Work Offline > Download"),
+    "eclass": Platform("a workbook for Open eClass's grade import", ("maximum", "problem", "comments")),
+    "gradescope": Platform("an autograder's results.json", ("maximum", "problem", "author")),
+}
+
+
+def export(platform: str, request: Request) -> Export:
+    results = request.results
+    if not results.grades:
+        raise UserError("this report holds no grades. Run `judge grade` again.")
+    done: Export = importlib.import_module(f"{__name__}.{platform.replace('-', '_')}").export(request)
+    for notice in results.notices:
+        if notice.kind == "unsettled" and not notice.author_id:
+            done.missing.append(
+                f"not settled, so a grade may be wrong: {notice.path}: {one_line(notice.message)}"
+            )
+    if results.sandbox == "none":
+        done.notes.append("these grades were made without a sandbox")
+    return done

@@ -1,0 +1,45 @@
+"""Canvas's gradebook CSV (lib/gradebook_exporter.rb, lib/gradebook_importer.rb)."""
+
+import re
+
+from judge.base.sheets import Row
+from judge.gradebook.exports import filling
+from judge.gradebook.exports.filling import Column, Target
+from judge.gradebook.exports.request import Export, Request
+from judge.gradebook.names import squashed
+
+_WITH_ID = re.compile(r"(.*) \(([0-9]+)\)")
+_COMPUTED = re.compile(r"(Current|Final|Override) (Score|Points|Grade|Status)")
+_LOCKED = {
+    "EX": "Canvas has the student as excused",
+    "N/A": "Canvas does not give the student this assignment",
+}
+
+
+def _columns(header: Row, points: Row, asked: bool) -> list[Column]:
+    """Assignments end in their id. A column without one is a note, or a new assignment to be made."""
+    columns = []
+    for index in range([squashed(text) for text in header].index("section") + 1, len(header.cells)):
+        if header[index] and not _COMPUTED.search(header[index]) and not points[index].startswith("("):
+            known = _WITH_ID.fullmatch(header[index])
+            title, key = known.groups() if known else (header[index], "")
+            columns.append(Column(index, title, filling.stated_maximum(points[index]), key))
+    return columns if asked else [column for column in columns if column.key or column.maximum] or columns
+
+
+def export(request: Request) -> Export:
+    listing, header = filling.read(request, "canvas", "a Canvas gradebook")
+    sheet = listing.sheet
+    points = next((row for row in sheet.rows if "pointspossible" in map(squashed, row)), Row(0, ()))
+    column = filling.choose(request, listing, _columns(header, points, request.column is not None))
+    target = Target(
+        column,
+        filling.decimal_mark(points[column.index]),
+        locked=lambda row: _LOCKED.get(row[column.index].upper(), ""),
+    )
+    done = filling.fill(request, listing, target, "Grades > Import")
+    if sheet.encoding != "utf-8" or sheet.separator not in ",;":
+        done.notes.append(
+            "Canvas reads only UTF-8 with commas or semicolons; if it refuses this, fill a fresh export"
+        )
+    return done

@@ -1,0 +1,125 @@
+"""A Gradescope autograder's results.json. Students read all of it.
+
+Each group is one of Gradescope's tests. A hidden test shows its verdict, time and memory alone,
+as on the student's page. Without a results.json Gradescope reports a failed autograder, which
+is what a pending grade is.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from fractions import Fraction
+from typing import Any
+
+from judge.base.errors import UserError
+from judge.base.text import count, excerpt, format_score
+from judge.gradebook.exports.marks import Mark, Marks
+from judge.gradebook.exports.request import Export, Request, zipped
+from judge.gradebook.names import label
+from judge.gradebook.overrides import Directory
+from judge.gradebook.policy import exact
+from judge.model.job import Verdict
+from judge.model.results import Results, SubmissionResult, TestResult
+
+
+def _line(test: TestResult, is_open: bool) -> str:
+    line = f"{test.name}: {test.verdict.value}"
+    if test.verdict not in (Verdict.SKIP, Verdict.CE):
+        line += f", {test.cpu_s:.2f} s, {test.memory_mib:.0f} MB"
+    return f"{line}: {test.message}" if is_open and test.message and test.verdict != Verdict.JE else line
+
+
+def _entry(name: str, score: Fraction, maximum: Fraction, passed: bool, output: str) -> dict[str, Any]:
+    return {
+        "name": name,
+        "score": float(format_score(score, maximum)),
+        "max_score": float(format_score(maximum)),
+        "status": "passed" if passed else "failed",
+        "output": output,
+        "output_format": "text",
+        "visibility": "visible",
+    }
+
+
+class _Writer:
+    def __init__(self, results: Results, marks: Marks, maximum: Fraction) -> None:
+        self.marks = marks
+        self.scale = maximum / marks.maximum
+        self.submissions = {(each.author_id, each.problem): each for each in results.submissions}
+        self.open = {
+            (problem.id, test.name)
+            for problem in results.problems
+            for test in problem.tests
+            if test.sample
+            or any(fnmatchcase(f"{problem.id}/{test.name}", each) for each in results.open_tests)
+        }
+
+    def groups(self, work: SubmissionResult, worth: Fraction) -> Iterator[dict[str, Any]]:
+        if work.verdict == Verdict.CE:
+            output = excerpt(f"It does not compile.\n{work.compiler_output or work.message}", 10_000)
+            yield _entry(work.problem, Fraction(0), worth, False, output)
+            return
+        scale = worth / exact(work.max_score) if work.max_score else Fraction(0)
+        for group in work.groups:
+            tests = [test for test in work.tests if test.group == group.name]
+            yield _entry(
+                f"{work.problem}: {group.name}" if group.name else work.problem,
+                exact(group.score or 0) * scale,
+                exact(group.max_score) * scale,
+                all(test.verdict == Verdict.AC for test in tests),
+                "\n".join(_line(test, (work.problem, test.name) in self.open) for test in tests),
+            )
+
+    def results(self, mark: Mark, share: Fraction) -> bytes:
+        tests: list[dict[str, Any]] = []
+        for line in mark.lines:
+            work = self.submissions.get((mark.author.id, line.problem))
+            worth = (self.marks.maximum if self.marks.problem else exact(line.weight)) * self.scale
+            if work and work.score is not None:
+                tests += self.groups(work, worth)
+            else:
+                score = exact(line.final or 0) * worth / (exact(self.marks.maxima[line.problem]) or 1)
+                tests.append(_entry(line.problem, score, worth, 0 < worth == score, "\n".join(line.reasons)))
+        document = {
+            "score": float(self.marks.text(share)),
+            "output": "\n".join(self.marks.comment(mark)),
+            "output_format": "text",
+            "stdout_visibility": "hidden",  # `judge grade` prints for the teacher
+            "tests": tests,
+        }
+        return json.dumps(document, indent=1).encode() + b"\n"
+
+
+def _chosen(request: Request, marks: Marks) -> list[Mark]:
+    if request.author is None:
+        return [mark for mark in marks if mark.handed_in] or list(marks)
+    directory = Directory(request.results.authors)
+    found = directory.find(request.author)
+    if not found:
+        raise UserError(f"the report has no author '{request.author}'. {directory.hint(request.author)}")
+    if len(found) > 1:
+        raise UserError(f"'{request.author}' could be {' or '.join(map(label, found))}. Give the id.")
+    return [mark for mark in marks if mark.author == found[0]]
+
+
+def _folder(author_id: str) -> str:
+    """Percent-encoded, so that no two ids share one."""
+    return re.sub(r'^\.|[%/\\:*?"<>|\x00-\x1f]', lambda found: f"%{ord(found[0]):02X}", author_id)
+
+
+def export(request: Request) -> Export:
+    marks, done = Marks(request), Export()
+    maximum = request.maximum or marks.maximum
+    marks.scale_to(maximum, done)
+    writer, chosen = _Writer(request.results, marks, maximum), _chosen(request, marks)
+    files = {mark.author.id: writer.results(mark, mark.share) for mark in chosen if mark.share is not None}
+    done.missing += [f"{mark.label}: no results; {mark.why_pending}" for mark in chosen if mark.share is None]
+    done.summary = count(len(files), "grade")
+    if len(chosen) == 1:
+        done.name, done.data = "gradescope.json", files.get(chosen[0].author.id, b"")
+        done.upload = "/autograder/results/results.json"
+    else:
+        done.name = "gradescope.zip"
+        done.data = zipped((f"{_folder(key)}/results.json", data) for key, data in files.items())
+    return done

@@ -1,0 +1,101 @@
+"""The grades to send, on the platform's scale."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from judge.base.errors import UserError, suggestion
+from judge.base.text import format_score
+from judge.gradebook.exports.request import Export, Request
+from judge.gradebook.names import label
+from judge.gradebook.policy import NOTHING, exact
+from judge.gradebook.scores import shown
+from judge.model.results import Grade, ProblemGrade
+from judge.model.submission import Author
+
+
+@dataclass(frozen=True)
+class Mark:
+    author: Author
+    share: Fraction | None  # of full marks; None: pending
+    handed_in: bool
+    lines: tuple[ProblemGrade, ...]
+    reasons: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return label(self.author)
+
+    @property
+    def why_pending(self) -> str:
+        open_lines = [line for line in self.lines if line.final is None and line.reasons]
+        own = [f"{line.reasons[0]} ({line.problem})" for line in open_lines]
+        return "; ".join(own or self.reasons)
+
+
+class Marks:
+    """Everybody's total, or their grade for the one problem asked for."""
+
+    def __init__(self, request: Request) -> None:
+        results = request.results
+        self.problem = request.problem
+        self.maxima = {problem.id: problem.max_score for problem in results.problems}
+        if self.problem is not None and self.problem not in self.maxima:
+            raise UserError(
+                f"the report has no problem '{self.problem}'. {suggestion(self.problem, self.maxima)}"
+            )
+        self.maximum = exact(self.maxima[self.problem] if self.problem else results.grades[0].max_total)
+        if not self.maximum:
+            raise UserError("the grades are out of 0 points. Give the problem a weight, or use --problem.")
+        self._target = self.maximum
+        authors = {author.id: author for author in results.authors}
+        self._marks = [self._mark(authors[grade.author_id], grade) for grade in results.grades]
+
+    def __iter__(self) -> Iterator[Mark]:
+        return iter(self._marks)
+
+    def _mark(self, author: Author, grade: Grade) -> Mark:
+        lines = tuple(line for line in grade.problems if self.problem in (None, line.problem))
+        if self.problem:
+            score = None if lines[0].final is None else exact(lines[0].final)
+            handed_in = lines[0].reasons != (NOTHING,)
+        else:
+            score = None if grade.total is None else Fraction(grade.exact_total or exact(grade.total))
+            handed_in = grade.handed_in
+        return Mark(author, None if score is None else score / self.maximum, handed_in, lines, grade.reasons)
+
+    def scale_to(self, maximum: Fraction, done: Export) -> None:
+        """Says what the grades are, and how they were scaled."""
+        counted = [line.problem for line in self._marks[0].lines if line.weight or self.problem]
+        source = f"the grades for {', '.join(counted)}"
+        if maximum == self.maximum:
+            done.notes.append(f"{source} are out of {format_score(maximum)}")
+        else:
+            done.notes.append(
+                f"{source} were scaled from {format_score(self.maximum)} to {format_score(maximum)}"
+            )
+        self._target = maximum
+        for mark in self._marks:
+            if self.problem and (
+                own := [each for each in mark.reasons if not each.startswith(("pending", NOTHING))]
+            ):
+                done.notes.append(
+                    f"{mark.label}: --problem leaves out the total's override ({'; '.join(own)})"
+                )
+
+    def text(self, share: Fraction) -> str:
+        """Never above the maximum, which a platform would refuse."""
+        text = format_score(share * self._target, self._target)
+        return text if Fraction(text) <= self._target else str(float(self._target))
+
+    def comment(self, mark: Mark) -> list[str]:
+        """Scores and the teacher's reasons alone: nothing that a test's data could get into."""
+        sentences = []
+        for line in mark.lines:
+            maximum = self.maxima[line.problem]
+            score = f" {shown(line.final, maximum)}/{shown(maximum)}" if line.final is not None else ""
+            was = [f"raw score {shown(line.raw, maximum)}"] if line.raw not in (None, line.final) else []
+            why = "; ".join([*was, *line.reasons])
+            sentences.append(f"{line.problem}:{score}" + (f" ({why})" if why else ""))
+        own = () if self.problem else mark.reasons
+        return sentences + [f"total: {reason}" for reason in own if reason != NOTHING]

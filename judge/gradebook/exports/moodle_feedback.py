@@ -1,0 +1,45 @@
+"""A zip for Moodle's `Upload multiple feedback files in a zip` (mod/assign/feedback/file).
+
+Moodle cuts a folder's name at underscores into name, participant id and plugin, and skips
+ids that the assignment does not have.
+"""
+
+import re
+
+from judge.base.errors import UserError
+from judge.base.text import count
+from judge.gradebook.exports.marks import Marks
+from judge.gradebook.exports.request import Export, Request, zipped
+from judge.gradebook.names import plain_name
+from judge.model.submission import Author
+
+
+def _folder(author: Author, participant: str) -> str:
+    if re.fullmatch(rf"[^_/\\]+_{participant}_assignsubmission_[a-z]+_?", author.folder):
+        return author.folder
+    name = " ".join(re.findall(r"[^\W_]+", plain_name(author))) or "Participant"
+    return f"{name}_{participant}_assignsubmission_file_"
+
+
+def export(request: Request) -> Export:
+    if not any(author.platform == "moodle" and author.folder for author in request.results.authors):
+        raise UserError("this report was not made from a Moodle download, so it has no participant ids.")
+    done = Export("moodle-feedback.zip", upload="Upload multiple feedback files in a zip")
+    authors = {}
+    for mark in Marks(request):
+        if not mark.handed_in and not request.absent_zero:
+            continue
+        if mark.share is None:
+            done.missing.append(f"{mark.label}: no page; {mark.why_pending}")
+        elif mark.author.platform != "moodle" or not mark.author.id.isdecimal():
+            done.missing.append(f"{mark.label}: no page; has no Moodle participant id")
+        else:
+            authors[mark.author.id] = mark.author
+    done.data = zipped(
+        (f"{_folder(authors[key], participant)}/feedback.html", page.encode())
+        for key, page in request.pages()
+        if key in authors
+        for participant in filter(str.isdecimal, (key, *authors[key].other_ids))
+    )
+    done.summary = count(len(authors), "page")
+    return done
