@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 
 from judge.kit._numbers import parse_integer, parse_integers, parse_real, shown
@@ -30,6 +31,7 @@ class Input:
             text = sys.stdin.buffer.read()
             args = sys.argv[1:] if args is None else args
         self._data = text.encode() if isinstance(text, str) else text
+        self._lines = io.BytesIO(self._data)
         self._at = 0  # the first unread byte
         self._last = 0  # where the last value, or the last run of values, starts
         self._constraints = {name: value for name, _, value in (arg.partition("=") for arg in args or ())}
@@ -101,11 +103,10 @@ class Input:
         """`count` whole lines of `width` integers each."""
         start = self._at
         rows: list[tuple[int, ...]] = []
-        lines = self._data[start:].split(b"\n", max(count, 0))[:-1]
         while len(rows) < count:
             size = min(_BLOCK_LINES, count - len(rows))
-            block = lines[len(rows) : len(rows) + size]
-            joined = b"\n".join(block) + b"\n"
+            self._lines.seek(self._at)
+            joined = b"".join([self._lines.readline() for _ in range(size)])
             values = None
             if joined.translate(None, b"0123456789-") == (b" " * (width - 1) + b"\n") * size:
                 values = parse_integers(joined.split(), low, high)
@@ -217,8 +218,7 @@ class Input:
         try:
             return parse(token, low, high)
         except ValueError as error:
-            fault = f"{name} {error}"
-        self.fail(fault)
+            self.fail(f"{name} {error}")
 
     def _text(self, token: bytes, low: int, high: int | None, name: str, alphabet: str | None) -> str:
         try:

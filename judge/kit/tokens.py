@@ -122,8 +122,7 @@ class Tokens:
         try:
             return parse(token, low, high)
         except ValueError as error:
-            fault = f"{name} {error}"
-        self.fail(fault)
+            self.fail(f"{name} {error}")
 
 
 def _batches(text: str) -> Iterator[list[bytes]]:
