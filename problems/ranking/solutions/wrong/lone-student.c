@@ -1,0 +1,24 @@
+// Always steps down from the root, even when the root is the only leaf.
+#include <stdio.h>
+
+static int shown[500001], standings[1 << 20], free_places[1 << 20];
+
+int main(void) {
+    int n;
+    if (scanf("%d", &n) != 1) return 1;
+    for (int i = 1; i <= n; i++)
+        if (scanf("%d", &shown[i]) != 1) return 1;
+    int leaves = 1;
+    while (leaves < n) leaves *= 2;
+    for (int v = 2 * leaves - 1; v >= 1; v--) free_places[v] = v >= leaves ? 1 : 2 * free_places[2 * v];
+    for (int i = n; i >= 1; i--) {
+        int v = 1, rank = shown[i];
+        do {
+            v *= 2;
+            if (free_places[v] < rank) rank -= free_places[v++];
+            free_places[v]--;
+        } while (v < leaves);
+        standings[v - leaves + 1] = i;
+    }
+    for (int i = 1; i <= n; i++) printf("%d ", standings[i]);
+}

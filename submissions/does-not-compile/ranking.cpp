@@ -1,0 +1,16 @@
+// `vector` needs `std::` or a using-directive.
+#include <cstdio>
+#include <vector>
+
+int main() {
+    int n;
+    scanf("%d", &n);
+    vector<int> standings;
+    for (int i = 1; i <= n; i++) {
+        int place;
+        scanf("%d", &place);
+        standings.insert(standings.begin() + place - 1, i);
+    }
+    for (int student : standings) printf("%d ", student);
+    printf("\n");
+}
