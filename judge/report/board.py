@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from urllib.parse import quote
 
 from judge.base.text import natural_key
@@ -43,16 +44,25 @@ class Column:
     def numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.tests, 1)}
 
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """Each group's name and how many tests it has, in the tests' order."""
+        return [(name, len(list(run))) for name, run in groupby(test.group for test in self.problem.tests)]
+
 
 @dataclass
 class Cell:
     row: "Row"
     column: Column
-    submission: SubmissionResult | None
-    final: float | None  # None: pending
+    submissions: list[SubmissionResult]  # more than one only until the teacher chooses
+    final: float | None = None  # None: pending
     reasons: tuple[str, ...] = ()
     flags: list[Flag] = field(default_factory=list)
     change: Change | None = None
+
+    @property
+    def submission(self) -> SubmissionResult | None:
+        return self.submissions[0] if self.submissions else None
 
     @property
     def raw(self) -> float | None:
@@ -144,6 +154,11 @@ class Board:
     def weighted(self) -> bool:
         return any(column.weight != column.problem.max_score for column in self.columns)
 
+    def maximum(self, problem: str) -> float | None:
+        """A problem's full score; for no problem, the total's."""
+        column = self.column_of.get(problem)
+        return column.problem.max_score if column else None if problem else self.max_total
+
     def _rows(self) -> list[Row]:
         authors = {author.id: author for author in self.results.authors}
         for submission in self.results.submissions:
@@ -156,25 +171,28 @@ class Board:
         return [Row(author, pages[author.id], notices[author.id]) for author in ordered]
 
     def _fill(self) -> None:
-        submissions = {(_author_id(each), each.problem): each for each in self.results.submissions}
+        submissions = defaultdict(list)
+        for each in self.results.submissions:
+            submissions[_author_id(each), each.problem].append(each)
         grades = {grade.author_id: grade for grade in self.results.grades}
         for row in self.rows:
             grade = grades.get(row.author.id)
             by_problem = {each.problem: each for each in grade.problems} if grade else {}
             for column in self.columns:
                 key = row.author.id, column.problem.id
-                cell = Cell(row, column, submissions.get(key), None)
+                cell = Cell(row, column, submissions[key])
                 if policy := by_problem.get(column.problem.id):
                     cell.final, cell.reasons = policy.final, policy.reasons
-                elif cell.submission:
-                    cell.final = cell.submission.score
+                elif cell.submissions:
+                    cell.final = cell.raw if len({each.score for each in cell.submissions}) == 1 else None
                 elif not any(notice.problem in ("", column.problem.id) for notice in row.unsettled):
                     cell.final = 0.0
                 row.cells.append(cell)
                 column.cells.append(cell)
                 self.cells[key] = cell
             if grade:
-                row.total, row.max_total, row.reasons = grade.total, grade.max_total, grade.reasons
+                row.total, row.max_total = grade.total, grade.max_total
+                row.reasons = grade.reasons if grade.handed_in else ()
             else:
                 row.total = None if any(cell.pending for cell in row.cells) else row.raw_total
                 row.max_total = sum(column.problem.max_score for column in self.columns)

@@ -1,27 +1,116 @@
-"""Every page of a report."""
+"""Every page of a report. Each carries its own style and script, so it works alone and offline."""
 
+import base64
+import functools
+import hashlib
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
-from judge.model.results import Results
+from judge.base.text import count, excerpt, one_line
+from judge.model.results import Results, SourceFile
+from judge.report import summaries, widgets
 from judge.report.board import Board, Row
+from judge.report.highlight import highlight
+from judge.report.pictures import figure
+from judge.report.privacy import Privacy
 
-FOLDERS = ("students",)
-_PAGE = """<!doctype html><meta charset="utf-8"><meta name="generator" content="judge"><title>{{ title }}</title>
-<table>{% for row in rows %}<tr><th>{{ row.author.name }}{% for cell in row.cells %}
-<td>{{ "pending" if cell.pending else cell.final }}{% endfor %}{% endfor %}</table>"""
+FOLDERS = ("pages", "students")
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def _statement(*arguments: Any) -> Markup:
+    from judge.report.statement import render  # Markdown and LaTeX, only for problems that have a statement
+
+    return render(*arguments)
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(count=count, excerpt=excerpt, line=one_line, number="{:g}".format)
+    script = (_TEMPLATES / "teacher.js").read_text("utf-8")
+    environment.globals.update(
+        w=widgets,
+        summaries=summaries,
+        figure=figure,
+        statement=_statement,
+        style=Markup(environment.get_template("common.css").render()),
+        teacher_style=Markup((_TEMPLATES / "teacher.css").read_text("utf-8")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    return environment
 
 
 class Site:
     def __init__(self, results: Results, downloads: tuple[str, ...] = ()) -> None:
         self.board = Board(results)
-        self._template = jinja2.Template(_PAGE, autoescape=True)
+        self._downloads = downloads
+        self._privacy = Privacy(self.board)
+        self._toolchains = {toolchain.language: toolchain for toolchain in results.toolchains}
+        self._everywhere = {
+            "title": results.title or "Grading report",
+            "created": widgets.date(results.created),
+            "version": results.judge_version,
+            "unsandboxed": results.sandbox == "none",
+            "language": self._language,
+            "source": self._source,
+        }
+
+    def _language(self, language: str) -> str:
+        toolchain = self._toolchains.get(language)
+        return toolchain.name if toolchain else language
+
+    def _source(self, file: SourceFile, language: str) -> Markup:
+        toolchain = self._toolchains.get(language)
+        lexer = (toolchain and toolchain.lexer) or language
+        return highlight(file.text, lexer, widgets.extension(file))
+
+    def _render(self, template: str, **values: object) -> str:
+        return _environment().get_template(template).render(self._everywhere, **values)
 
     def student_page(self, row: Row) -> str:
-        return self._template.render(title=row.author.name, rows=[row])
+        """The template gets neither the board nor the row, so it cannot reach anything private."""
+        return self._render(
+            "student.html",
+            name=row.author.name,
+            total=row.total,
+            max_total=row.max_total,
+            reasons=self._privacy.reasons(row, row.reasons),
+            works=[self._privacy.own_work(cell) for cell in row.cells],
+        )
 
     def pages(self) -> Iterator[tuple[str, str]]:
-        yield "index.html", self._template.render(title=self.board.results.title, rows=self.board.rows)
-        for row in self.board.rows:
+        """Paths and pages, one at a time, so that a large class is never all in memory."""
+        board = self.board
+        failures = {column.problem.id: summaries.failures(column) for column in board.columns}
+        page = functools.partial(
+            self._render,
+            board=board,
+            results=board.results,
+            attention=summaries.Attention(board),
+            downloads=self._downloads,
+            root="../",
+            pages="",
+        )
+        hardest = summaries.most_failed(test for tests in failures.values() for test in tests.values())
+        yield "index.html", page("index.html", root="", pages="pages/", hardest=hardest)
+        for name in ("review.html", "intake.html", "setup.html"):
+            yield f"pages/{name}", page(name)
+        for column in board.columns:
+            tests = failures[column.problem.id]
+            yield f"pages/problem-{column.page}", page("problem.html", column=column, failures=tests)
+        for before, row, after in zip([None, *board.rows], board.rows, [*board.rows[1:], None], strict=False):
+            yield f"pages/author-{row.page}", page("author.html", row=row, before=before, after=after)
             yield f"students/{row.page}", self.student_page(row)

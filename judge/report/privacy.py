@@ -1,0 +1,121 @@
+"""What a student may see.
+
+A student's page is rendered from these copies alone. They are built field by field, so a field
+added to the results later stays private until it is named here.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from judge.model.job import Verdict
+from judge.model.results import SubmissionResult, TestInfo, TestResult
+from judge.report.board import Board, Cell, Column, Row
+
+JUDGE_ERROR = "The judge could not finish grading this program. The grade is pending; it is not a zero."
+WITHHELD = "Ask your teacher for the reason."
+
+
+@dataclass(frozen=True)
+class OwnWork:
+    """One problem on a student's page."""
+
+    title: str
+    max_score: float
+    weight: float
+    submission: SubmissionResult | None
+    final: float | None
+    adjusted: bool
+    reasons: tuple[str, ...]
+    tests: dict[str, TestInfo]  # the open ones
+
+
+def _open_tests(column: Column, patterns: Sequence[str]) -> dict[str, TestInfo]:
+    return {
+        name: test
+        for name, test in column.tests.items()
+        if test.sample or any(fnmatchcase(f"{column.problem.id}/{name}", pattern) for pattern in patterns)
+    }
+
+
+def _test(test: TestResult, is_open: bool) -> TestResult:
+    bare = test.name, test.group, test.verdict, 0.0, test.cpu_s, test.wall_s, test.memory_mib, ""
+    # A checker that crashed may have printed its own code.
+    if not is_open or test.verdict is Verdict.JE:
+        return TestResult(*bare, runs=test.runs)
+    return TestResult(
+        test.name,
+        test.group,
+        test.verdict,
+        test.fraction,
+        test.cpu_s,
+        test.wall_s,
+        test.memory_mib,
+        test.message,
+        exit_code=test.exit_code,
+        difference=test.difference,
+        output=test.output,
+        stderr=test.stderr,
+        transcript=test.transcript,
+        runs=test.runs,
+        figure=test.figure,
+    )
+
+
+def _submission(whole: SubmissionResult, opened: dict[str, TestInfo]) -> SubmissionResult:
+    failed = whole.verdict is Verdict.JE
+    return SubmissionResult(
+        author=whole.author,
+        problem=whole.problem,
+        source="",
+        language=whole.language,
+        verdict=whole.verdict,
+        score=whole.score,
+        max_score=whole.max_score,
+        tests=tuple(_test(test, test.name in opened) for test in whole.tests),
+        message=JUDGE_ERROR if failed else whole.message if whole.verdict is Verdict.CE else "",
+        compiler_output="" if failed else whole.compiler_output,
+        groups=whole.groups,
+        limits=whole.limits,
+        files=whole.files,
+        late=whole.late,
+    )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+(?:[@.+-]\w+)*", text)
+
+
+class Privacy:
+    def __init__(self, board: Board) -> None:
+        self._open = {c.problem.id: _open_tests(c, board.results.open_tests) for c in board.columns}
+        self._owners: dict[str, set[str]] = defaultdict(set)
+        for row in board.rows:
+            for word in _words(f"{row.author.name} {row.author.username} {row.author.email}"):
+                if len(word) > 2 and not word.isdecimal():
+                    self._owners[word].add(row.author.id)
+
+    def reasons(self, row: Row, reasons: Sequence[str]) -> tuple[str, ...]:
+        """A teacher's reason may name a classmate, as in "copied from ...": that one is withheld."""
+
+        def names_another(reason: str) -> bool:
+            owners = filter(None, map(self._owners.get, _words(reason)))
+            return any(row.author.id not in ids for ids in owners)
+
+        return tuple(WITHHELD if names_another(reason) else reason for reason in reasons)
+
+    def own_work(self, cell: Cell) -> OwnWork:
+        problem = cell.column.problem
+        opened = self._open[problem.id]
+        return OwnWork(
+            problem.title or problem.id,
+            problem.max_score,
+            cell.column.weight,
+            cell.submission and _submission(cell.submission, opened),
+            cell.final,
+            cell.adjusted,
+            self.reasons(cell.row, cell.reasons),
+            opened,
+        )

@@ -1,0 +1,166 @@
+"""Small pieces of a page. Those drawn for every test are Python, which is quicker than a macro."""
+
+import functools
+import posixpath
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from html import escape
+
+from markupsafe import Markup
+
+from judge.base.text import format_score
+from judge.model.job import Verdict
+from judge.model.problem import Statement
+from judge.model.results import GroupResult, SourceFile, SubmissionResult, TestResult
+from judge.report.board import Cell
+
+# The name in words, and the mark that stands for it where there is room for one character.
+VERDICTS = {
+    Verdict.AC: ("Accepted", "✓"),
+    Verdict.PA: ("Partly right", "P"),
+    Verdict.WA: ("Wrong answer", "W"),
+    Verdict.TLE: ("Time limit exceeded", "T"),
+    Verdict.MLE: ("Memory limit exceeded", "M"),
+    Verdict.OLE: ("Output limit exceeded", "O"),
+    Verdict.RE: ("Runtime error", "R"),
+    Verdict.CE: ("Compile error", "C"),
+    Verdict.JE: ("Judge error", "?"),
+    Verdict.SKIP: ("Skipped", "–"),
+}
+SCORING = {
+    "sum": "the tests share the points",
+    "min": "the worst test decides",
+    "product": "the tests' marks are multiplied",
+    "all": "all or nothing",
+}
+_LANGUAGES = {"en": "English", "el": "Ελληνικά"}
+
+
+@functools.cache
+def badge(verdict: Verdict) -> Markup:
+    return Markup(f'<abbr class="badge {verdict}" title="{VERDICTS[verdict][0]}">{verdict}</abbr>')
+
+
+@functools.lru_cache(maxsize=4096)
+def points(score: float | None, maximum: float | None = None) -> str:
+    return "pending" if score is None else format_score(score, maximum)
+
+
+def percent(value: float, whole: float) -> int:
+    return max(0, round(100 * min(1, value / whole))) if whole > 0 else 0
+
+
+def _gauge(text: str, value: float, limit: float) -> Markup:
+    if limit <= 0:
+        return Markup(text)
+    over = " over" if value > limit else ""
+    return Markup(f'<span class="gauge{over}" style="--p:{percent(value, limit)}%">{text}</span>')
+
+
+def time_gauge(seconds: float, limit: float) -> Markup:
+    return _gauge(f"{seconds:.3f} s", seconds, limit)
+
+
+def memory_gauge(mib: float, limit: float) -> Markup:
+    return _gauge(f"{mib:.1f} MB", mib, limit)
+
+
+def strip(tests: list[TestResult]) -> Markup:
+    return Markup("".join(f"<i class={test.verdict}>{VERDICTS[test.verdict][1]}</i>" for test in tests))
+
+
+def heat_cells(cell: Cell) -> Markup:
+    """One author's row of the heat map. Its links are no tab stops: the row's own link is."""
+    assert cell.submission
+    verdicts = {test.name: test.verdict for test in cell.submission.tests}
+    target = f"author-{cell.row.href}#{cell.column.anchor}"
+    parts = []
+    for name, number in cell.column.numbers.items():
+        verdict = verdicts.get(name, Verdict.SKIP)
+        words, mark = VERDICTS[verdict]
+        if verdict not in (Verdict.AC, Verdict.SKIP):
+            mark = f'<a href="{target}/{number}" title="{escape(name)}: {words}" tabindex=-1>{mark}</a>'
+        parts.append(f"<td class={verdict}>{mark}</td>")
+    return Markup("".join(parts))
+
+
+@dataclass(frozen=True)
+class GroupView:
+    name: str
+    result: GroupResult | None
+    tests: list[TestResult]
+
+    @property
+    def ran(self) -> list[TestResult]:
+        return [test for test in self.tests if test.verdict is not Verdict.SKIP]
+
+    @property
+    def uneventful(self) -> bool:
+        verdicts = {test.verdict for test in self.tests}
+        return verdicts in ({Verdict.AC}, {Verdict.SKIP}) and not any(test.runs for test in self.tests)
+
+    @property
+    def cpu_s(self) -> float:
+        return max(test.cpu_s for test in self.tests)
+
+    @property
+    def memory_mib(self) -> float:
+        return max(test.memory_mib for test in self.tests)
+
+
+def groups(submission: SubmissionResult) -> list[GroupView]:
+    tests = defaultdict(list)
+    for test in submission.tests:
+        tests[test.group].append(test)
+    results = {group.name: group for group in submission.groups}
+    return [GroupView(name, results.get(name), members) for name, members in tests.items()]
+
+
+def first_failure(submission: SubmissionResult) -> TestResult | None:
+    return next((test for test in submission.tests if test.verdict not in (Verdict.AC, Verdict.SKIP)), None)
+
+
+def states(cells: list[Cell]) -> str:
+    """The words by which a table's row can be filtered."""
+    found = set()
+    for cell in cells:
+        if submission := cell.submission:
+            found.add(submission.verdict.value)
+        marks = {
+            "pending": cell.pending,
+            "missing": not submission and not cell.pending,
+            "flagged": cell.flags,
+            "late": submission and submission.late,
+            "adjusted": cell.adjusted,
+            "changed": cell.change,
+            "rerun": cell.rerun,
+        }
+        found.update(name for name, present in marks.items() if present)
+    return " ".join(sorted(found))
+
+
+def extension(file: SourceFile) -> str:
+    return posixpath.splitext(file.name)[1].removeprefix(".")
+
+
+def size(count: int) -> str:
+    if count < 1024:
+        return f"{count} B"
+    return f"{count / 1024:.0f} KB" if count < 1 << 20 else f"{count / (1 << 20):.1f} MB"
+
+
+def date(iso: str) -> str:
+    try:
+        moment = datetime.fromisoformat(iso)
+    except ValueError:
+        return iso
+    return f"{moment.day} {moment:%B %Y, %H:%M %Z}".strip()
+
+
+def english_first(statements: tuple[Statement, ...]) -> list[Statement]:
+    return sorted(statements, key=lambda statement: statement.language != "en")
+
+
+def language_name(code: str) -> str:
+    return _LANGUAGES.get(code, code or "Statement")
