@@ -12,7 +12,7 @@ from judge.base.text import one_line
 from judge.intake.authors import gather
 from judge.intake.context import Context
 from judge.intake.layout import Layout, LayoutFinder
-from judge.intake.selection import Selection
+from judge.intake.selection import select
 from judge.intake.tree import name_on_disk, open_path
 from judge.languages import Languages
 from judge.model.problem import Problem
@@ -47,9 +47,9 @@ def collect(
         ]
         submissions: list[Submission] = []
         for person in people:
-            selection = Selection(person, context)
-            submissions += [selection.submissions[name] for name in problems if name in selection.submissions]
-            notices += selection.notices
+            ledger = select(person, context)
+            submissions += [ledger.submissions[name] for name in problems if name in ledger.submissions]
+            notices += ledger.notices
     if not submissions:
         raise UserError(_nothing_to_grade(paths, notices, context))
     notices += context.choices.unused()

@@ -146,19 +146,14 @@ class LayoutFinder:
         work = [node for node in entries if self._may_be_work(node)]
         if self._context.only:
             own = sum(map(self._is_own_work, work))
-            return 2 * own > len(work) or (
-                own > 0 and not any(map(self._may_be_author, work)) and self._has_main(work)
-            )
+            has_header = any(self._context.kind(node) == Kind.COMPANION for node in entries)
+            return 2 * own > len(work) or (own > 0 and has_header and not any(map(self._may_be_author, work)))
         authors = sum(map(self._may_be_author, work))
         own = sum(
             self._is_own_work(node) or (not self._may_be_author(node) and bool(self._named(node)))
             for node in work
         )
         return bool(work) and authors <= min(own, 2)
-
-    def _has_main(self, work: list[Node]) -> bool:
-        """`main.cpp` with a module or two is a program, but among many files it is one without a name."""
-        return len(work) <= 3 and any(self._context.stem(node).lower() == "main" for node in work)
 
     def _as_class(self, entries: list[Node], flat: bool = True) -> Layout:
         """Each folder or archive is an author; with --problem, each source too."""

@@ -1,6 +1,7 @@
 """Which of an author's sources belong together as one program."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,15 +14,6 @@ from judge.intake.context import Context
 from judge.intake.naming import without_copy_mark
 from judge.intake.uploads import Upload
 
-# Where a language marks a program's start, a source without the mark is a module.
-_STARTS = {
-    "c": r"\bmain\s*\(",
-    "cpp": r"\bmain\s*\(",
-    "java": r"\bvoid\s+main\s*\(",
-    "rust": r"\bfn\s+main\s*\(",
-    "go": r"\bfunc\s+main\s*\(",
-    "pascal": r"(?ims)\A(?!.*^[ \t]*unit\s+\w+\s*;)",
-}
 _WITH_HEADERS = ("", "c", "cpp", "pascal")
 _IMPORTS = re.compile(
     r"""^[ \t]*(?:
@@ -37,6 +29,7 @@ _WORD = re.compile(r"\w+")
 class Source:
     upload: Upload
     language: str  # empty for a companion
+    start: str = ""  # where the language marks a program's start, a source without the mark is a module
 
     @cached_property
     def text(self) -> str:
@@ -47,10 +40,15 @@ class Source:
         """As other sources would call it: Canvas renames a second `util.py` to `util-1.py`."""
         return without_copy_mark(self.upload.stem)
 
+    @property
+    def import_name(self) -> str:
+        if self.stem == "__init__" and self.place:
+            return self.place[-1]
+        return self.stem.lower() if self.language == "pascal" else self.stem
+
     @cached_property
     def is_module(self) -> bool:
-        start = _STARTS.get(self.language)
-        return not self.language or (start is not None and not re.search(start, self.text))
+        return not self.language or self.stem == "__init__" or not re.search(self.start, self.text)
 
     @property
     def is_main(self) -> bool:
@@ -63,7 +61,8 @@ class Source:
             if path := match["included"] or match["required"]:
                 names.add(splitext(path.rpartition("/")[2])[0])
             else:
-                names.update(_WORD.findall(match["named"]))
+                line = match["named"]
+                names.update(_WORD.findall(line.lower() if self.language == "pascal" else line))
         return names
 
     @cached_property
@@ -109,7 +108,7 @@ def _calls_for(user: Source, other: Source) -> bool:
         return other.stem in user.imports
     if not other.is_module:
         # `#include "totem.h"` does not ask for another program that is called totem.cpp.
-        by_name = other.language not in _STARTS and other.stem != user.stem
+        by_name = other.language not in _WITH_HEADERS and other.stem != user.stem
         return other.stem in user.imports and (by_name or f'{other.upload.name}"' in user.text)
     # A class or a module is used by its bare name, but a problem's name may be any variable's.
     return other.stem in user.imports or other.upload.basis != "file" or user.is_main
@@ -121,7 +120,7 @@ def _uses(user: Source, by_stem: dict[str, list[Source]]) -> list[Source]:
     for stem in sorted(by_stem.keys() & (user.imports | user.words)):
         usable = [other for other in by_stem[stem] if _compatible(user, other) and _calls_for(user, other)]
         for other in sorted(usable, key=lambda other: (-_shared_folders([user, other]), len(other.place))):
-            nearest.setdefault(other.upload.name, other)
+            nearest.setdefault(f"{stem}/{other.upload.name}", other)
     return list(nearest.values())
 
 
@@ -156,10 +155,19 @@ def _adopts(entry: Source, module: Source) -> bool:
 def _named_by(entry: Source, members: list[Source]) -> Upload:
     """`main.py` takes its problem from the `totem.py` that it imports."""
     own = entry.upload
-    named = [one.upload for one in members if one.language and one.upload.basis == "file"]
+    named = [one.upload for one in members if one.language and one.upload.basis in ("file", "choice")]
     if own.basis in ("file", "choice") or len({upload.problem for upload in named}) != 1:
         return own
     return own if own.basis == "folder" and own.problem != named[0].problem else named[0]
+
+
+def _source(upload: Upload, context: Context) -> Source:
+    language = context.languages.detect(f"_{upload.name}", upload.data)
+    if language is None:
+        return Source(upload, "")
+    # The probe is a whole program: if it does without the mark, as Python's does, so may the author's.
+    is_required = re.search(language.start_pattern, language.probe)
+    return Source(upload, language.id, language.start_pattern if is_required else "")
 
 
 def find_candidates(uploads: list[Upload], context: Context) -> list[Candidate]:
@@ -167,17 +175,18 @@ def find_candidates(uploads: list[Upload], context: Context) -> list[Candidate]:
     sources = []
     by_stem: dict[str, list[Source]] = defaultdict(list)
     for upload in uploads:
-        language = context.languages.detect(f"_{upload.name}", upload.data)
-        sources.append(source := Source(upload, language.id if language else ""))
-        by_stem[source.stem].append(source)
+        sources.append(source := _source(upload, context))
+        by_stem[source.import_name].append(source)
     uses = {source: _uses(source, by_stem) if len(sources) > 1 else [] for source in sources}
 
     def needs_no_start(source: Source) -> bool:
         problem = context.wanted.get(source.upload.problem or "")
-        return bool(problem and source.language in problem.graders and source.upload.basis == "file")
+        return bool(
+            problem and source.language in problem.graders and source.upload.basis in ("file", "choice")
+        )
 
     parts = {other for user in sources for other in uses[user] if _absorbs(user, other)}
-    parts -= set(filter(needs_no_start, parts))
+    parts = {part for part in parts if not needs_no_start(part)}
     candidates: list[Candidate] = []
     placed: set[Source] = set()
     # Parts come last: they start a program only if they import each other in a circle.
@@ -202,7 +211,11 @@ def find_candidates(uploads: list[Upload], context: Context) -> list[Candidate]:
 def file_names(candidate: Candidate, problem: str) -> dict[str, Source]:
     """The members by the names under which they are built, the entry first."""
     if len(candidate.members) == 1:
-        return {problem + candidate.entry.upload.extension: candidate.entry}
+        # One plain name lets identical programs be built once, but `queue.py` would hide Python's own.
+        hides_module = problem in sys.stdlib_module_names and candidate.entry.upload.extension.startswith(
+            ".py"
+        )
+        return {("solution" if hides_module else problem) + candidate.entry.upload.extension: candidate.entry}
     shared = _shared_folders(candidate.members)
     imported = {name for member in candidate.members for name in member.imports}
     names: dict[str, Source] = {}

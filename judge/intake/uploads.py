@@ -6,6 +6,7 @@ from posixpath import splitext
 from typing import Literal
 
 from judge.intake import limits
+from judge.intake.authors import Person
 from judge.intake.choices import IGNORE, Choice
 from judge.intake.context import Context
 from judge.intake.kinds import Kind, kind_of, source_name, stem_of
@@ -39,6 +40,15 @@ class Upload:
         return self.node.path or self.node.name
 
     @property
+    def may_be_work(self) -> bool:
+        return self.kind.may_be_work or bool(self.refusal)
+
+    @property
+    def precedence(self) -> tuple[int, str]:
+        """The teacher's choice beats a later attempt, which beats an earlier one."""
+        return self.choice.strength if self.choice else 0, self.share.attempt
+
+    @property
     def extension(self) -> str:
         return splitext(f"_{self.name}")[1].lower()
 
@@ -50,16 +60,21 @@ class _TooMuch(Exception):
 class Unpacker:
     """Holds one author to the limits."""
 
-    def __init__(self, context: Context, author_id: str, opened: ExitStack) -> None:
-        self._context, self._author_id, self._opened = context, author_id, opened
+    def __init__(self, context: Context, person: Person, opened: ExitStack) -> None:
+        self._context, self._author_id, self._opened = context, person.author.id, opened
         self._bytes = self._nodes = 0
         self.uploads: list[Upload] = []
         self.notices: list[Notice] = []
+        has_files = not all(share.skip for share in person.shares)
+        for share in person.shares:
+            if not share.skip:
+                self._add(share)
+            elif has_files:
+                self._leave_out(share.node, f"Left out: {share.skip}.")
+            else:
+                self._keep(share.node, share, (), "", f"{share.skip}, and no file came with it")
 
-    def add(self, share: Share) -> None:
-        if share.skip:
-            self._leave_out(share.node, f"Left out: {share.skip}.")
-            return
+    def _add(self, share: Share) -> None:
         kept = len(self.uploads), len(self.notices), self._nodes
         try:
             self._walk(share.node, share, (), share.name, 0, 0)

@@ -1,0 +1,59 @@
+"""What has become of each of one author's files."""
+
+from typing import Literal
+
+from judge.intake.choices import IGNORE, line
+from judge.intake.uploads import Upload
+from judge.model.job import Program
+from judge.model.submission import Author, Notice, Submission
+
+_MAX_LISTED = 3
+
+
+class Ledger:
+    def __init__(self, author: Author, notices: list[Notice]) -> None:
+        self.author, self.notices = author, notices
+        self.submissions: dict[str, Submission] = {}
+        self.entries: dict[str, Upload] = {}  # by problem: the submission's first file
+        self.waiting: set[str] = set()  # problems that the teacher must settle; "" is any
+        self.done: set[Upload] = set()  # graded, or given a notice
+
+    def submit(self, problem: str, program: Program, uploads: list[Upload], source: str) -> None:
+        late = any(upload.share.late for upload in uploads)
+        self.submissions[problem] = Submission(self.author, problem, source, program, late)
+        self.entries[problem] = uploads[0]
+        self.done.update(uploads)
+
+    def note(
+        self,
+        upload: Upload,
+        kind: Literal["guess", "ignored", "unsettled"],
+        message: str,
+        problem: str | None,
+    ) -> None:
+        self.done.add(upload)
+        self.notices.append(Notice(upload.path, message, kind, self.author.id, problem or ""))
+        if kind == "unsettled":
+            self.waiting.add(problem or "")
+
+    def leave_out(self, upload: Upload, reason: str, problem: str | None) -> None:
+        self.note(upload, "ignored", f"Left out: {reason}.", problem)
+
+    def refuse(self, upload: Upload, reason: str, problem: str | None, mend: str) -> None:
+        ignore = f"or put {line(upload.path, IGNORE)} under `files:` in course.yaml"
+        self.note(upload, "unsettled", f"Not graded: {reason.rstrip('.')}. {mend}, {ignore}.", problem)
+
+    def ask_which_file(self, rivals: list[Upload], problem: str, what: str) -> None:
+        for upload in rivals:
+            others = [other.path for other in rivals[: _MAX_LISTED + 1] if other is not upload][:_MAX_LISTED]
+            message = (
+                f"Not graded: {len(rivals)} files could be {what}; see also {', '.join(others)}. "
+                f"To grade this one, put {line(upload.path, problem)} under `files:` in course.yaml."
+            )
+            self.note(upload, "unsettled", message, problem)
+
+    def ask_which_problem(self, upload: Upload, reason: str, likely: list[str], holds: str | None) -> None:
+        lines = " or ".join(line(upload.path, problem) for problem in [*likely[:_MAX_LISTED], IGNORE])
+        more = f" It could also be {', '.join(likely[_MAX_LISTED:])}." if likely[_MAX_LISTED:] else ""
+        message = f"Not graded: {reason}. Put {lines} under `files:` in course.yaml.{more}"
+        self.note(upload, "unsettled", message, holds)
