@@ -18,6 +18,7 @@ class Recipe:
     generator: Program | None = None  # None: the problem's own
     stdin: str = ""  # the digest of what the generator reads, if anything
     answer_on_stderr: bool = False  # the generator makes a missing answer too, as on DMOJ
+    binary: bool = False  # keep what it makes byte for byte
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ class Group:
     scoring: Literal["sum", "min", "product", "all"] = "sum"
     requires: tuple[str, ...] = ()  # groups that must be wholly accepted first
     sample: bool = False  # students may see its tests
-    stop_on_failure: bool = False  # the tests after one that earns nothing are skipped
+    stop_on_failure: bool = False  # the tests after a rejected one are skipped
     validator_args: tuple[str, ...] = ()  # the group's constraints, as the validator gets them
     # Groups in which a rejected test costs this one its points. Unlike `requires`, a partial
     # mark passes, and the group may name itself or a later one.

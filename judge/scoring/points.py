@@ -1,7 +1,7 @@
 """Tests' outcomes to a score, in exact fractions."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -25,31 +25,37 @@ class Score:
     outcomes: dict[str, Outcome]  # every test, by name, in running order
 
 
+_PASSING = (Verdict.AC, Verdict.PA)
+
+
+def _all(known: Iterable[bool | None]) -> bool | None:
+    seen = set(known)
+    return False if False in seen else None if None in seen else True
+
+
 class _Progress:
-    """What is known of each group, given the outcomes so far."""
+    """What is known of each group, given the outcomes so far. None means not known yet."""
 
     def __init__(self, problem: Problem, outcomes: Mapping[str, Outcome]) -> None:
-        self.groups = {group.name: group for group in problem.groups}
         self.outcomes = outcomes
-        self._passed: dict[str, bool | None] = {}
-
-    def passed(self, name: str) -> bool | None:
-        """Whether a group, with all that it requires, is wholly accepted. None: not known yet."""
-        if name not in self._passed:
-            group = self.groups[name]
-            known = [self.passed(required) for required in group.requires]
-            for test in group.tests:
-                outcome = self.outcomes.get(test.name)
-                known.append(None if outcome is None else outcome.verdict is Verdict.AC)
-            self._passed[name] = False if False in known else None if None in known else True
-        return self._passed[name]
+        self.waits: dict[str, dict[str, bool | None]] = {}  # whether each earlier group lets it run
+        self.accepted: dict[str, bool | None] = {}  # it ran, and every test is accepted
+        self.spared: dict[str, bool | None] = {}  # it ran, and no test is rejected
+        for group in problem.groups:
+            waits = {name: self.spared[name] for name in group.gates if name in self.spared}
+            waits |= {name: self.accepted[name] for name in group.requires}
+            found = {outcomes[test.name].verdict if test.name in outcomes else None for test in group.tests}
+            self.waits[group.name] = waits
+            for known, good in ((self.accepted, (Verdict.AC,)), (self.spared, _PASSING)):
+                own = (None if verdict is None else verdict in good for verdict in found)
+                known[group.name] = _all((*waits.values(), *own))
 
     def counted(self, group: Group) -> tuple[Test, ...]:
         """The group's tests up to the one that ends it."""
         if group.stop_on_failure:
             for index, test in enumerate(group.tests):
                 outcome = self.outcomes.get(test.name)
-                if outcome is not None and not outcome.fraction:
+                if outcome is not None and outcome.verdict not in _PASSING:
                     return group.tests[: index + 1]
         return group.tests
 
@@ -57,7 +63,7 @@ class _Progress:
 def wanted(problem: Problem, outcomes: Mapping[str, Outcome]) -> list[tuple[Group, tuple[Test, ...]]]:
     """The tests that can run now. When there are none, the score is final."""
     progress = _Progress(problem, outcomes)
-    ready = (group for group in problem.groups if all(progress.passed(name) for name in group.requires))
+    ready = (group for group in problem.groups if all(progress.waits[group.name].values()))
     missing = ((g, tuple(test for test in progress.counted(g) if test.name not in outcomes)) for g in ready)
     return [(group, tests) for group, tests in missing if tests]
 
@@ -92,7 +98,7 @@ def score(problem: Problem, outcomes: Mapping[str, Outcome]) -> Score:
     final: dict[str, Outcome] = {}
     groups = []
     for group in problem.groups:
-        unmet = next((name for name in group.requires if not progress.passed(name)), None)
+        unmet = next((name for name, is_met in progress.waits[group.name].items() if not is_met), None)
         blocked = "" if unmet is None else f"skipped: group {unmet} must be passed first"
         counted = () if blocked else progress.counted(group)
         final |= {test.name: outcomes.get(test.name, absent) for test in counted}
@@ -100,7 +106,12 @@ def score(problem: Problem, outcomes: Mapping[str, Outcome]) -> Score:
         final |= {test.name: skipped for test in group.tests[len(counted) :]}
         broken = any(final[test.name].verdict is Verdict.JE for test in counted)
         points = None if broken else group.points * _share(group, final)
+        gate = next((name for name in group.gates if not progress.spared[name]), None)
+        if points and gate is not None:
+            points, blocked = Fraction(0), f"no points: group {gate} has a failed test"
         groups.append(GroupScore(group.name, points, group.points, blocked))
     verdict = _verdict(problem, final)
-    total = None if verdict is Verdict.JE else sum((group.points or 0 for group in groups), Fraction(0))
+    total = (
+        None if verdict is Verdict.JE else sum((group.points or Fraction(0) for group in groups), Fraction(0))
+    )
     return Score(verdict, total, tuple(groups), final)

@@ -1,0 +1,116 @@
+"""init.yml, in which a case inherits from its batch and a batch from the top."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from judge.base.archives import Archive, Entry
+from judge.formats.foreign.fields import Field
+from judge.formats.foreign.package import Package
+
+_KEYS = (
+    *("archive", "test_cases", "pretest_test_cases", "batched", "dependencies", "points", "in", "out"),
+    *("checker", "generator", "generator_args", "generator_in", "binary_data", "output_limit_length"),
+    *("interactive", "signature_grader", "custom_judge", "symlinks", "hints", "unbuffered"),
+    # These change what the site shows or how it schedules, and no score.
+    *("output_prefix_length", "wall_time_factor", "short_circuit", "test_size_limit", "meta"),
+)
+_TOP_ONLY = ("archive", "interactive", "signature_grader", "output_limit_length")
+
+
+@dataclass(frozen=True)
+class Node:
+    own: Field
+    parent: "Node | None" = None
+
+    def __getitem__(self, key: str) -> Field:
+        found = next((f for f in (self.own[key], self.own[key.replace("_", "-")]) if f.given), self.own[key])
+        return found if found.given or self.parent is None or not self.parent[key].given else self.parent[key]
+
+
+def node(package: Package, own: Field, parent: Node | None = None) -> Node:
+    own.only({*_KEYS, *(key.replace("_", "-") for key in _KEYS)})
+    alone = Node(own)
+    if alone["custom_judge"]:
+        raise alone["custom_judge"].refuse("custom_judge, which is Python that runs inside DMOJ itself")
+    if parent and (key := next((key for key in _TOP_ONLY if alone[key]), None)):
+        raise alone[key].refuse(f"{key} for a single case or batch", "Move it to the top of the file.")
+    if links := own["symlinks"]:
+        names = ", ".join(links.entries())
+        package.waive("symlinks", links.where, "symlinks", f"a program that opens {names} fails")
+    if own["unbuffered"].flag():
+        package.waive("unbuffered", own["unbuffered"].where, "unbuffered output", "programs must flush")
+    if hints := [hint for hint in own["hints"].words() if hint != "unicode"]:
+        package.waive("hints", own["hints"].where, f"the hint {', '.join(hints)}", "it is not enforced")
+    return Node(own, parent)
+
+
+def refuse_code(field: Field) -> None:
+    if isinstance(field.value, list):
+        for item in field.items():
+            refuse_code(item)
+    for key, entry in field.entries().items() if field.is_mapping else ():
+        if key.endswith("+"):
+            raise entry.refuse(f"'{key}', which is Python to be evaluated", "Write out its value.")
+        refuse_code(entry)
+
+
+class Data:
+    """A case's files: in the problem's folder, else in its archive."""
+
+    def __init__(self, package: Package, archive: Archive | None) -> None:
+        self._package, self._archive = package, archive
+        self.archived: dict[str, Entry] = archive.files() if archive else {}
+
+    def read(self, source: Field) -> bytes:
+        name = source.text()
+        if self._package.has(name):
+            return self._package.read(name)
+        if self._archive is None or name not in self.archived:
+            raise source.error(f"there is no file {name} in the folder or its archive. Add it.")
+        return self._archive.read(self.archived[name])
+
+
+# An optional batch number and a case number, with no digits after them.
+_POSITION = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$"
+
+
+def listed_cases(top: Node, data: Data) -> list[Field]:
+    """The entries of test_cases; where it is not a list, those that the archive's file names imply."""
+    given = top["test_cases"]
+    if isinstance(given.value, list):
+        return given.items()
+    given.only(("input_format", "output_format", "case_points"))
+    if not top["archive"]:
+        raise given.error("there are no test cases. List them under test_cases, or name an archive.")
+    found: dict[tuple[bool, int | str], dict[tuple[bool, int | str], dict[str, str]]] = {}
+    batches = set()
+    for side, key in (("in", "input_format"), ("out", "output_format")):
+        pattern = given[key].pattern(rf"^(?=.*?\.{side}|{side}){_POSITION}", re.IGNORECASE)
+        for name in data.archived:
+            if match := pattern.match(name):
+                batch, case = match.groupdict().get("batch"), match.groupdict().get("case")
+                if case is None:
+                    raise given[key].error(f"{key} gives no (?P<case>...) for {name}.")
+                batches |= {_rank(batch)} if batch is not None else set()
+                files = found.setdefault(_rank(batch or case), {}).setdefault(_rank(case), {})
+                if files.setdefault(side, name) != name:
+                    raise given.error(f"{files[side]} and {name} would be the same case. Remove one.")
+    points = [item.text() for item in given["case_points"].items()]
+    if points and len(points) < len(found):
+        raise given["case_points"].error(
+            f"the archive has {len(found)} cases and batches. Give each its points."
+        )
+    entries = []
+    for at, (rank, cases) in enumerate(sorted(found.items())):
+        ordered = [cases[case] for case in sorted(cases)]
+        entry: dict[str, Any] = {"batched": ordered} if rank in batches else dict(ordered[0])
+        entries.append(
+            Field(given.document, given.location, entry | ({"points": points[at]} if points else {}))
+        )
+    return entries
+
+
+def _rank(label: str) -> tuple[bool, int | str]:
+    """DMOJ runs named batches before numbered ones."""
+    return (True, int(label)) if label.isdecimal() else (False, label)

@@ -1,0 +1,181 @@
+"""A DMOJ problem -> Problem."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import groupby
+
+from judge.base.archives import Archive, ArchiveLimits
+from judge.base.text import normalise
+from judge.formats import zipped
+from judge.formats.dmoj import config, programs
+from judge.formats.dmoj.config import Data, Node
+from judge.formats.foreign.fields import Field
+from judge.formats.foreign.groups import with_full_scores, without_partial_marks
+from judge.formats.foreign.package import Package
+from judge.model.job import MIB, Case, Checker, Comparison, Digest, Program, Task, Tool
+from judge.model.problem import Group, Problem, Recipe, Test
+
+_OUTPUT_LIMIT = 24 * MIB
+
+
+def translate(package: Package) -> Problem:
+    document = package.yaml("init.yml")
+    config.refuse_code(document)
+    top = config.node(package, document)
+    limits = package.limits(None, None, top["output_limit_length"].integer(_OUTPUT_LIMIT))
+    with ExitStack() as stack:
+        archive = None
+        if name := top["archive"].text():
+            if not package.has(name):
+                raise top["archive"].error(f"there is no file {name}. Add it.")
+            archive_limits = ArchiveLimits(zipped.MAX_BYTES, zipped.MAX_FILES)
+            archive = stack.enter_context(Archive(package.path(name), archive_limits))
+        data = Data(package, archive)
+        task = Task()
+        if top["interactive"] and not top["signature_grader"]:
+            task = Task("interactive", interactor=programs.bridged(package, top["interactive"]))
+        reader = _Cases(package, data, top, task)
+        groups = reader.groups()
+        graders, names = (
+            programs.signature_graders(top["signature_grader"], data, package)
+            if top["signature_grader"]
+            else ({}, {})
+        )
+    checker = reader.checker(top)
+    checkers = (task.interactor, checker, *(test.case.checker for group in groups for test in group.tests))
+    has_tools = any(isinstance(each, Tool) for each in checkers)
+    problem = Problem(
+        id=package.id,
+        path=package.origin,
+        title=package.id,
+        format="dmoj",
+        limits=limits,
+        groups=tuple(map(with_full_scores, groups)) if has_tools else without_partial_marks(groups),
+        checker=checker,
+        task=task,
+        graders=graders,
+        languages=tuple(graders),
+        submission_names=names,
+    )
+    return package.finish(problem)
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A batch, or a case that is in none."""
+
+    node: Node
+    points: Fraction
+    is_batch: bool
+
+
+@dataclass
+class _Cases:
+    package: Package
+    data: Data
+    top: Node
+    task: Task
+    count: int = 0
+    checkers: dict[str, Checker] = field(default_factory=dict)
+    generators: dict[str, tuple[Program, tuple[str, ...]]] = field(default_factory=dict)
+
+    def groups(self) -> list[Group]:
+        entries = [self._entry(each, is_pretest=True) for each in self.top["pretest_test_cases"].items()]
+        entries += [self._entry(each) for each in config.listed_cases(self.top, self.data)]
+        groups: list[Group] = []
+        batches: list[str] = []
+        barrier: tuple[str, ...] = ()  # after a failed case that is worth nothing, DMOJ runs no more
+        for (is_batch, is_scored), run in groupby(entries, lambda entry: (entry.is_batch, entry.points > 0)):
+            for members in ([entry] for entry in run) if is_batch else [list(run)]:
+                group = self._batch(members[0], batches) if is_batch else self._loose(members)
+                groups.append(replace(group, gates=tuple(dict.fromkeys(barrier + group.gates))))
+                batches += [group.name] if is_batch else []
+                barrier = barrier if is_scored else (group.name,)
+        return groups
+
+    def _entry(self, own: Field, *, is_pretest: bool = False) -> _Entry:
+        node = config.node(self.package, own, self.top)
+        is_batch = "batched" in own.entries()
+        return _Entry(
+            node, Fraction(0) if is_pretest and not is_batch else node["points"].number(1), is_batch
+        )
+
+    def _loose(self, entries: list[_Entry]) -> Group:
+        first, last = self.count + 1, self.count + len(entries)
+        name = f"cases{first}-{last}" if first < last else f"case{first}"
+        points = sum((entry.points for entry in entries), Fraction(0))
+        tests = tuple(
+            replace(self._test(name, each.node), weight=each.points or Fraction(1)) for each in entries
+        )
+        return Group(name, points, tests, stop_on_failure=not points)
+
+    def _batch(self, entry: _Entry, earlier: list[str]) -> Group:
+        name = f"batch{len(earlier) + 1}"
+        listed = entry.node.own["batched"]
+        cases = [config.node(self.package, each, entry.node) for each in listed.items()]
+        if not cases:
+            raise listed.error("this batch has no cases. Add one, or remove it.")
+        for case in cases:
+            if "batched" in case.own.entries():
+                raise case.own["batched"].error("a batch cannot hold a batch. Move it out.")
+            if case["points"].number(1) != entry.points:
+                raise case["points"].refuse(
+                    "a case whose points differ from its batch's", "Remove its points."
+                )
+            if len(cases) > 1 and self.checker(case) == Comparison("dmoj-linecount"):
+                raise case["checker"].refuse("the linecount checker in a batch")
+        gates = []
+        for dependency in entry.node["dependencies"].items():
+            if not 1 <= dependency.integer() <= len(earlier):
+                raise dependency.error("a dependency must be an earlier batch, counted from 1.")
+            if not entry.points:
+                raise dependency.refuse("dependencies of a batch that is worth nothing")
+            gates.append(earlier[dependency.integer() - 1])
+        tests = tuple(self._test(name, case) for case in cases)
+        return Group(name, entry.points, tests, "min", stop_on_failure=True, gates=tuple(gates))
+
+    def checker(self, node: Node) -> Checker:
+        if self.task.interactor:
+            return Comparison("dmoj")
+        key = repr(node["checker"].value)
+        if key not in self.checkers:
+            self.checkers[key] = programs.checker(self.package, node["checker"])
+        return self.checkers[key]
+
+    def _test(self, group: str, node: Node) -> Test:
+        self.count += 1
+        checker = self.checker(node)
+        recipe = self._recipe(node)
+        missing = "" if recipe else self.package.store.put(b"")
+        case = Case(
+            self._stored(node, "in") or missing,
+            self._stored(node, "out") or missing,
+            None if checker == self.checker(self.top) else checker,
+        )
+        return Test(f"{group}/{self.count}", case, node.own.where, recipe=recipe)
+
+    def _stored(self, node: Node, key: str) -> Digest:
+        if not node[key]:
+            return ""
+        data = self.data.read(node[key])
+        if data and not node["binary_data"].flag():
+            data = normalise(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n") + b"\n"
+        return self.package.store.put(data)
+
+    def _recipe(self, node: Node) -> Recipe | None:
+        if not node["generator"]:
+            return None
+        if node["in"] and (extra := node["generator_args"] or node["generator_in"]):
+            raise extra.error(f"this case has both 'in' and {extra.name}. Keep one.")
+        if node["in"] and node["out"]:
+            return None
+        key = repr(node["generator"].value)
+        if key not in self.generators:
+            self.generators[key] = programs.generator(self.package, node["generator"])
+        program, default_args = self.generators[key]
+        stdin = self.package.store.put(self.data.read(node["generator_in"])) if node["generator_in"] else ""
+        args = node["generator_args"].words() or default_args
+        return Recipe(
+            args, generator=program, stdin=stdin, answer_on_stderr=True, binary=node["binary_data"].flag()
+        )

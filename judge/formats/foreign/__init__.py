@@ -1,0 +1,1 @@
+"""What the loaders of other judges' packages share."""

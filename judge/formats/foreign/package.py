@@ -1,0 +1,235 @@
+"""The files of another judge's package, and the side file that adds what the package lacks."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from judge.base import yamlfile
+from judge.base.errors import UserError
+from judge.base.text import decode, normalise
+from judge.formats.foreign.fields import Field, unsupported
+from judge.languages import Languages, ProgramError
+from judge.model.job import Digest, File, Limits, Program
+from judge.model.problem import Problem
+from judge.store import Store
+
+SIDE_FILE = "judge.yaml"
+_IMAGES = (".png", ".jpg", ".jpeg", ".svg")
+_MAX_DEPTH = 32
+_PYTHON2 = re.compile(
+    rb"\A#![^\n]*(python|pypy)2|^[ \t]*print[ \t]+[\w\"']|(?<![\w.])(raw_input|xrange)\(", re.MULTILINE
+)
+_PYTHON3 = re.compile(rb"\A#![^\n]*(python|pypy)3|\b(raw_input|xrange) *=")
+
+
+class Unrunnable(Exception):
+    """A program of the package that cannot be built here. The message says why."""
+
+
+@dataclass
+class Package:
+    """Names are relative to the package and use forward slashes."""
+
+    root: Path
+    store: Store
+    languages: Languages
+    origin: Path  # the folder or the zip, as the user knows it
+    notes: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    constants: dict[str, str] = field(default_factory=dict)  # replace {{name}} in programs
+    skips_validators: str = ""  # why the input validators cannot be run
+
+    def __post_init__(self) -> None:
+        self._real_root = self.root.resolve()
+
+    @property
+    def id(self) -> str:
+        return Path(os.path.abspath(self.root)).name
+
+    def where(self, name: str) -> str:
+        return str(self.origin / name)
+
+    def error(self, name: str, message: str) -> UserError:
+        return UserError(f"{self.where(name)}: {message}")
+
+    def refuse(self, name: str, feature: str, mend: str = "") -> UserError:
+        return self.error(name, unsupported(feature, mend))
+
+    def has(self, name: str) -> bool:
+        return os.path.isfile(self.root / name)
+
+    def has_folder(self, name: str) -> bool:
+        return os.path.isdir(self.root / name)
+
+    def path(self, name: str) -> Path:
+        """A package from a stranger must not put this machine's files in a report."""
+        real = Path(os.path.realpath(self.root / name))
+        if not real.is_relative_to(self._real_root):
+            raise self.error(name, "leads outside the package. Put a copy of the file in its place.")
+        return real
+
+    def names(self, folder: str) -> list[str]:
+        """What a folder holds, sorted by character, without hidden files and editors' leftovers."""
+        if not self.has_folder(folder):
+            return []
+        if folder.count("/") > _MAX_DEPTH:
+            raise self.error(folder, f"nested over {_MAX_DEPTH} folders deep. Does a link lead in a circle?")
+        found = sorted(os.listdir(self.path(folder)))
+        kept = (n for n in found if n[0] not in ".-#" and n[-1] != "~" and n != "__pycache__")
+        return [f"{folder}/{name}" for name in kept]
+
+    def walk(self, name: str) -> list[str]:
+        if not self.has_folder(name):
+            return [name] if os.path.lexists(self.root / name) else []
+        return [file for child in self.names(name) for file in self.walk(child)]
+
+    def read(self, name: str) -> bytes:
+        try:
+            return self.path(name).read_bytes()
+        except OSError as error:
+            raise self.error(name, f"cannot be read ({error.strerror}).") from None
+
+    def text(self, name: str) -> str:
+        return decode(normalise(self.read(name)))[0]
+
+    def put(self, name: str) -> Digest:
+        return self.store.put(normalise(self.read(name)))
+
+    def filled(self, data: bytes) -> bytes:
+        if not self.constants:
+            return data
+        values = {key.encode(): value.encode() for key, value in self.constants.items()}
+        return re.sub(rb"\{\{([\w.]+)\}\}", lambda found: values.get(found[1], found[0]), data)
+
+    def yaml(self, name: str) -> Field:
+        """A missing file reads as an empty one."""
+        data = self.filled(self.read(name)) if os.path.lexists(self.root / name) else b""
+        return Field.root(yamlfile.parse(data, self.origin / name))
+
+    def images(self, folder: str) -> tuple[File, ...]:
+        names = (name for name in self.walk(folder) if name.lower().endswith(_IMAGES))
+        return tuple(File(name[len(folder) + 1 :], self.store.put(self.read(name))) for name in names)
+
+    def sources(self, name: str) -> dict[str, bytes]:
+        """A program's files, by their names inside it. Stray binaries are no part of it."""
+        base = name if self.has_folder(name) else str(PurePosixPath(name).parent)
+        files = {
+            str(PurePosixPath(file).relative_to(base)): normalise(self.read(file))
+            for file in self.walk(name) or [name]
+        }
+        return {file: self.filled(data) for file, data in files.items() if b"\0" not in data}
+
+    def files(self, sources: Mapping[str, bytes]) -> tuple[File, ...]:
+        return tuple(File(name, self.store.put(data)) for name, data in sorted(sources.items()))
+
+    def program(self, sources: Mapping[str, bytes], language: str = "", entry: str = "") -> Program:
+        if not language and any(_is_python2(name, data) for name, data in sources.items()):
+            language = "python2"
+        if language and self.languages.get(language) is None:
+            raise Unrunnable(f"{'Python 2' if language == 'python2' else language} is not a language here")
+        if not language and not any(self.languages.detect(name, data) for name, data in sources.items()):
+            kinds = sorted({PurePosixPath(name).suffix or name for name in sources})
+            raise Unrunnable(f"no language here reads {', '.join(kinds)}" if kinds else "it has no source")
+        try:
+            return self.languages.program(sources, self.store, language=language or None, entry=entry or None)
+        except ProgramError as error:
+            raise Unrunnable(str(error).rstrip(".")) from None
+
+    def needed(self, name: str, sources: Mapping[str, bytes], language: str = "", entry: str = "") -> Program:
+        """A program without which nothing can be graded."""
+        try:
+            return self.program(sources, language, entry)
+        except Unrunnable as reason:
+            mend = "Add its language in languages.yaml, or translate it."
+            raise self.refuse(name, f"this program, since {reason}", mend) from None
+
+    def optional(
+        self, name: str, sources: Mapping[str, bytes], language: str = "", entry: str = ""
+    ) -> Program | None:
+        """A labelled solution or an input validator: grading can do without it."""
+        try:
+            return self.program(sources, language, entry)
+        except Unrunnable as reason:
+            self.left_out.append(f"{name}: {reason}")
+            return None
+
+    def known_languages(self, source: Field, allowed: Sequence[str]) -> tuple[str, ...]:
+        """Those of a package's allowed languages that exist here. PyPy is a Python too."""
+        wanted = (*allowed, "pypy") if "python" in allowed else allowed
+        known = tuple(dict.fromkeys(name for name in wanted if self.languages.get(name)))
+        if allowed and not known:
+            raise source.refuse(f"a problem for {', '.join(allowed)} alone", "Add one in languages.yaml.")
+        return known
+
+    def side_file(self) -> Path:
+        """Inside a folder; beside a zip, which nobody wants to pack again."""
+        stem = self.origin.stem if self.origin.is_file() else self.id
+        beside = Path(os.path.normpath(self.origin / "..")) / f"{stem}.{SIDE_FILE}"
+        use_beside = beside.is_file() or (self.origin.is_file() and not self.has(SIDE_FILE))
+        return beside if use_beside else self.origin / SIDE_FILE
+
+    def limits(self, time_s: float | None, memory_bytes: int | None, output_bytes: int) -> Limits:
+        """The package's limits, with the side file's laid over them."""
+        given = {"time_s": time_s, "memory_bytes": memory_bytes, "output_bytes": output_bytes}
+        merged: dict[str, Any] = given | self.side_limits()
+        examples = {"time_s": "time_limit: 2 s", "memory_bytes": "memory_limit: 256 MB"}
+        if missing := [f"'{line}'" for key, line in examples.items() if merged[key] is None]:
+            raise UserError(
+                f"{self.origin}: the package does not state its limits. "
+                f"Write them in {self.side_file()}, a line each, such as {' and '.join(missing)}."
+            )
+        return Limits(**merged)
+
+    @cached_property
+    def _side(self) -> Field:
+        path = self.side_file()
+        if path == self.origin / SIDE_FILE:
+            side = self.yaml(SIDE_FILE)
+        else:
+            side = Field.root(yamlfile.load(path) if path.is_file() else yamlfile.parse(b"", path))
+        return side.only(("time_limit", "memory_limit", "output_limit", "grade_without"))
+
+    def waive(self, key: str, where: str, feature: str, consequence: str) -> None:
+        """Refuses a feature unless the side file accepts, by name, grading without it."""
+        if key not in self._side["grade_without"].words():
+            mend = (
+                f"To grade without it ({consequence}), write 'grade_without: [{key}]' in {self.side_file()}."
+            )
+            raise UserError(f"{where}: {unsupported(feature, mend)}")
+        self.notes.append(f"Graded without {feature}, as {self.side_file()} allows: {consequence}.")
+
+    def side_limits(self) -> dict[str, float]:
+        given = {key: entry for key, entry in self._side.entries().items() if key != "grade_without"}
+        if not given:
+            return {}
+        from judge.formats.native import values
+
+        readers: dict[str, tuple[str, Callable[[object], float]]] = {
+            "time_limit": ("time_s", values.seconds),
+            "memory_limit": ("memory_bytes", values.memory),
+            "output_limit": ("output_bytes", values.size),
+        }
+        limits = {}
+        for key, entry in given.items():
+            name, read = readers[key]
+            try:
+                limits[name] = read(entry.value)
+            except ValueError as error:
+                raise entry.error(f"{key}: {error}") from None
+        return limits
+
+    def finish(self, problem: Problem) -> Problem:
+        if problem.max_score <= 0:
+            raise UserError(f"{self.origin}: no test is worth any points. Give some of them points.")
+        return replace(problem, notes=tuple(dict.fromkeys(self.notes)), left_out=tuple(self.left_out))
+
+
+def _is_python2(name: str, data: bytes) -> bool:
+    """Old packages call both Pythons `.py`, and few have a first line that tells them apart."""
+    if name.endswith(".py"):
+        return bool(_PYTHON2.search(data)) and not _PYTHON3.search(data)
+    return name.endswith(".py2")

@@ -1,0 +1,198 @@
+"""A Kattis package -> Problem."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from judge.base.errors import UserError
+from judge.formats.foreign.fields import parse_number
+from judge.formats.foreign.groups import with_full_scores
+from judge.formats.foreign.package import Package
+from judge.formats.kattis import groups as modern_groups
+from judge.formats.kattis import legacy_groups, metadata, submissions, testdata
+from judge.formats.kattis.metadata import Metadata, language_id
+from judge.model.job import MIB, Comparison, Program, Task, Tool
+from judge.model.problem import Group, Problem, Statement, TimeRule
+
+# What the specification calls the typical system defaults.
+_MEMORY_MIB, _OUTPUT_MIB = 2048, 8
+_CEILING_S = 60.0  # for the solutions from which the time limit follows
+_SCRIPTS = ("build", "run")
+_STATEMENT = re.compile(r"problem(?:\.([A-Za-z-]+))?\.(tex|md)")
+
+
+def translate(package: Package) -> Problem:
+    meta = metadata.read(package)
+    is_tree = _has_legacy_groups(package, meta)
+    groups = _groups(package, meta, is_tree)
+    old_labels = meta.is_legacy or (is_tree and meta.scoring)
+    solutions, timed = submissions.load(package, meta, groups, old_labels=old_labels)
+    given = meta.fields["limits"]
+    time_s = _stated_time_limit(package, meta)
+    folder = "statement" if package.has_folder("statement") else "problem_statement"
+    statements = _statements(package, folder)
+    allowed = [language_id(code) for code in meta.fields["languages"].words() if code != "all"]
+    accepted = [each.program for each in solutions if each.name.startswith("submissions/accepted/")]
+    problem = Problem(
+        id=package.id,
+        path=package.origin,
+        title=metadata.title(meta) or _title_in(statements) or package.id,
+        format=f"kattis {meta.version}",
+        limits=package.limits(
+            time_s or (_CEILING_S if timed else None),
+            int(given["memory"].number(_MEMORY_MIB, positive=True) * MIB),
+            int(given["output"].number(_OUTPUT_MIB, positive=True) * MIB),
+        ),
+        time_rule=None if time_s or "time_s" in package.side_limits() else _time_rule(meta, timed),
+        groups=groups,
+        graders=_included_files(package),
+        statements=statements,
+        images=package.images(folder),
+        credit=metadata.credit(meta),
+        reference=min(accepted, key=lambda program: program.language not in ("c", "cpp"), default=None),
+        solutions=solutions,
+        validators=_input_validators(package),
+        languages=package.known_languages(meta.fields["languages"], allowed),
+        max_source_bytes=given["code"].integer() * 1024 if given["code"] else None,
+    )
+    return package.finish(_with_checker(package, meta, problem))
+
+
+def _has_legacy_groups(package: Package, meta: Metadata) -> bool:
+    """The draft changed from one way of configuring groups to the other."""
+    files = package.walk("data/sample") + package.walk("data/secret") + package.names("data")
+    old, new = (
+        [f for f in files if f.endswith(f"/{m.CONFIGURATION}")] for m in (legacy_groups, modern_groups)
+    )
+    is_tree = meta.is_legacy or (meta.version != "2025-09" and bool(old))
+    if misplaced := new if is_tree else old:
+        wanted = (legacy_groups if is_tree else modern_groups).CONFIGURATION
+        raise package.error(
+            misplaced[0],
+            f"would be ignored: this {meta.version} package is configured by {wanted}. "
+            "Rewrite it, or correct problem_format_version.",
+        )
+    return is_tree
+
+
+def _groups(package: Package, meta: Metadata, is_tree: bool) -> tuple[Group, ...]:
+    groups = (legacy_groups if is_tree else modern_groups).load(package, meta)
+    if loose := [name for name in package.names("data") if name.endswith(".in")]:
+        raise package.error(loose[0], "would not be used. Move it into data/sample or data/secret.")
+    if not any(group.name.startswith("secret") for group in groups):
+        if package.has("generators/generators.yaml") or not groups:
+            raise package.error(
+                "data/secret", "holds no tests. If the package generates them, do that first (bt generate)."
+            )
+        package.notes.append(f"{package.where('data/secret')} holds no tests, so the samples alone decide.")
+    shown = testdata.may_show_samples(package, meta)
+    groups = tuple(replace(group, sample=shown and group.name.startswith("sample")) for group in groups)
+    return tuple(map(with_full_scores, groups)) if meta.gives_scores else groups
+
+
+def _with_checker(package: Package, meta: Metadata, problem: Problem) -> Problem:
+    if meta.validator:
+        program = _validator_program(package, meta.validator)
+        # On this scale, a score for a test that has no full score is passed over.
+        may_score = any(b"score" in package.store.read(file.digest) for file in program.files)
+        tool = Tool(program, "kattis", scale="points" if meta.gives_scores or may_score else "fraction")
+        if meta.interactive:
+            return replace(problem, task=Task("interactive", interactor=tool, passes=meta.passes))
+        return replace(problem, checker=tool, task=Task(passes=meta.passes))
+    usual = Counter(test.case.checker for test in problem.tests).most_common(1)[0][0]
+    assert isinstance(usual, Comparison)
+    groups = tuple(
+        replace(
+            group,
+            tests=tuple(
+                replace(test, case=replace(test.case, checker=None)) if test.case.checker == usual else test
+                for test in group.tests
+            ),
+        )
+        for group in problem.groups
+    )
+    return replace(problem, checker=usual, groups=groups)
+
+
+def _validator_program(package: Package, name: str) -> Program:
+    sources = package.sources(name)
+    if script := next((script for script in _SCRIPTS if script in sources), None):
+        feature = "the output validator's build and run scripts"
+        package.waive(
+            "scripts",
+            package.where(f"{name}/{script}"),
+            feature,
+            "the sources beside them are built as usual",
+        )
+        sources = {file: data for file, data in sources.items() if file not in _SCRIPTS}
+    return package.needed(name, sources, entry=submissions.entry_point(sources))
+
+
+def _input_validators(package: Package) -> tuple[Tool, ...]:
+    validators = []
+    for name in package.names("input_validators") + package.names("input_format_validators"):
+        sources = package.sources(name)
+        if package.skips_validators or any(script in sources for script in _SCRIPTS):
+            package.left_out.append(f"{name}: {package.skips_validators or 'it has a build or run script'}")
+        elif program := package.optional(name, sources, entry=submissions.entry_point(sources)):
+            validators.append(Tool(program, "kattis"))
+    return tuple(validators)
+
+
+def _included_files(package: Package) -> dict[str, Program]:
+    folders = {language_id(name.removeprefix("include/")): name for name in package.names("include")}
+    graders = {}
+    for language in package.languages:
+        code = "python" if language.id == "pypy" else language.id
+        if folder := folders.get(code) or folders.get("default"):
+            sources = {
+                name[len(folder) + 1 :]: package.filled(package.read(name)) for name in package.walk(folder)
+            }
+            own = {name: data for name, data in sources.items() if name.endswith(tuple(language.extensions))}
+            graders[language.id] = Program(language.id, package.files(sources), submissions.entry_point(own))
+    return graders
+
+
+def _stated_time_limit(package: Package, meta: Metadata) -> float | None:
+    """DOMjudge and BAPCtools keep the limit of a legacy package in a file of their own."""
+    if stated := meta.fields["limits"]["time_limit"]:
+        return float(stated.number(positive=True))
+    if package.has(".timelimit"):
+        name, text = ".timelimit", package.text(".timelimit")
+    elif package.has(name := "domjudge-problem.ini") and (
+        line := re.search(r"(?m)^\s*timelimit\s*=\s*['\"]?([^'\"\s]*)", package.text(name))
+    ):
+        text = line[1]
+    else:
+        return None
+    seconds = parse_number(text)
+    if seconds is None or seconds <= 0:
+        raise UserError(f"{package.where(name)}: the time limit must be a number of seconds, such as 2.")
+    return float(seconds)
+
+
+def _time_rule(meta: Metadata, runs: submissions.TimedRuns) -> TimeRule:
+    given = meta.fields["limits"]
+    if meta.is_legacy:
+        return TimeRule(float(given["time_multiplier"].number(5, positive=True)), 1.0, runs)
+    multiplier = given["time_multipliers"]["ac_to_time_limit"].number(2, positive=True)
+    return TimeRule(float(multiplier), float(given["time_resolution"].number(1, positive=True)), runs)
+
+
+def _statements(package: Package, folder: str) -> tuple[Statement, ...]:
+    found = []
+    for name in package.names(folder):
+        if named := _STATEMENT.fullmatch(name.rpartition("/")[2]):
+            text = package.filled(package.text(name).encode()).decode()
+            text = re.sub(r"\\constant\{([\w.]+)\}", lambda m: package.constants.get(m[1], m[0]), text)
+            text = re.sub(r"\{\{(nextsample|remainingsamples)\}\}", "", text)
+            found.append(Statement(named[1] or "en", text, "latex" if named[2] == "tex" else "markdown"))
+    return tuple(sorted(found, key=lambda statement: statement.language != "en"))
+
+
+def _title_in(statements: tuple[Statement, ...]) -> str:
+    for statement in statements:
+        for pattern in (r"(?m)^%%\s*plainproblemname:(.*)", r"\\problemname\{(.*)\}"):
+            if found := re.search(pattern, statement.text):
+                return found[1].strip()
+    return ""

@@ -1,0 +1,85 @@
+"""A time limit that follows from a package's own solutions, as Kattis has it."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from judge.base.atomic import write_atomically
+from judge.base.codec import DecodeError, from_json, key_of, to_json
+from judge.base.errors import JudgeError, UserError
+from judge.model.job import Job, Verdict
+from judge.model.problem import Problem, TimeRule
+
+if TYPE_CHECKING:
+    from judge.grading import Engine
+
+
+@dataclass(frozen=True, slots=True)
+class _Measurement:
+    cpu_s: float
+    solution: str
+    unused: tuple[str, ...]  # solutions that did not build here, or did not finish
+
+
+def derive(engine: "Engine", problem: Problem) -> Problem:
+    """Measured once and remembered: a second grading must not move the limit, and grades with it."""
+    rule = problem.time_rule
+    if rule is None:
+        return problem
+    programs = {solution.name: solution.program for solution in problem.solutions}
+    cases = {test.name: test.case for test in problem.tests}
+    jobs = {
+        name: engine.job(problem, programs[name], tuple(dict.fromkeys(cases[test] for test in tests)))
+        for name, tests in rule.runs
+    }
+    record = engine.store.folder("time-limits") / key_of(jobs)
+    measured = None
+    with suppress(OSError, DecodeError):
+        seal, _, data = record.read_bytes().partition(b"\n")
+        if seal == key_of(data).encode():
+            measured = from_json(data, _Measurement)
+    if measured is None:
+        data = to_json(measured := _measure(engine, problem, jobs))
+        write_atomically(record, key_of(data).encode() + b"\n" + data)
+    seconds = limit_for(measured.cpu_s, rule)
+    note = (
+        f"The time limit is {seconds:g} s: {rule.multiplier:g} times the {measured.cpu_s:.2f} s that "
+        f"{measured.solution} took here, rounded up. To fix it for every machine, write "
+        f"'time_limit: {seconds:g} s' in {_side_file(problem)}."
+    )
+    if measured.unused:
+        note += f" Not counted, as they did not build or finish: {', '.join(measured.unused)}."
+    limits = replace(problem.limits, time_s=seconds)
+    return replace(problem, limits=limits, time_rule=None, notes=(*problem.notes, note))
+
+
+def limit_for(cpu_s: float, rule: TimeRule) -> float:
+    step = Fraction(str(rule.resolution_s))
+    return float(step * max(1, math.ceil(Fraction(str(cpu_s)) * Fraction(str(rule.multiplier)) / step)))
+
+
+def _side_file(problem: Problem) -> str:
+    path = problem.path
+    return str(path.with_suffix(".judge.yaml") if path.is_file() else path / "judge.yaml")
+
+
+def _measure(engine: "Engine", problem: Problem, jobs: dict[str, Job]) -> _Measurement:
+    times: dict[str, float] = {}
+    unused = []
+    for name, result in zip(jobs, engine.run_jobs(list(jobs.values())), strict=True):
+        outcomes = result.outcomes.values()
+        if broken := next((outcome for outcome in outcomes if outcome.verdict is Verdict.JE), None):
+            raise JudgeError(f"{problem.path}: the time limit cannot be derived. {name}: {broken.message}")
+        if result.build.failure or not outcomes or any(each.verdict is Verdict.TLE for each in outcomes):
+            unused.append(name)
+        else:
+            times[name] = max(outcome.cpu_s for outcome in outcomes)
+    if not times:
+        raise UserError(
+            f"{problem.path}: the time limit follows from its solutions, but none of them builds and "
+            f"finishes here. Write a line such as 'time_limit: 2 s' in {_side_file(problem)}."
+        )
+    slowest = max(times, key=times.__getitem__)
+    return _Measurement(times[slowest], slowest, tuple(unused))
