@@ -136,7 +136,7 @@ go:
   tool: [go]
   locate: "{tool} env GOROOT"
   version: "{tool} version"
-  expose: [/usr/share/go*]
+  expose: [/usr/share/go-*]
   compile: "{tool} build -p 2 -ldflags=-s -o .program {sources}"
   # From Go 1.20 on, each build also compiles the parts of the standard library that it uses.
   compile_time_s: 60

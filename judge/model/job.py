@@ -164,6 +164,7 @@ class Outcome:
     transcript: str = ""  # interactive: `> ` lines went to the program, `< ` lines came from it
     attempts: tuple[Attempt, ...] = ()  # both runs, if it was rerun alone
     machine: str = ""
+    disturbed: bool = False  # it ended at the wall limit while the machine was busy, or was killed
 
 
 @dataclass(frozen=True, slots=True)

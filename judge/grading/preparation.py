@@ -1,0 +1,122 @@
+"""Build the tests that a problem does not commit, and hold them to their pins."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, BinaryIO
+
+from judge.base.codec import key_of
+from judge.base.errors import JudgeError, UserError
+from judge.base.text import normalise
+from judge.grading.evaluation import make_job
+from judge.model.job import Case, Digest, Judgement, Verdict
+from judge.model.problem import Problem, Recipe, Test
+from judge.tasks import TOOL_LIMITS, Worker, batch
+
+if TYPE_CHECKING:
+    from judge.grading.engine import Engine
+
+
+def _remembered(worker: Worker, key: str, make: Callable[[], tuple[Digest, ...]]) -> tuple[Digest, ...]:
+    journal = worker.store.journal(key)
+    digests = journal.get("files", tuple[Digest, ...])
+    if digests is None or not all(map(worker.store.has, digests)):
+        digests = make()
+        journal.put("files", digests)
+    return digests
+
+
+def _generate(worker: Worker, problem: Problem, recipe: Recipe) -> tuple[Digest, ...]:
+    """The input and, if the generator makes that too, the answer."""
+    generator = recipe.generator or problem.generator
+    if generator is None:
+        raise JudgeError("the problem has no generator")
+
+    def make() -> tuple[Digest, ...]:
+        run = worker.run_tool(generator, recipe.args, recipe.stdin or None)
+        if run.failure:
+            raise JudgeError(
+                f"{generator.entry} {' '.join(recipe.args)}: {run.failure}\n{run.stderr}".strip()
+            )
+        made = (run.stdout, run.whole_stderr) if recipe.answer_on_stderr else (run.stdout,)
+        return tuple(worker.store.put(normalise(data)) for data in made)
+
+    # The pins are in the key, so that a stale file can never be why they do not match.
+    return _remembered(worker, key_of("input", generator, recipe), make)
+
+
+def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") -> Digest:
+    reference = problem.reference
+    if problem.task.kind == "interactive" or problem.task.passes > 1:
+        return worker.store.put(b"")
+    if reference is None:
+        raise JudgeError(
+            "the problem has no reference solution to make the answer: add solutions/reference.*"
+        )
+    case = Case(input, "")
+    job = make_job(problem, reference, (case,))
+    # Whether it keeps to the limits is for `judge verify` to say; a slow machine must still get answers.
+    limits = replace(
+        job.limits,
+        time_s=max(TOOL_LIMITS.time_s, 3 * job.limits.time_s),
+        memory_bytes=max(TOOL_LIMITS.memory_bytes, job.limits.memory_bytes),
+    )
+
+    def make() -> tuple[Digest, ...]:
+        answers = []
+
+        def keep(output: BinaryIO) -> Judgement:
+            answers.append(worker.store.put(normalise(output.read())))
+            return Judgement(Verdict.AC, Fraction(1))
+
+        worker.artifact(job.program)
+        with worker.gate.enter(limits.memory_bytes):
+            outcome = worker.with_retry(lambda: batch.run(worker, replace(job, limits=limits), case, keep))
+        if not answers:
+            raise JudgeError(
+                f"the reference solution {reference.entry}: {outcome.message}\n{outcome.stderr}".strip()
+            )
+        return (answers[0],)
+
+    return _remembered(worker, key_of("answer", job.program, job.task, input, pin), make)[0]
+
+
+def _check_pin(problem: Problem, test: Test, what: str, digest: Digest, pin: str) -> None:
+    if not digest.startswith(pin):
+        maker = "generator" if what == "input" else "reference solution"
+        raise UserError(
+            f"{test.origin}: the {what} of test {test.name} is not the one that was pinned ({digest[: len(pin)]}, "
+            f"not {pin}). Undo the change to the {maker} or, if it was meant, run `judge verify --pin {problem.id}`."
+        )
+
+
+def _complete(worker: Worker, problem: Problem, test: Test, check_pins: bool) -> Test:
+    recipe = test.recipe or Recipe(())
+    input, answer = test.case.input, test.case.answer
+    try:
+        if not input:
+            input, *made = _generate(worker, problem, recipe)
+            answer = answer or "".join(made)
+        if check_pins:
+            _check_pin(problem, test, "input", input, recipe.input_pin)
+        answer = answer or make_answer(worker, problem, input, recipe.answer_pin)
+    except JudgeError as error:
+        raise UserError(f"{test.origin}: test {test.name} cannot be built: {error}") from None
+    if check_pins:
+        _check_pin(problem, test, "answer", answer, recipe.answer_pin)
+    return replace(test, case=replace(test.case, input=input, answer=answer))
+
+
+def prepare(engine: "Engine", problem: Problem, check_pins: bool) -> Problem:
+    unbuilt = [test for test in problem.tests if not (test.case.input and test.case.answer)]
+    built = engine.map(lambda worker, test: _complete(worker, problem, test, check_pins), unbuilt)
+    by_name = {test.name: test for test in built}
+    groups = (
+        replace(g, tests=tuple(by_name.get(test.name, test) for test in g.tests)) for g in problem.groups
+    )
+    problem = replace(problem, groups=tuple(groups))
+    if problem.time_rule:
+        from judge.grading import time_limit
+
+        return time_limit.derive(engine, problem)
+    return problem

@@ -1,0 +1,82 @@
+"""Choose the strongest mode that really works here, and open boxes in it."""
+
+import functools
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from judge.base.errors import JudgeError, UserError
+from judge.model.job import MIB
+from judge.sandbox import exposure, scratch
+from judge.sandbox.spec import Box, RunSpec, View
+from judge.sandbox.streams import Capture
+
+MODES = ("namespaces", "landlock")
+
+_OPTIONS = """Your options:
+  - grade on Linux 5.13 or later; on macOS and Windows, a virtual machine, Docker or WSL 2 will do
+  - allow user namespaces, or enable Landlock, on this kernel
+  - add --no-sandbox, only for code you trust: it can then read and change all that you can"""
+
+
+class SandboxUnavailable(UserError):
+    pass
+
+
+class Sandbox:
+    def __init__(self, mode: str, scratch_root: Path, private: Iterable[Path] = ()) -> None:
+        """`private` paths stay unreadable even when they lie inside a toolchain's folder."""
+        self.mode = mode
+        self.refused: dict[str, str] = {}  # stronger modes that do not work here, with the reason
+        self._scratch_root = scratch_root
+        self._plan = functools.cache(functools.partial(exposure.plan, private=tuple(private)))
+
+    @classmethod
+    def detect(cls, scratch_root: Path, private: Iterable[Path] = (), *, sandboxed: bool = True) -> Self:
+        scratch.sweep(scratch_root)
+        if not sandboxed:
+            return cls("none", scratch_root)
+        chosen = os.environ.get("JUDGE_SANDBOX")
+        if chosen and chosen not in MODES:
+            raise UserError(f"JUDGE_SANDBOX is '{chosen}'. Unset it, or set it to {' or '.join(MODES)}.")
+        private = tuple(private)
+        refused = {}
+        for mode in [chosen] if chosen else MODES:
+            sandbox = cls(mode, scratch_root, private)
+            try:
+                sandbox._prove()
+            except JudgeError as error:
+                refused[mode] = str(error).removeprefix("the sandbox failed: ")
+            else:
+                sandbox.refused = refused
+                return sandbox
+        reasons = "".join(f"  {mode}: {reason}\n" for mode, reason in refused.items())
+        raise SandboxUnavailable(
+            f"no sandbox works on this machine, so nothing was run.\n{reasons}{_OPTIONS}"
+        )
+
+    def _prove(self) -> None:
+        """The whole set-up and a real run: `unshare` can succeed and a later step fail."""
+        if sys.platform != "linux":
+            raise JudgeError("it needs Linux")
+        box = self.open(View())
+        try:
+            with open(os.devnull, "rb") as nothing, Capture() as output:
+                spec = RunSpec(("/bin/sh", "-c", "echo works"), (), 5, 10, 256 * MIB, MIB)
+                box.start(spec, nothing.fileno(), output.writer, output.writer)
+                facts = box.wait()
+                if output.head(100) != b"works\n":
+                    raise JudgeError(f"a trivial program does not run in it: {output.head(200)!r}, {facts}")
+        finally:
+            box.close()
+
+    def open(self, view: View) -> Box:
+        if self.mode == "none":
+            from judge.sandbox.unconfined import UnconfinedBox
+
+            return UnconfinedBox(view, self._scratch_root)
+        from judge.sandbox.launched import LaunchedBox
+
+        return LaunchedBox(self.mode, view, self._plan(view.expose), self._scratch_root)

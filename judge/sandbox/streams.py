@@ -1,0 +1,47 @@
+"""Descriptors to hand to a sandboxed program."""
+
+import os
+import sys
+from typing import BinaryIO, Self
+
+
+def pipe() -> tuple[int, int]:
+    """A pipe that the sandbox's user may also reopen as /dev/stdin or /dev/stdout."""
+    reader, writer = os.pipe()
+    if sys.platform == "linux":
+        os.fchmod(reader, 0o666)
+    return reader, writer
+
+
+class Capture:
+    """A nameless file for a program's output. The program can write it but never read it back."""
+
+    def __init__(self) -> None:
+        self.file: BinaryIO
+        if hasattr(os, "memfd_create"):
+            reader = os.memfd_create("output")
+            self.file = open(reader, "rb", buffering=0)  # noqa: SIM115
+            os.fchmod(reader, 0o222)
+            self.writer = os.open(f"/proc/self/fd/{reader}", os.O_WRONLY)
+        else:
+            import tempfile
+
+            self.writer, name = tempfile.mkstemp()
+            self.file = open(name, "rb", buffering=0)  # noqa: SIM115
+            os.unlink(name)
+
+    def size(self) -> int:
+        return os.fstat(self.writer).st_size
+
+    def head(self, limit: int) -> bytes:
+        return os.pread(self.file.fileno(), min(limit, self.size()), 0)
+
+    def tail(self, limit: int) -> bytes:
+        return os.pread(self.file.fileno(), limit, max(0, self.size() - limit))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self.writer)
+        self.file.close()

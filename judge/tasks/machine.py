@@ -1,0 +1,119 @@
+"""What the workers of one process share: the store, the sandbox, the toolchains and finished builds."""
+
+import contextlib
+import os
+import threading
+import weakref
+from collections.abc import Callable, Hashable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from judge import __version__
+from judge.base.codec import key_of
+from judge.base.errors import JudgeError
+from judge.languages import Languages, toolchain
+from judge.languages.toolchain import Toolchain
+from judge.model.results import MachineInfo
+from judge.sandbox import Box, Sandbox, View
+from judge.store import Store
+from judge.tasks.gate import MemoryBudget
+from judge.tasks.header import Headers
+
+T = TypeVar("T")
+
+
+def physical_cores() -> int:
+    """Those that this process may use; two threads of one core would slow each other's runs."""
+    if not hasattr(os, "sched_getaffinity"):
+        import psutil
+
+        return psutil.cpu_count(logical=False) or 1
+    cores = set()
+    for cpu in os.sched_getaffinity(0):
+        try:
+            cores.add(Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list").read_text())
+        except OSError:
+            cores.add(str(cpu))
+    with contextlib.suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        return max(1, min(len(cores), quota // period))
+    return len(cores)
+
+
+def _cpu_model() -> str:
+    with contextlib.suppress(OSError), open("/proc/cpuinfo") as lines:
+        for line in lines:
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return os.uname().machine
+
+
+class Machine:
+    def __init__(
+        self,
+        store: Store,
+        languages: Languages,
+        *,
+        sandboxed: bool = True,
+        private: Iterable[Path] = (),
+        fresh: bool = False,
+        shortcuts: bool = True,
+    ) -> None:
+        self.store = store
+        self.languages = languages
+        self.fresh = fresh
+        self.shortcuts = shortcuts
+        self.name = os.uname().nodename
+        self.sandbox = Sandbox.detect(
+            store.folder("scratch"), (store.root, Path.home(), *private), sandboxed=sandboxed
+        )
+        # Part of every cache key: all that can change a result besides the job and the toolchain.
+        self.rules = key_of(__version__, self.sandbox.mode, shortcuts)
+        self.memory = MemoryBudget()
+        self.headers = Headers()
+        self.stopping = False
+        self._boxes: weakref.WeakSet[Box] = weakref.WeakSet()
+        self._lock = threading.Lock()
+        self._known: dict[Hashable, Any] = {}
+        self._finding: dict[Hashable, threading.RLock] = {}
+
+    def once(self, key: Hashable, make: Callable[[], T], *, wait: bool = True) -> T:
+        """Make a value once, however many workers ask for it. An exception is not kept.
+
+        Without `wait`, a worker makes the value itself even if another is already at it.
+        """
+        if key not in self._known:
+            with self._finding.setdefault(key, threading.RLock()) if wait else contextlib.nullcontext():
+                if key not in self._known:
+                    self._known[key] = make()
+        value: T = self._known[key]
+        return value
+
+    def toolchain(self, language: str) -> Toolchain:
+        return self.once(
+            ("toolchain", language), lambda: toolchain.find(self.languages[language], self.store)
+        )
+
+    def open_box(self, view: View) -> Box:
+        self.check_running()
+        box = self.sandbox.open(view)
+        with self._lock:
+            self._boxes.add(box)
+        return box
+
+    def check_running(self) -> None:
+        if self.stopping:
+            raise JudgeError("the judge is stopping")
+
+    def stop(self) -> None:
+        """End every run now, and start no more."""
+        self.stopping = True
+        with self._lock:
+            for box in self._boxes:
+                box.stop()
+
+    def info(self) -> MachineInfo:
+        system = os.uname()
+        return MachineInfo(
+            self.name, _cpu_model(), physical_cores(), f"{system.sysname} {system.release}", self.sandbox.mode
+        )

@@ -1,0 +1,65 @@
+"""Put a run's facts and its judgement together, keeping only what a report needs."""
+
+import hashlib
+import os
+import signal
+from typing import BinaryIO
+
+from judge.base.text import excerpt
+from judge.model.facts import Facts
+from judge.model.job import Job, Judgement, Outcome, Tool, Verdict
+from judge.store import Store
+
+MACHINE_NAME = os.uname().nodename
+
+_SHOWN_CHARACTERS = 600
+_KEPT_WRONG_BYTES = 256 * 1024
+_KEPT_RIGHT_BYTES = 512  # enough to draw a sample's answer when there are several right ones
+
+
+def _keep(store: Store, job: Job, verdict: Verdict, output: BinaryIO) -> str | None:
+    accepted = verdict is Verdict.AC
+    if accepted and not job.keep_output and not isinstance(job.checker, Tool):
+        return None
+    size = os.fstat(output.fileno()).st_size
+    output.seek(0)
+    is_small = size <= (_KEPT_RIGHT_BYTES if accepted else _KEPT_WRONG_BYTES)
+    if is_small or (job.keep_output and verdict is not Verdict.OLE):
+        return store.put(output.read())
+    if accepted or verdict is Verdict.OLE:
+        return None
+    digest = hashlib.sha256()
+    while chunk := output.read(1 << 20):
+        digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _was_disturbed(facts: Facts) -> bool:
+    if facts.stopped == "wall":
+        # An idle program does not queue for a core, but the interactor or the disk that it waits for may.
+        return facts.waited_s > 0.05 * facts.wall_s or os.getloadavg()[0] > (os.cpu_count() or 1)
+    return facts.stopped == "starved" or (facts.signal == signal.SIGKILL and not facts.stopped)
+
+
+def make_outcome(
+    store: Store, job: Job, judgement: Judgement, facts: Facts, output: BinaryIO | None, stderr: str = ""
+) -> Outcome:
+    shown = ""
+    if output is not None and judgement.verdict is not Verdict.AC:
+        shown = excerpt(os.pread(output.fileno(), 4 * _SHOWN_CHARACTERS + 4, 0), _SHOWN_CHARACTERS)
+    return Outcome(
+        verdict=judgement.verdict,
+        fraction=judgement.fraction,
+        message=judgement.message,
+        cpu_s=facts.cpu_s,
+        wall_s=facts.wall_s,
+        memory_bytes=facts.memory_bytes,
+        exit_code=facts.exit_code,
+        difference=judgement.difference,
+        private_message=judgement.private_message,
+        output=shown,
+        output_digest=None if output is None else _keep(store, job, judgement.verdict, output),
+        stderr=stderr,
+        machine=MACHINE_NAME,
+        disturbed=_was_disturbed(facts),
+    )

@@ -1,0 +1,193 @@
+"""A built program in a box of its own, ready to run any number of times."""
+
+import os
+import re
+import shutil
+import stat
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from judge.base.errors import JudgeError
+from judge.base.text import visible
+from judge.languages.definition import command, fill
+from judge.languages.toolchain import Toolchain
+from judge.model.facts import Facts
+from judge.model.job import MIB, Limits
+from judge.sandbox import Box, Capture, RunSpec, View
+from judge.sandbox.spec import STACK_MARGIN
+from judge.tasks.artifacts import Artifact, place
+from judge.tasks.machine import Machine
+
+# A run may go this far past its time limit, to show whether it was near enough to try again alone.
+OVERRUN = 1.5
+
+Source = Path | BinaryIO | bytes
+
+_STDERR_BYTES = 1500
+
+
+def placeholders(toolchain: Toolchain, box: Box, memory_bytes: int) -> dict[str, object]:
+    memory_mb = max(1, memory_bytes // MIB)
+    # Past the allowance, so that the memory limit ends deep recursion, not the runtime's own guard.
+    stack_mb = memory_mb + toolchain.language.allowance_mb + STACK_MARGIN // MIB // 2
+    return {
+        "tool": toolchain.tool,
+        "root": toolchain.root,
+        "program": box.program,
+        "scratch": box.workdir,
+        "memory_mb": memory_mb,
+        "soft_memory_mb": max(1, memory_mb * 4 // 5),
+        "stack_mb": min(stack_mb, 1024),
+        "stack_kb": stack_mb * 1024,
+    }
+
+
+def environment(toolchain: Toolchain, box: Box, values: Mapping[str, object]) -> tuple[str, ...]:
+    """Nothing of the judge's own environment is passed on."""
+    variables = {
+        "PATH": f"{toolchain.tool.parent}:/usr/bin:/bin",
+        "LANG": "C.UTF-8",
+        "HOME": box.workdir,
+        "TMPDIR": box.workdir,
+        "ONLINE_JUDGE": "1",
+    }
+    variables |= {name: fill(value, values) for name, value in toolchain.language.env.items()}
+    return tuple(f"{name}={value}" for name, value in variables.items())
+
+
+def resolve_command(words: list[str], toolchain: Toolchain) -> tuple[str, ...]:
+    """The launcher starts programs by path, so a bare name is looked up as a shell would."""
+    if "/" not in words[0]:
+        words[0] = shutil.which(words[0], path=f"{toolchain.tool.parent}:/usr/bin:/bin") or words[0]
+    return tuple(words)
+
+
+def put_files(box: Box, files: Mapping[str, Source]) -> None:
+    """Copy files into the scratch folder. A name that ends in a slash makes an empty folder."""
+    for name, source in files.items():
+        if name.startswith("/") or ".." in Path(name).parts:
+            raise JudgeError(f"'{name}' is not a name inside the working folder")
+        path = place(box.scratch, name)
+        if name.endswith("/"):
+            path.mkdir()
+        elif isinstance(source, bytes):
+            path.write_bytes(source)
+        elif isinstance(source, Path):
+            shutil.copyfile(source, path)
+        else:
+            source.seek(0)
+            with open(path, "wb") as copy:
+                shutil.copyfileobj(source, copy)
+        path.chmod(0o777 if name.endswith("/") else 0o666)
+
+
+def open_result(box: Box, name: str) -> BinaryIO | None:
+    """A regular file that a program left in the scratch folder. No link is followed on the way."""
+    descriptor = os.open(box.scratch, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        for part in Path(name).parts:
+            inner = os.open(part, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=descriptor)
+            os.close(descriptor)
+            descriptor = inner
+        return open(os.dup(descriptor), "rb") if stat.S_ISREG(os.fstat(descriptor).st_mode) else None
+    except OSError:
+        return None
+    finally:
+        os.close(descriptor)
+
+
+def readable(text: bytes, box: Box) -> str:
+    """A program's messages without the sandbox's own paths."""
+    for folder in (box.program, box.workdir):
+        text = text.replace(os.fsencode(folder) + b"/", b"")
+    return visible(text)
+
+
+class Runner:
+    """`start`, then `wait`. Limits are given without the runtime's allowance; `limits` has it added."""
+
+    def __init__(
+        self, machine: Machine, toolchain: Toolchain, artifact: Artifact, tool: bool, scratch: int
+    ) -> None:
+        self.toolchain = toolchain
+        self.scratch_bytes = scratch
+        self.limits = Limits(0, 0)
+        self._machine = machine
+        self._artifact = artifact
+        self._overrun = 1.0 if tool else OVERRUN
+        self._specs: dict[Limits, tuple[RunSpec, Limits]] = {}
+        self._needs_disk = False
+        processes = tool or toolchain.language.processes
+        self.box = machine.open_box(
+            View(toolchain.expose, artifact.folder(machine.store), processes, scratch)
+        )
+
+    def spec(self, limits: Limits) -> RunSpec:
+        """The usual run. `dataclasses.replace` it for another command or wall limit."""
+        if limits not in self._specs:
+            language = self.toolchain.language
+            applied = language.with_allowance(limits)
+            values = placeholders(self.toolchain, self.box, limits.memory_bytes)
+            values |= {"entry": self._artifact.entry, "main": self._artifact.main}
+            spec = RunSpec(
+                argv=resolve_command(command(language.run, values, {}), self.toolchain),
+                env=environment(self.toolchain, self.box, values),
+                cpu_s=limits.time_s * self._overrun,
+                wall_s=limits.wall_s,
+                memory_bytes=applied.memory_bytes,
+                output_bytes=limits.output_bytes,
+            )
+            self._specs[limits] = spec, applied
+        spec, self.limits = self._specs[limits]
+        return spec
+
+    def start(
+        self,
+        spec: RunSpec,
+        stdin: int,
+        stdout: int,
+        stderr: int,
+        *,
+        args: Sequence[str] = (),
+        files: Mapping[str, Source] | None = None,
+    ) -> None:
+        """Start in an empty working folder that holds only `files`. Make pipes with sandbox.pipe()."""
+        self._machine.check_running()
+        self.box.clean()
+        put_files(self.box, files or {})
+        self._needs_disk = bool(spec.output_file)
+        self.box.start(replace(spec, argv=(*spec.argv, *args)) if args else spec, stdin, stdout, stderr)
+
+    def fileno(self) -> int:
+        """Readable once the run has ended."""
+        return self.box.fileno()
+
+    def stop(self) -> None:
+        """End the run early; `wait` must still be called."""
+        self.box.stop()
+
+    def wait(self, stderr: Capture | None = None) -> Facts:
+        """With `stderr`, a runtime that gave up for lack of memory is recognised."""
+        facts = self.box.wait()
+        if self._needs_disk and not facts.stopped and shutil.disk_usage(self.box.scratch).free < MIB:
+            raise JudgeError("the disk is full, so the program may have failed to write its output file")
+        pattern = self.toolchain.language.out_of_memory
+        if facts.exit_code != 0 and pattern and stderr is not None:
+            said = (stderr.head(8192) + b"\n" + stderr.tail(8192)).decode(errors="replace")
+            return replace(facts, out_of_memory=re.search(pattern, said) is not None)
+        return facts
+
+    def open_result(self, name: str) -> BinaryIO | None:
+        return open_result(self.box, name)
+
+    def describe(self, stderr: Capture) -> str:
+        """Standard error for people: its two ends, as runtimes differ in where they name the cause."""
+        if stderr.size() <= _STDERR_BYTES:
+            return readable(stderr.head(_STDERR_BYTES), self.box)
+        third = _STDERR_BYTES // 3
+        return readable(stderr.head(third) + "\n…\n".encode() + stderr.tail(2 * third), self.box)
+
+    def close(self) -> None:
+        self.box.close()

@@ -1,0 +1,211 @@
+"""One thread's hands: it builds programs and runs tests, keeping its boxes open between them."""
+
+import os
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar, cast
+
+from judge.base.codec import key_of
+from judge.base.errors import JudgeError
+from judge.base.text import one_line
+from judge.model.facts import Facts
+from judge.model.job import MIB, Build, Case, Digest, Job, Limits, Outcome, Program, Tool, Verdict
+from judge.sandbox import Capture
+from judge.scoring import judge_run
+from judge.tasks import batch, fairness
+from judge.tasks.artifacts import Artifact
+from judge.tasks.build import Builder
+from judge.tasks.gate import Gate
+from judge.tasks.machine import Machine
+from judge.tasks.outcome import MACHINE_NAME
+from judge.tasks.runner import Runner
+
+TOOL_LIMITS = Limits(time_s=30, memory_bytes=1024 * MIB, output_bytes=256 * MIB)
+
+_KEPT_OPEN = 12
+
+
+class Resource(Protocol):
+    def close(self) -> None: ...
+
+
+R = TypeVar("R", bound=Resource)
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class ToolRun:
+    facts: Facts
+    stdout: bytes
+    stderr: str  # cut short, for people
+    failure: str  # empty after a clean exit with status 0
+    whole_stderr: bytes = b""
+
+
+def _run_once(worker: "Worker", job: Job, case: Case) -> Outcome:
+    if job.task.kind != "batch" or job.task.passes > 1:
+        raise JudgeError(f"cannot run a task of kind {job.task.kind}")
+    return batch.run(worker, job, case)
+
+
+class Worker:
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.store = machine.store
+        self.gate = Gate(machine.store.folder("locks"), machine.memory)
+        self._resources: dict[Hashable, Resource] = {}  # the least recently used first
+
+    def keep(self, key: Hashable, make: Callable[[], R], usable: Callable[[R], bool]) -> R:
+        """Something that stays open between tests, such as a box, and is closed with the worker."""
+        resource = cast(R | None, self._resources.pop(key, None))
+        if resource is not None and not usable(resource):
+            resource.close()
+            resource = None
+        if resource is None:
+            if len(self._resources) >= _KEPT_OPEN:
+                self._resources.pop(next(iter(self._resources))).close()
+            resource = make()
+        self._resources[key] = resource
+        return resource
+
+    def artifact(self, program: Program, tool: bool = False) -> Artifact:
+        def make() -> Artifact:
+            builder = Builder(self.machine, self.gate, self.machine.toolchain(program.language))
+            return builder.build(program, tool, reuse=tool or not self.machine.fresh)
+
+        # Inside the gate, waiting for another worker's build could wait for ever on a run that must be alone.
+        return self.machine.once(("build", program, tool), make, wait=not self.gate.entered)
+
+    def build(self, program: Program, tool: bool = False) -> Build:
+        if not program.language:
+            return Build()
+        try:
+            build = self.with_retry(lambda: self.artifact(program, tool).build)
+            if build.failure:
+                self.prove(program.language)
+        except JudgeError as error:
+            return Build(Verdict.JE, str(error))
+        return build
+
+    def prove(self, language: str, *, again: bool = False) -> None:
+        """Raises JudgeError unless a known good program works, so a broken toolchain is nobody's zero."""
+        toolchain = self.machine.toolchain(language)
+        proofs = self.store.journal("proofs")
+        key = key_of(self.machine.rules, toolchain.fingerprint)
+
+        def find_fault() -> str:
+            if not toolchain.language.probe or (not again and proofs.get(key, bool)):
+                return ""
+            name = f"probe{toolchain.language.extensions[0]}"
+            program = self.machine.languages.program(
+                {name: toolchain.language.probe.encode()}, self.store, language=language
+            )
+            build = self.artifact(program).build
+            if build.failure:
+                return build.output or build.message
+            case = Case(self.store.put(b"20 22\n"), self.store.put(b"42\n"))
+            with self.gate.enter(256 * MIB):
+                outcome = batch.run(self, Job(program, (case,), Limits(10, 256 * MIB)), case)
+            if outcome.verdict is not Verdict.AC:
+                return f"{outcome.message} {outcome.stderr}"
+            proofs.put(key, True)
+            return ""
+
+        if fault := self.machine.once(("proof", language, again), find_fault, wait=not self.gate.entered):
+            raise JudgeError(
+                f"{toolchain.language.name} fails in the sandbox even on a known good program: "
+                f"{one_line(fault.strip()[:400])}. See `judge doctor`."
+            )
+
+    def new_runner(self, program: Program, tool: bool, scratch_bytes: int = 512 * MIB) -> Runner:
+        """A runner that the caller must close."""
+        artifact = self.artifact(program, tool)
+        if artifact.build.failure:
+            raise JudgeError(
+                f"{program.entry}: {artifact.build.message}\n{artifact.build.output[:2000]}".strip()
+            )
+        return Runner(self.machine, self.machine.toolchain(program.language), artifact, tool, scratch_bytes)
+
+    def runner(self, program: Program, tool: bool, scratch_bytes: int = 512 * MIB) -> Runner:
+        """A runner that stays open for the next test."""
+        return self.keep(
+            (program, tool),
+            lambda: self.new_runner(program, tool, scratch_bytes),
+            lambda runner: not runner.box.closed and runner.scratch_bytes >= scratch_bytes,
+        )
+
+    def runner_for(self, job: Job, case: Case) -> Runner:
+        """The submission's runner. Its scratch folder is roomy enough that a limit is always met first."""
+        given = self.store.size(case.input) if job.task.input_file else 0
+        return self.runner(
+            job.program, False, job.limits.memory_bytes + job.limits.output_bytes + given + 128 * MIB
+        )
+
+    def with_retry(self, work: Callable[[], T]) -> T:
+        """A launcher that died is replaced, and its work done again."""
+        try:
+            return work()
+        except JudgeError:
+            self.machine.check_running()
+            self.close_boxes()
+            return work()
+
+    def _attempt(self, job: Job, case: Case, *, alone: bool = False) -> Outcome:
+        memory = job.limits.memory_bytes + 2 * job.limits.output_bytes
+        if isinstance(case.checker or job.checker, Tool) or job.task.interactor:
+            memory += TOOL_LIMITS.memory_bytes
+        try:
+            with self.gate.enter(memory, alone=alone):
+                outcome = self.with_retry(lambda: _run_once(self, job, case))
+            if outcome.verdict is Verdict.RE:
+                self.prove(job.program.language)
+        except JudgeError as error:
+            return Outcome(Verdict.JE, message=str(error), machine=MACHINE_NAME)
+        return outcome
+
+    def run_case(self, job: Job, case: Case) -> Outcome:
+        outcome = self._attempt(job, case)
+        if fairness.deserves_rerun(outcome, job.limits):
+            return fairness.better(outcome, self._attempt(job, case, alone=True))
+        return outcome
+
+    def run_tool(
+        self,
+        program: Program,
+        args: Sequence[str] = (),
+        stdin: Digest | None = None,
+        files: Mapping[str, Digest] | None = None,
+        limits: Limits = TOOL_LIMITS,
+    ) -> ToolRun:
+        """Run a setter's program, such as a generator or a validator."""
+        paths = {name: self.store.path(digest) for name, digest in (files or {}).items()}
+
+        def run() -> ToolRun:
+            runner = self.runner(program, True)
+            with (
+                self.gate.enter(limits.memory_bytes),
+                open(self.store.path(stdin) if stdin else os.devnull, "rb") as source,
+                Capture() as stdout,
+                Capture() as stderr,
+            ):
+                runner.start(
+                    runner.spec(limits), source.fileno(), stdout.writer, stderr.writer, args=args, files=paths
+                )
+                facts = runner.wait(stderr)
+                failed = judge_run(facts, runner.limits)
+                if failed and failed.verdict is Verdict.JE:
+                    raise JudgeError(f"{program.entry}: {failed.message}")
+                output, errors = stdout.head(limits.output_bytes), stderr.head(limits.output_bytes)
+                return ToolRun(
+                    facts, output, runner.describe(stderr), failed.message if failed else "", errors
+                )
+
+        return self.with_retry(run)
+
+    def close_boxes(self) -> None:
+        while self._resources:
+            self._resources.popitem()[1].close()
+
+    def close(self) -> None:
+        self.close_boxes()
+        self.gate.close()
