@@ -39,7 +39,7 @@ def _generate(worker: Worker, problem: Problem, recipe: Recipe) -> tuple[Digest,
                 f"{generator.entry} {' '.join(recipe.args)}: {run.failure}\n{run.stderr}".strip()
             )
         made = (run.stdout, run.whole_stderr) if recipe.answer_on_stderr else (run.stdout,)
-        return tuple(worker.store.put(normalise(data)) for data in made)
+        return tuple(worker.store.put(data if recipe.binary else normalise(data)) for data in made)
 
     # The pins are in the key, so that a stale file can never be why they do not match.
     return _remembered(worker, key_of("input", generator, recipe), make)
@@ -94,9 +94,9 @@ def _complete(worker: Worker, problem: Problem, test: Test, check_pins: bool) ->
     recipe = test.recipe or Recipe(())
     input, answer = test.case.input, test.case.answer
     try:
-        if not input:
-            input, *made = _generate(worker, problem, recipe)
-            answer = answer or "".join(made)
+        if not input or (recipe.answer_on_stderr and not answer):
+            made_input, *made = _generate(worker, problem, recipe)
+            input, answer = input or made_input, answer or "".join(made)
         if check_pins:
             _check_pin(problem, test, "input", input, recipe.input_pin)
         answer = answer or make_answer(worker, problem, input, recipe.answer_pin)
