@@ -5,15 +5,15 @@ from fractions import Fraction
 
 from judge.base.text import format_score
 from judge.model.job import Outcome, Verdict
-from judge.model.problem import Problem, Rule, Solution, Test
+from judge.model.problem import Problem, Rule, Solution
 from judge.scoring.points import Score, score
 
 
-def tests_needed(problem: Problem, solution: Solution) -> tuple[Test, ...]:
-    """The tests that must run for the solution's rules, even those that grading would skip."""
+def tests_needed(problem: Problem, solution: Solution) -> tuple[str, ...]:
+    """The names of the tests that must run for the solution's rules, even those that grading would skip."""
     rules = (rule for rule in solution.rules if rule.permitted or rule.required or rule.message)
     names = {name for rule in rules for name in rule.tests}
-    return tuple(test for test in problem.tests if test.name in names)
+    return tuple(test.name for test in problem.tests if test.name in names)
 
 
 def unmet(problem: Problem, solution: Solution, outcomes: Mapping[str, Outcome]) -> list[str]:
