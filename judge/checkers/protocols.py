@@ -13,7 +13,7 @@ from judge.model.job import Case, Judgement, Tool
 
 INPUT, OUTPUT, ANSWER, FEEDBACK = "input.txt", "output.txt", "answer.txt", "feedback/"
 NEXT_PASS = "nextpass.in"
-FROM_PROGRAM, TO_PROGRAM = "/proc/self/fd/3", "/proc/self/fd/4"  # a CMS manager's two pipes
+FROM_PROGRAM, TO_PROGRAM = "from-program.fifo", "to-program.fifo"  # a CMS manager's two pipes
 FIFO_IO = "fifo_io"  # among a CMS manager's arguments: the program too opens its pipes by name
 
 _PLACES = {"{input}": INPUT, "{output}": OUTPUT, "{answer}": ANSWER}

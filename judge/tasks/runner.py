@@ -23,6 +23,8 @@ from judge.tasks.machine import Machine
 # A run may go this far past its time limit, to show whether it was near enough to try again alone.
 OVERRUN = 1.5
 
+TOOL_LIMITS = Limits(time_s=30, memory_bytes=1024 * MIB, output_bytes=256 * MIB)
+
 Source = Path | BinaryIO | bytes
 
 _STDERR_BYTES = 1500
@@ -154,9 +156,16 @@ class Runner:
         files: Mapping[str, Source] | None = None,
     ) -> None:
         """Start in an empty working folder that holds only `files`. Make pipes with sandbox.pipe()."""
+        self.prepare(files or {})
+        self.launch(spec, stdin, stdout, stderr, args)
+
+    def prepare(self, files: Mapping[str, Source]) -> None:
+        """The first half of `start`, for a caller that must reach into the working folder."""
         self._machine.check_running()
         self.box.clean()
-        put_files(self.box, files or {})
+        put_files(self.box, files)
+
+    def launch(self, spec: RunSpec, stdin: int, stdout: int, stderr: int, args: Sequence[str] = ()) -> None:
         self._needs_disk = bool(spec.output_file)
         self.box.start(replace(spec, argv=(*spec.argv, *args)) if args else spec, stdin, stdout, stderr)
 

@@ -12,15 +12,13 @@ from judge.model.facts import Facts
 from judge.model.job import MIB, Build, Case, Digest, Job, Limits, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture
 from judge.scoring import judge_run
-from judge.tasks import batch, fairness
+from judge.tasks import batch, fairness, interactive, multipass, output_only
 from judge.tasks.artifacts import Artifact
 from judge.tasks.build import Builder
 from judge.tasks.gate import Gate
 from judge.tasks.machine import Machine
 from judge.tasks.outcome import MACHINE_NAME
-from judge.tasks.runner import Runner
-
-TOOL_LIMITS = Limits(time_s=30, memory_bytes=1024 * MIB, output_bytes=256 * MIB)
+from judge.tasks.runner import TOOL_LIMITS, Runner
 
 _KEPT_OPEN = 12
 
@@ -43,8 +41,12 @@ class ToolRun:
 
 
 def _run_once(worker: "Worker", job: Job, case: Case) -> Outcome:
-    if job.task.kind != "batch" or job.task.passes > 1:
-        raise JudgeError(f"cannot run a task of kind {job.task.kind}")
+    if job.task.kind == "output-only":
+        return output_only.run(worker, job, case)
+    if job.task.passes > 1:
+        return multipass.run(worker, job, case)
+    if job.task.kind == "interactive":
+        return interactive.run(worker, job, case)
     return batch.run(worker, job, case)
 
 

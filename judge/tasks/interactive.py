@@ -1,0 +1,165 @@
+"""A test in which the program talks to an interactor, each in a box of its own.
+
+A short conversation passes through the judge, which records it. One that turns out long is begun
+again with the two sides joined directly, so that recording never costs a program its time.
+"""
+
+import os
+import time
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal
+
+from judge.base.errors import JudgeError
+from judge.checkers import protocols
+from judge.checkers.marks import failed
+from judge.model.facts import Facts
+from judge.model.job import Case, Job, Judgement, Outcome, Tool, Verdict
+from judge.sandbox import Capture
+from judge.scoring import judge_run
+from judge.tasks import checking, interactor
+from judge.tasks.conversation import Ending, Link, Pipe, Side, Transcript, converse
+from judge.tasks.outcome import make_outcome
+from judge.tasks.runner import TOOL_LIMITS
+from judge.tasks.tools import Feedback
+
+if TYPE_CHECKING:
+    from judge.tasks.worker import Worker
+
+Route = Literal["relay if short", "relay", "direct"]
+
+_PATIENCE_S = TOOL_LIMITS.wall_s
+_SLOW_PARTNER = 0.1  # of the wall limit
+
+
+class _Meeting:
+    """One run of both sides."""
+
+    facts: Facts
+    said: Judgement  # by the interactor
+    ending: Ending
+
+    def __init__(self, worker: "Worker", job: Job, case: Case, tool: Tool, feedback: Feedback | None) -> None:
+        self.worker, self.job, self.case, self.tool = worker, job, case, tool
+        # A run that is thrown away must leave nothing for the next one.
+        self.feedback = feedback and Feedback(dict(feedback.files))
+        self.transcript = Transcript()
+        self.partner_cpu_s = 0.0
+        self.runner = worker.runner_for(job, case)
+        self.partner = interactor.prepare(worker, tool, case, self.feedback)
+
+    def _links(self, route: Route, opened: ExitStack) -> tuple[Link, Link]:
+        scratch = self.runner.box.scratch if _by_name(self.tool) else None
+        hears, says = self.partner.fifos or (None, None)
+        links = []
+        for mark, name, theirs in ((">", protocols.TO_PROGRAM, says), ("<", protocols.FROM_PROGRAM, hears)):
+            own = far = Pipe(theirs)
+            opened.callback(far.close)
+            if route != "direct":
+                own = Pipe(scratch / name if scratch else None)
+                opened.callback(own.close)
+            links.append(Link(mark, far, own) if mark == ">" else Link(mark, own, far))
+        return links[0], links[1]
+
+    def _program_ended(self, stderr: Capture) -> bool:
+        self.facts = self.runner.wait(stderr)
+        return False
+
+    def _partner_ended(self) -> bool:
+        self.said, self.partner_cpu_s = self.partner.collect()
+        return self.said.verdict in (Verdict.WA, Verdict.JE)
+
+    def hold(self, route: Route, extra_wall_s: float = 0) -> "_Meeting":
+        runner, limits = self.runner, self.job.limits
+        spec = replace(runner.spec(limits), wall_s=limits.wall_s + extra_wall_s, ignore_sigpipe=True)
+        runner.prepare({})
+        started = time.thread_time()
+        with ExitStack() as opened:
+            stderr = opened.enter_context(Capture())
+            to_program, from_program = self._links(route, opened)
+            stdin, stdout, args = to_program.sink.reader, from_program.source.writer, []
+            if _by_name(self.tool):
+                stdin = stdout = os.open(os.devnull, os.O_RDWR)
+                opened.callback(os.close, stdin)
+                args = [protocols.TO_PROGRAM, protocols.FROM_PROGRAM]
+            try:
+                self.partner.start(from_program.sink.reader, to_program.source.writer, opened)
+                runner.launch(spec, stdin, stdout, stderr.writer, args)
+                self.ending = converse(
+                    Side(runner.fileno(), runner.stop, lambda: self._program_ended(stderr)),
+                    Side(self.partner.process.fileno(), self.partner.process.stop, self._partner_ended),
+                    to_program,
+                    from_program,
+                    self.transcript,
+                    output_bytes=limits.output_bytes,
+                    patience_s=_PATIENCE_S,
+                    short_only=route == "relay if short",
+                )
+            except BaseException:
+                # A box with a run still in it would answer the next test with this one's facts.
+                runner.close()
+                self.partner.process.close()
+                raise
+            self.stderr = runner.describe(stderr)
+        self.partner_cpu_s += time.thread_time() - started
+        return self
+
+    def judgement(self) -> Judgement:
+        limits = self.runner.limits
+        if self.ending == "program flooded":
+            flooded = Facts(output_bytes=limits.output_bytes + 1)
+            return judge_run(flooded, limits) or self.said
+        if self.ending == "interactor hung":
+            name = protocols.named(self.tool, interactive=True)
+            return failed(f"{name} was still running {_PATIENCE_S:g} s after the program had ended")
+        if self.said.verdict is Verdict.JE or self.ending == "interactor settled it":
+            return self.said
+        if broken := judge_run(self.facts, limits):
+            hint = "; is its output flushed after each line?" if self.facts.stopped == "wall" else ""
+            return replace(broken, message=broken.message + hint)
+        checker = self.case.checker or self.job.checker
+        if self.said.verdict is Verdict.AC and isinstance(checker, Tool) and self.tool.protocol == "testlib":
+            written = self.partner.written()
+            if written is None:
+                return failed(f"{protocols.named(self.tool, interactive=True)} removed its output file")
+            with written:
+                return checking.check(self.worker, checker, self.case, written)
+        return self.said
+
+
+def _by_name(tool: Tool) -> bool:
+    return tool.protocol == "cms" and protocols.FIFO_IO in tool.args
+
+
+def run(worker: "Worker", job: Job, case: Case, feedback: Feedback | None = None) -> Outcome:
+    tool = job.task.interactor
+    if tool is None:
+        raise JudgeError("an interactive task needs an interactor")
+
+    def meet(route: Route, extra_wall_s: float = 0) -> _Meeting:
+        return _Meeting(worker, job, case, tool, feedback).hold(route, extra_wall_s)
+
+    # Two boxes cannot share a FIFO, so when both sides need one the judge is always between them.
+    route: Route = "relay" if _by_name(tool) else "relay if short"
+    recorded = last = meet(route)
+    if last.ending == "too long to relay":
+        route = "direct"
+        last = meet(route)
+    if last.facts.stopped == "wall" and last.partner_cpu_s > _SLOW_PARTNER * job.limits.wall_s:
+        # The program may have spent its wall time waiting for the other side to think.
+        route = "direct" if route == "direct" else "relay"
+        last = meet(route, TOOL_LIMITS.time_s)
+    if route == "direct" and last.said.verdict is Verdict.JE:
+        # Only a relay can count the output, and a flood that broke the interactor is the program's fault.
+        counted = meet("relay")
+        last = counted if counted.ending == "program flooded" else last
+    if feedback and last.feedback:
+        feedback.files = last.feedback.files
+    judgement = last.judgement()
+    stderr = "" if judgement.verdict is Verdict.AC else last.stderr
+    transcript = (
+        recorded.transcript.text(whole=False) if route == "direct" else last.transcript.text(whole=True)
+    )
+    return replace(
+        make_outcome(worker.store, job, judgement, last.facts, None, stderr), transcript=transcript
+    )

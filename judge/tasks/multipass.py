@@ -1,0 +1,51 @@
+"""A test of several runs, each with an input that the checker or interactor made from the last."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING
+
+from judge.base.errors import JudgeError
+from judge.checkers.protocols import NEXT_PASS
+from judge.model.job import Case, Job, Outcome, Tool, Verdict
+from judge.tasks import batch, checking, interactive
+from judge.tasks.tools import Feedback
+
+if TYPE_CHECKING:
+    from judge.tasks.worker import Worker
+
+
+def run(worker: "Worker", job: Job, case: Case) -> Outcome:
+    is_interactive = job.task.kind == "interactive"
+    tool = job.task.interactor if is_interactive else case.checker or job.checker
+    if not isinstance(tool, Tool) or tool.protocol != "kattis":
+        raise JudgeError("a task of several passes needs a checker or interactor with `protocol: kattis`")
+    feedback = Feedback()
+    passes: list[Outcome] = []
+    while len(passes) < job.task.passes:
+        if is_interactive:
+            passes.append(interactive.run(worker, job, case, feedback))
+        else:
+            check = partial(checking.check, worker, tool, case, feedback=feedback)
+            passes.append(batch.run(worker, job, case, check))
+        following = feedback.take_next_input()
+        if passes[-1].verdict is not Verdict.AC or following is None:
+            return _together(passes)
+        case = replace(case, input=worker.store.put(following))
+    message = f"{tool.program.entry} still wrote {NEXT_PASS} after {len(passes)} passes, the most allowed"
+    return replace(_together(passes), verdict=Verdict.JE, fraction=Fraction(0), message=message)
+
+
+def _together(passes: list[Outcome]) -> Outcome:
+    """The last pass decides. Limits apply to each pass, so the figures are those of the worst."""
+    last = passes[-1]
+    transcripts = (f"pass {n}\n{one.transcript}" for n, one in enumerate(passes, 1) if one.transcript)
+    place = "" if last.verdict is Verdict.AC else f"pass {len(passes)}: "
+    return replace(
+        last,
+        message=(place + last.message).removesuffix(": "),
+        cpu_s=max(one.cpu_s for one in passes),
+        wall_s=max(one.wall_s for one in passes),
+        memory_bytes=max(one.memory_bytes for one in passes),
+        transcript="".join(transcripts),
+    )
