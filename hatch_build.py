@@ -19,8 +19,6 @@ class LauncherHook(BuildHookInterface):
             return
         root = Path(self.root)
         sources = sorted(map(str, root.glob("judge/sandbox/launcher/*.c")))
-        if not sources:
-            return
         compiler = shlex.split(os.environ.get("CC", "gcc"))
         flags = ["-std=gnu11", "-O2", "-Wall", "-Wextra", *shlex.split(os.environ.get("CFLAGS", ""))]
         try:

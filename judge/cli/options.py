@@ -19,7 +19,9 @@ def _positive(text: str) -> int:
 def add_problem_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--problems", type=Path, default=Path("problems"), metavar="DIR", help="default: problems")
-    add("--languages", type=Path, metavar="FILE", help="add or change languages (default: DIR/languages.yaml)")
+    add(
+        "--languages", type=Path, metavar="FILE", help="add or change languages (default: DIR/languages.yaml)"
+    )
 
 
 def add_engine_options(parser: argparse.ArgumentParser) -> None:
@@ -49,4 +51,5 @@ def open_engine(args: argparse.Namespace, private: Iterable[Path] = ()) -> "Engi
         sandboxed=not args.no_sandbox,
         private=(args.problems, *private),
         fresh=getattr(args, "fresh", False),
+        shortcuts=not getattr(args, "no_shortcuts", False),
     )

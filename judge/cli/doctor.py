@@ -1,0 +1,75 @@
+"""judge doctor: try the sandbox, every language and the cores of this machine."""
+
+import argparse
+import time
+
+from judge.base.errors import JudgeError
+from judge.base.text import count, one_line
+from judge.cli import options
+from judge.cli.table import print_table
+from judge.grading import Engine
+from judge.languages import Language
+from judge.languages.toolchain import MissingToolchain
+from judge.model.job import MIB, Limits
+from judge.tasks import Worker
+from judge.tasks.gate import free_memory
+
+_MODES = {
+    "namespaces": "namespaces and seccomp",
+    "landlock": "Landlock and seccomp",
+    "none": "none (--no-sandbox): programs run with your own rights",
+}
+_SPIN = b"for _ in range(12_000_000): pass\n"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_engine_options(parser)
+
+
+def _try_language(worker: Worker, language: Language) -> list[str]:
+    try:
+        version = worker.machine.toolchain(language.id).version
+        worker.prove(language.id, again=True)
+    except MissingToolchain as error:
+        return [language.id, "missing", str(error)]
+    except JudgeError as error:
+        return [language.id, "broken", str(error).removesuffix(" See `judge doctor`.")]
+    allowance = f"; {language.allowance_mb} MB allowance" if language.allowance_mb else ""
+    return [language.id, "ok" if language.probe else "untried", version + allowance]
+
+
+def _try_cores(engine: Engine) -> str:
+    """Runs one busy loop alone, then one on every worker at once."""
+    program = engine.languages.program({"spin.py": _SPIN}, engine.store, language="python")
+
+    def spin(worker: Worker, _: object) -> float:
+        return worker.run_tool(program, limits=Limits(30, 256 * MIB)).facts.cpu_s
+
+    (alone,) = engine.map(spin, [0])
+    started = time.monotonic()
+    together = engine.map(spin, range(engine.workers))
+    speed = sum(together) / (time.monotonic() - started)
+    slowdown = max(together) / alone
+    advice = "; the machine is busy or its cores are shared, so consider a smaller -j" * (
+        slowdown > 1.3 or speed < 0.7 * engine.workers
+    )
+    return f"{engine.workers} at once got {speed:.1f} cores and took {slowdown:.2f} times the CPU time of one{advice}"
+
+
+def run(args: argparse.Namespace) -> int:
+    with options.open_engine(args) as engine:
+        sandbox, machine = engine.machine.sandbox, engine.machine.info()
+        print(f"Sandbox:  {_MODES[sandbox.mode]}")
+        for mode, reason in sandbox.refused.items():
+            print(f"          not {mode}: {one_line(reason)}")
+        print(
+            f"Machine:  {machine.cpu}, {count(machine.cores, 'physical core')}, {free_memory() // MIB:,} MB free"
+        )
+        try:
+            print(f"Workers:  {_try_cores(engine)}")
+        except JudgeError as error:
+            print(f"Workers:  not measured: {one_line(str(error))}")
+        print(f"Cache:    {one_line(str(engine.store.root.parent))}\n")
+        rows = engine.map(_try_language, engine.languages)
+        print_table([["language", "state", "toolchain"], *rows])
+    return int(any(state == "broken" for _, state, _ in rows))

@@ -1,0 +1,70 @@
+"""Have a problem's visualizer draw a few of each submission's outputs."""
+
+from collections.abc import Sequence
+
+from judge.base.codec import key_of
+from judge.base.errors import JudgeError
+from judge.grading.engine import Engine
+from judge.grading.evaluation import Evaluation
+from judge.model.job import Case, Digest, Program, Verdict
+from judge.model.problem import Problem, Test
+from judge.model.submission import Notice
+from judge.store import Store
+from judge.tasks import Worker, checking
+
+_Subject = tuple[Program, Case, Digest]
+
+
+def _worth_drawing(store: Store, problem: Problem, evaluation: Evaluation) -> dict[str, _Subject]:
+    """One sample, a wrong one if there is any, and the smallest hidden test that went wrong."""
+    if problem.visualizer is None:
+        return {}
+    outcomes = evaluation.score.outcomes
+    chosen = {}
+
+    def preference(test: Test) -> tuple[bool, int]:
+        return outcomes[test.name].verdict is Verdict.AC, store.size(test.case.input)
+
+    for samples in (True, False):
+        verdicts = (Verdict.WA, Verdict.PA, Verdict.AC) if samples else (Verdict.WA, Verdict.PA)
+        tests = (test for group in problem.groups if group.sample == samples for test in group.tests)
+        for test in sorted(
+            (test for test in tests if outcomes[test.name].verdict in verdicts), key=preference
+        ):
+            if (output := outcomes[test.name].output_digest) and store.has(output):
+                chosen[test.name] = problem.visualizer, test.case, output
+                break
+    return chosen
+
+
+def draw_figures(
+    engine: Engine, problems: Sequence[Problem], evaluations: Sequence[Evaluation]
+) -> tuple[list[dict[str, str]], list[Notice]]:
+    """For each evaluation, SVG by test name. A visualizer's fault is a notice and changes no grade."""
+    wanted = [_worth_drawing(engine.store, *pair) for pair in zip(problems, evaluations, strict=True)]
+    owners = {
+        subject: problem
+        for problem, chosen in zip(problems, wanted, strict=True)
+        for subject in chosen.values()
+    }
+    faults: dict[str, Notice] = {}
+
+    def draw(worker: Worker, subject: _Subject) -> str:
+        visualizer, case, output = subject
+        problem = owners[subject]
+        journal = worker.store.journal(key_of("figure", engine.machine.rules, subject))
+        figure = journal.get("svg", str)
+        if figure is None and problem.id not in faults:
+            try:
+                figure = checking.draw(worker, visualizer, case, worker.store.read(output))
+                journal.put("svg", figure)
+            except JudgeError as error:
+                faults[problem.id] = Notice(
+                    str(problem.path), f"No figure was drawn: {error}", problem=problem.id
+                )
+        return figure or ""
+
+    drawn = dict(zip(owners, engine.map(draw, owners), strict=True))
+    return [{name: drawn[subject] for name, subject in chosen.items()} for chosen in wanted], list(
+        faults.values()
+    )

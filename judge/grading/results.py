@@ -1,0 +1,222 @@
+"""A class's submissions to the Results that a report is made from."""
+
+import datetime
+import functools
+from collections.abc import Mapping, Sequence
+
+from judge import __version__
+from judge.base.errors import JudgeError
+from judge.base.text import count, decode, excerpt, visible
+from judge.grading.engine import Engine
+from judge.grading.evaluation import Evaluation, Progress
+from judge.grading.figures import draw_figures
+from judge.model import results as stored
+from judge.model.job import MIB, File, Limits, Outcome, Verdict
+from judge.model.problem import Group, Problem, Test
+from judge.model.submission import Intake, Notice, Submission
+from judge.sandbox.detect import MODES
+from judge.store import Store
+
+_SAMPLE_CHARACTERS = 1_000_000
+_HIDDEN_CHARACTERS = 600
+_SOURCE_CHARACTERS = 200_000
+_OUTPUT_FILE_CHARACTERS = 2_000
+
+
+def _limits(applied: Limits, given: Limits) -> stored.AppliedLimits:
+    allowance = (applied.memory_bytes - given.memory_bytes) / MIB
+    return stored.AppliedLimits(
+        applied.time_s, applied.wall_s, applied.memory_bytes / MIB, applied.output_bytes / MIB, allowance
+    )
+
+
+def _test_info(store: Store, group: Group, test: Test) -> stored.TestInfo:
+    shown = _SAMPLE_CHARACTERS if group.sample else _HIDDEN_CHARACTERS
+    digests = test.case.input, test.case.answer
+    input, answer = (
+        excerpt(store.read(digest, min(store.size(digest), 4 * shown + 4)), shown) for digest in digests
+    )
+    return stored.TestInfo(
+        test.name,
+        group.name,
+        group.sample,
+        *digests,
+        input,
+        answer,
+        store.size(digests[0]),
+        store.size(digests[1]),
+    )
+
+
+def _problem_info(store: Store, problem: Problem) -> stored.ProblemInfo:
+    return stored.ProblemInfo(
+        id=problem.id,
+        title=problem.title,
+        max_score=float(problem.max_score),
+        limits=_limits(problem.limits, problem.limits),
+        groups=tuple(
+            stored.GroupInfo(g.name, float(g.points), g.scoring, g.requires, g.sample) for g in problem.groups
+        ),
+        tests=tuple(_test_info(store, group, test) for group in problem.groups for test in group.tests),
+        kind=problem.task.kind,
+        input_file=problem.task.input_file,
+        output_file=problem.task.output_file,
+        statements=problem.statements,
+        images=tuple(stored.Image(image.name, store.read(image.digest)) for image in problem.images),
+        credit=problem.credit,
+    )
+
+
+def _mebibytes(size: int) -> float:
+    return round(size / MIB, 2)
+
+
+def _test_result(group: Group, test: Test, outcome: Outcome, figure: str) -> stored.TestResult:
+    return stored.TestResult(
+        name=test.name,
+        group=group.name,
+        verdict=outcome.verdict,
+        fraction=float(outcome.fraction),
+        cpu_s=outcome.cpu_s,
+        wall_s=outcome.wall_s,
+        memory_mib=_mebibytes(outcome.memory_bytes),
+        message=outcome.message,
+        private_message=outcome.private_message,
+        exit_code=outcome.exit_code,
+        difference=outcome.difference,
+        output=outcome.output,
+        output_digest=outcome.output_digest,
+        stderr=outcome.stderr,
+        transcript=outcome.transcript,
+        runs=tuple(
+            stored.Run(a.verdict, a.cpu_s, a.wall_s, _mebibytes(a.memory_bytes), a.alone)
+            for a in outcome.attempts
+        ),
+        machine=outcome.machine,
+        figure=figure,
+    )
+
+
+def _source_file(store: Store, file: File, shown: int) -> stored.SourceFile:
+    text = decode(store.read(file.digest, min(store.size(file.digest), 4 * shown)))[0]
+    return stored.SourceFile(visible(file.name), file.digest, excerpt(text, shown))
+
+
+def _why(evaluation: Evaluation) -> str:
+    faults = (
+        f"test {name}: {o.message}"
+        for name, o in evaluation.score.outcomes.items()
+        if o.verdict is Verdict.JE
+    )
+    return evaluation.build.message or next(faults, "")
+
+
+def _submission_result(
+    store: Store, submission: Submission, problem: Problem, evaluation: Evaluation, figures: Mapping[str, str]
+) -> stored.SubmissionResult:
+    score, program = evaluation.score, submission.program
+    shown = _SOURCE_CHARACTERS if program.language else _OUTPUT_FILE_CHARACTERS
+    return stored.SubmissionResult(
+        author=submission.author.name,
+        problem=problem.id,
+        source=submission.source,
+        language=program.language,
+        verdict=score.verdict,
+        score=None if score.points is None else float(score.points),
+        max_score=float(problem.max_score),
+        tests=tuple(
+            _test_result(group, test, score.outcomes[test.name], figures.get(test.name, ""))
+            for group in problem.groups
+            for test in group.tests
+        ),
+        author_id=submission.author.id,
+        exact_score=None if score.points is None else str(score.points),
+        message=_why(evaluation),
+        compiler_output=evaluation.build.output,
+        groups=tuple(
+            stored.GroupResult(
+                g.name, None if g.points is None else float(g.points), float(g.max_points), g.message
+            )
+            for g in score.groups
+        ),
+        limits=_limits(evaluation.limits, problem.limits_for(program.language)),
+        files=tuple(_source_file(store, file, shown) for file in program.files),
+        late=submission.late,
+    )
+
+
+def _toolchains(
+    engine: Engine, submissions: Sequence[Submission]
+) -> tuple[list[stored.ToolchainInfo], list[Notice]]:
+    found, notices = [], []
+    for language in engine.languages:
+        users = [submission for submission in submissions if submission.program.language == language.id]
+        if not users:
+            continue
+        try:
+            version = engine.machine.toolchain(language.id).version
+        except JudgeError as error:
+            notices += [
+                Notice(s.source, f"Not graded: {error}", "warning", s.author.id, s.problem) for s in users
+            ]
+            continue
+        shortcuts = language.static if engine.machine.shortcuts else ""
+        compile, run = (
+            " ".join(text.replace("{shortcuts}", shortcuts).split())
+            for text in (language.compile, language.run)
+        )
+        found.append(stored.ToolchainInfo(language.id, language.name, version, compile, run, language.lexer))
+    return found, notices
+
+
+def _problem_notices(problem: Problem) -> list[Notice]:
+    notices = [Notice(str(problem.path), note, "guess", problem=problem.id) for note in problem.notes]
+    if problem.format == "judge" and (
+        unpinned := sum(bool(t.recipe and not t.recipe.input_pin) for t in problem.tests)
+    ):
+        message = (
+            f"{count(unpinned, 'generated test')} without a pin: a change to the generator would go unnoticed. "
+            f"Run `judge verify --pin {problem.id}`."
+        )
+        notices.append(Notice(str(problem.path), message, problem=problem.id))
+    return notices
+
+
+def grade(
+    engine: Engine,
+    intake: Intake,
+    problems: Mapping[str, Problem],
+    title: str,
+    progress: Progress | None = None,
+) -> stored.Results:
+    """`problems` are prepared, and are those that the report will show."""
+    entries = [(problems[submission.problem], submission.program) for submission in intake.submissions]
+    evaluations = engine.evaluate(entries, progress)
+    figures, figure_notices = draw_figures(engine, [problem for problem, _ in entries], evaluations)
+    toolchains, toolchain_notices = _toolchains(engine, intake.submissions)
+    problem_notices = [notice for problem in problems.values() for notice in _problem_notices(problem)]
+    machines = engine.executor.machines()
+    modes = [*MODES, "none"]
+    return stored.Results(
+        format=stored.FORMAT,
+        submissions=tuple(
+            map(
+                functools.partial(_submission_result, engine.store),
+                intake.submissions,
+                (p for p, _ in entries),
+                evaluations,
+                figures,
+            )
+        ),
+        notices=(*intake.notices, *toolchain_notices, *problem_notices, *figure_notices),
+        title=title,
+        created=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
+        judge_version=__version__,
+        sandbox=max(
+            (machine.sandbox for machine in machines), key=modes.index, default=engine.machine.sandbox.mode
+        ),
+        authors=intake.authors,
+        problems=tuple(_problem_info(engine.store, problem) for problem in problems.values()),
+        toolchains=tuple(toolchains),
+        machines=machines,
+    )
