@@ -16,6 +16,7 @@ from judge.intake import collect
 from judge.model.job import Verdict
 from judge.model.problem import Problem
 from judge.model.results import Results
+from judge.review import review
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -71,6 +72,8 @@ def _grade(
             prepared[id] = engine.prepare(problems[id])
         progress.say("Grading")
         results = grade(engine, intake, prepared, course.title or _name_of(args.paths[0]), progress.graded)
+        progress.say("Checking the low scores")
+        results = replace(results, flags=review(results, intake, prepared, engine))
     return gradebook.apply(results, course)
 
 
