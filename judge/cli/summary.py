@@ -29,8 +29,9 @@ def _print_scores(results: Results) -> None:
         grade = grades[author.id]
         by_problem = {each.problem: each for each in grade.problems}
         cells = [_cell(submissions.get((author.id, p.id)), by_problem.get(p.id)) for p in results.problems]
-        reasons = [*grade.reasons, *(reason for each in grade.problems for reason in each.reasons)]
-        note = "" if grade.total is None else "; ".join(dict.fromkeys(reasons))
+        adjusted = [each for each in grade.problems if each.final not in (None, each.raw or 0)]
+        reasons = [*grade.reasons, *(reason for each in adjusted for reason in each.reasons)]
+        note = "; ".join(dict.fromkeys(reasons))
         rows.append([author.name, *cells, _total(grade), note if len(note) <= 70 else f"{note[:69]}…"])
     print()
     print_table(rows, right=range(1, len(rows[0]) - 1))

@@ -1,0 +1,75 @@
+"""The problems and classes that the benchmarks grade."""
+
+import random
+from collections.abc import Mapping
+from pathlib import Path
+
+Tests = list[tuple[str, str]]
+
+TRIVIAL_C = """#include <stdio.h>
+int main(void) { int a, b; if (scanf("%d %d", &a, &b) == 2) printf("%d\\n", a + b); }
+"""
+
+_CPP_BODIES = (
+    "vector<int> v(n); for (auto &x : v) cin >> x; sort(v.begin(), v.end());"
+    "v.erase(unique(v.begin(), v.end()), v.end()); for (int x : v) cout << x << ' ';",
+    "set<int> s; while (n--) { int x; cin >> x; s.insert(x); } for (int x : s) cout << x << ' ';",
+    "map<int, int> m; while (n--) { int x; cin >> x; m[x]++; } for (auto [x, c] : m) cout << x << ' ';",
+    "priority_queue<int, vector<int>, greater<>> q; while (n--) { int x; cin >> x; q.push(x); }"
+    "for (int last = -1; !q.empty(); q.pop()) if (q.top() != last) cout << (last = q.top()) << ' ';",
+)
+_PYTHON_BODIES = (
+    "input()\nprint(*sorted(set(map(int, input().split()))))\n",
+    "import sys\nwords = sys.stdin.read().split()[1:]\nprint(' '.join(map(str, sorted({int(w) for w in words}))))\n",
+    "from collections import Counter\ninput()\nprint(*sorted(Counter(map(int, input().split()))))\n",
+    "n = int(input())\nseen = {}\nfor w in input().split():\n    seen[int(w)] = 1\nprint(*sorted(seen))\n",
+)
+
+
+def write_files(root: Path, files: Mapping[str, str]) -> Path:
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    return root
+
+
+def write_problem(folder: Path, tests: Tests) -> Path:
+    files = {"problem.yaml": "time_limit: 2 s\nmemory_limit: 256 MB\n"}
+    for number, (input, answer) in enumerate(tests, 1):
+        files |= {f"tests/{number}.in": input, f"tests/{number}.ans": answer}
+    return write_files(folder, files)
+
+
+def sum_tests(count: int) -> Tests:
+    return [(f"{number} {2 * number}\n", f"{3 * number}\n") for number in range(count)]
+
+
+def distinct_tests(count: int = 30) -> Tests:
+    """Print the distinct values of up to 3,000 numbers in order."""
+    numbers = random.Random(1)
+    lists = [[numbers.randrange(10**6) for _ in range(100 * size)] for size in range(1, count + 1)]
+    return [(f"{len(v)}\n{' '.join(map(str, v))}\n", " ".join(map(str, sorted(set(v)))) + "\n") for v in lists]
+
+
+def class_sources() -> dict[str, str]:
+    """12 distinct C++ files with bits/stdc++.h, and 8 in Python."""
+    sources = {}
+    for number in range(12):
+        body = _CPP_BODIES[number % len(_CPP_BODIES)]
+        sources[f"cpp-{number}.cpp"] = (
+            f"#include <bits/stdc++.h>\nusing namespace std;\nint author = {number};\n"
+            f"int main() {{ int n; cin >> n; {body} cout << endl; }}\n"
+        )
+    for number in range(8):
+        sources[f"python-{number}.py"] = f"author = {number}\n{_PYTHON_BODIES[number % len(_PYTHON_BODIES)]}"
+    return sources
+
+
+def write_submissions(folder: Path, problem: str, sources: Mapping[str, str]) -> Path:
+    return write_files(folder, {f"{Path(name).stem}/{problem}{Path(name).suffix}": text for name, text in sources.items()})
+
+
+def write_class(root: Path) -> tuple[Path, Path]:
+    """The folder of problems and the folder of submissions."""
+    write_problem(root / "problems/distinct", distinct_tests())
+    return root / "problems", write_submissions(root / "submissions", "distinct", class_sources())
