@@ -111,7 +111,7 @@ def _split(path: Path, text: str, position: int, separator: str) -> Iterator[Row
             if match[1] is None and match[0].startswith('"') and match[0].count('"') % 2:
                 raise UserError(f"{path}:{line}: a quotation mark is never closed. Close it or remove it.")
             cells.append(match[0] if match[1] is None else match[1].replace('""', '"'))
-            spans.append(match.span())
+            spans.append(match.span() if match[1] is None else (match.start(1) - 1, match.end(1) + 1))
             position = match.end()
             if not text.startswith(separator, position):
                 break

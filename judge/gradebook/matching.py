@@ -15,6 +15,7 @@ _NUMBERED = ("moodle", "canvas")  # their ids mean nothing outside the platform
 class Matches:
     people: dict[str, Person] = field(default_factory=dict)  # by Author.id
     by_name: set[str] = field(default_factory=set)
+    other_name: set[str] = field(default_factory=set)  # paired by an id that stands beside quite another name
     ambiguous: dict[str, list[Person]] = field(default_factory=dict)  # an author, and who it could be
 
     def unclaimed(self, listing: Listing) -> list[Person]:
@@ -127,7 +128,17 @@ def match(listing: Listing, authors: Sequence[Author], *, trust_ids: bool) -> Ma
         lambda person: spellings(person.name),
         _usernames_agree,
     )
+    people = matcher.matches.people
+    matcher.matches.other_name = {
+        author.id for author in authors if author.id in people and _names_clash(author, people[author.id])
+    }
     return matcher.matches
+
+
+def _names_clash(author: Author, person: Person) -> bool:
+    name = plain_name(author)
+    anonymous = squashed(person.row[0]).startswith(squashed(name))  # Moodle's `Participant`
+    return name != author.id and not anonymous and not resemble(name, person.name)
 
 
 def _usernames_agree(author: Author, person: Person) -> bool:

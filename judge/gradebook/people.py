@@ -61,6 +61,10 @@ class Listing:
     people: tuple[Person, ...]
 
 
+def is_about_people(title: str) -> bool:
+    return squashed(title) in _FIELD
+
+
 def _columns(header: Row) -> dict[str, int]:
     columns: dict[str, int] = {}
     for column, text in enumerate(header):
@@ -82,13 +86,25 @@ def _people(rows: list[Row], columns: dict[str, int]) -> Iterator[Person]:
             yield Person(row, name, key, number, cell["username"], cell["email"])
 
 
+def _is_footer(row: Row) -> bool:
+    first, *others = filter(None, row)
+    sentence = not others and " " in first and re.search("[:0-9]", first)
+    return (
+        bool(sentence)
+        or not any(map(squashed, row))
+        or squashed(first) in ("total", "totals", "average", "συνολο")
+    )
+
+
 def _below(sheet: Sheet, index: int) -> list[Row]:
     """The rows under a header, without its repeats and the notes at the foot of the table."""
     header = sheet.rows[index]
     rows = [
         row for row in sheet.rows[index + 1 :] if row.cells != header.cells and not row[0].startswith("#")
     ]
-    while rows and squashed(rows[-1][0]) in ("total", "totals", "average", "συνολο"):
+    if len(header.cells) == 1:  # nothing needed quotes, so `Last, First` was cut in two
+        return [Row(row.line, (sheet.separator.join(row.cells),)) for row in rows]
+    while rows and _is_footer(rows[-1]):
         rows.pop()
     return rows
 
@@ -96,19 +112,19 @@ def _below(sheet: Sheet, index: int) -> list[Row]:
 def _moodle(sheet: Sheet, index: int) -> Listing | None:
     """Its headers are translated, but each row starts with one word and a number: `Participant 12`."""
     header, rows = sheet.rows[index], _below(sheet, index)
-    first = next(column for column, text in enumerate(header) if text)
     columns = _columns(header)
+    first = columns.get("id", next(column for column, text in enumerate(header) if text))
     found = [(row, match) for row in rows if (match := _PARTICIPANT.fullmatch(row[first]))]
     if len([text for text in header if text]) < 3 or _PARTICIPANT.fullmatch(header[first]) or not found:
         return None
     words = {match[1].casefold() for _, match in found}
     if len(words) > 1 or found[0][0] is not rows[0]:
         return None
-    if len(words.pop()) < 7 and (len(header.cells) < 7 or columns.get("id", first) != first):
+    if len(words.pop()) < 7 and (len(header.cells) < 7 or first):
         return None  # `s1234` is a username
     if any(column == first for field, column in columns.items() if field != "id"):
         return None
-    if not columns and len({row[first + 1] for row, _ in found}) == len(found):
+    if not columns and 2 * len({row[first + 1] for row, _ in found}) >= len(found):
         columns["name"] = first + 1  # unless marking is anonymous, where that column is the status
     people = [
         Person(row, person.name, match[2], person.number, person.username, person.email)

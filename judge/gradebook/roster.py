@@ -7,16 +7,17 @@ from pathlib import Path
 from judge.base import sheets
 from judge.base.text import natural_key, one_line
 from judge.gradebook.matching import Matches, match
-from judge.gradebook.names import label, plain_name
+from judge.gradebook.names import label, plain_name, resemble
 from judge.gradebook.people import Listing, Person, list_people
 from judge.model.submission import Author, Intake, Notice
 
 
-def _completed(author: Author, person: Person, by_name: bool) -> Author:
-    """A pairing by name is a guess, so it lends no id that an export would later trust."""
+def _completed(author: Author, person: Person, guessed: bool) -> Author:
+    """A pairing that is a guess lends no id or name that an export would later trust."""
     name = one_line(person.name) or plain_name(author)
-    if by_name:
-        return replace(author, name=name if author.platform == "canvas" else plain_name(author))
+    if guessed:
+        readable = author.platform == "canvas" and resemble(author.name, name)
+        return replace(author, name=name if readable else plain_name(author))
     return replace(
         author,
         name=name,
@@ -62,9 +63,10 @@ def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]
         message = f"was read as {listing.sheet.encoding}; if names look wrong, save it as CSV UTF-8"
         notices.append(Notice(path, message, "guess"))
     for author in intake.authors:
-        if author.id in matches.by_name:
+        if author.id in matches.by_name or author.id in matches.other_name:
             person = matches.people[author.id]
-            message = f"{label(author)} is taken to be {one_line(person.label)}, by name alone"
+            how = "name" if author.id in matches.by_name else "id"
+            message = f"{label(author)} is taken to be {one_line(person.label)}, by {how} alone"
             notices.append(Notice(f"{path}:{person.row.line}", message, "guess", author.id))
         elif people := matches.ambiguous.get(author.id):
             lines = " or ".join(f"{one_line(person.label)} on line {person.row.line}" for person in people)
@@ -87,8 +89,9 @@ def with_roster(intake: Intake, roster: Path) -> Intake:
         )
         return replace(intake, notices=(*intake.notices, Notice(one_line(str(roster)), message)))
 
+    guessed = matches.by_name | matches.other_name
     authors = [
-        _completed(author, matches.people[author.id], author.id in matches.by_name)
+        _completed(author, matches.people[author.id], author.id in guessed)
         if author.id in matches.people
         else replace(author, name=plain_name(author))
         for author in intake.authors

@@ -7,8 +7,7 @@ import importlib
 from dataclasses import dataclass
 
 from judge.base.errors import UserError
-from judge.base.text import one_line
-from judge.gradebook.exports.request import Export, Request
+from judge.gradebook.exports.request import Export, Request, open_questions
 
 __all__ = ["PLATFORMS", "Export", "Request", "export"]
 
@@ -39,11 +38,8 @@ def export(platform: str, request: Request) -> Export:
     if not results.grades:
         raise UserError("this report holds no grades. Run `judge grade` again.")
     done: Export = importlib.import_module(f"{__name__}.{platform.replace('-', '_')}").export(request)
-    for notice in results.notices:
-        if notice.kind == "unsettled" and not notice.author_id:
-            done.missing.append(
-                f"not settled, so a grade may be wrong: {notice.path}: {one_line(notice.message)}"
-            )
+    for notice in open_questions(results):
+        done.missing.append(f"not settled, so a grade may be wrong: {notice.path}: {notice.message}")
     if results.sandbox == "none":
         done.notes.append("these grades were made without a sandbox")
     return done

@@ -68,5 +68,6 @@ def export(request: Request) -> Export:
         column,
         filling.decimal_mark(*(person.row[column.index] for person in listing.people)),
         next((index for index, title in enumerate(titles) if title in _COMMENTS), None),
+        submitted=lambda row: row[column.index].startswith("Needs Grading"),
     )
     return filling.fill(request, listing, target, "Work Offline > Upload")

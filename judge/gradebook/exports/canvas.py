@@ -7,9 +7,12 @@ from judge.gradebook.exports import filling
 from judge.gradebook.exports.filling import Column, Target
 from judge.gradebook.exports.request import Export, Request
 from judge.gradebook.names import squashed
+from judge.gradebook.people import is_about_people
 
 _WITH_ID = re.compile(r"(.*) \(([0-9]+)\)")
-_COMPUTED = re.compile(r"(Current|Final|Override) (Score|Points|Grade|Status)")
+_RESERVED = re.compile(
+    r"(Current|Final|Override) (Score|Points|Grade)|^(Section|Integration ID|Root Account)$"
+)
 _LOCKED = {
     "EX": "Canvas has the student as excused",
     "N/A": "Canvas does not give the student this assignment",
@@ -19,10 +22,15 @@ _LOCKED = {
 def _columns(header: Row, points: Row, asked: bool) -> list[Column]:
     """Assignments end in their id. A column without one is a note, or a new assignment to be made."""
     columns = []
-    for index in range([squashed(text) for text in header].index("section") + 1, len(header.cells)):
-        if header[index] and not _COMPUTED.search(header[index]) and not points[index].startswith("("):
-            known = _WITH_ID.fullmatch(header[index])
-            title, key = known.groups() if known else (header[index], "")
+    for index, text in enumerate(header):
+        if (
+            text
+            and not is_about_people(text)
+            and not _RESERVED.search(text)
+            and not points[index].startswith("(")
+        ):
+            known = _WITH_ID.fullmatch(text)
+            title, key = known.groups() if known else (text, "")
             columns.append(Column(index, title, filling.stated_maximum(points[index]), key))
     return columns if asked else [column for column in columns if column.key or column.maximum] or columns
 

@@ -10,10 +10,10 @@ from judge.base.errors import UserError
 from judge.base.sheets import Row, as_text
 from judge.base.text import count
 from judge.gradebook.exports.marks import Mark, Marks
-from judge.gradebook.exports.request import Export, Request
+from judge.gradebook.exports.request import Export, Request, open_questions
 from judge.gradebook.matching import Matches, match
-from judge.gradebook.names import plain_name, resemble, squashed
-from judge.gradebook.people import Listing, Person, list_people
+from judge.gradebook.names import squashed
+from judge.gradebook.people import Listing, list_people
 from judge.model.submission import Author
 
 COMMENT_START = "Graded by tests:"  # tells our comments from the teacher's own
@@ -36,6 +36,8 @@ class Target:
     comment_column: int | None = None
     # Why a row must keep its grade, or nothing.
     locked: Callable[[Row], str] = lambda row: ""
+    # Whether the platform has work from this student, which a download made earlier would lack.
+    submitted: Callable[[Row], bool] = lambda row: False
 
 
 def number(text: str) -> Fraction | None:
@@ -91,22 +93,10 @@ def choose(request: Request, listing: Listing, columns: Sequence[Column]) -> Col
     raise listing.sheet.error(listing.header, f"{trouble}. Give --column with one of these:{offer}")
 
 
-def _strangers(marks: Marks, matches: Matches) -> list[Mark]:
-    """Those whose id stands beside quite another name."""
-
-    def is_stranger(mark: Mark, person: Person) -> bool:
-        name = plain_name(mark.author)
-        anonymous = squashed(person.row[0]).startswith(squashed(name))
-        return name != mark.author.id and not anonymous and not resemble(name, person.name)
-
-    people = matches.people
-    return [mark for mark in marks if mark.author.id in people and is_stranger(mark, people[mark.author.id])]
-
-
 def _pair(listing: Listing, marks: Marks, done: Export) -> Matches:
     matches = match(listing, [mark.author for mark in marks], trust_ids=True)
     present = {mark.author.id for mark in marks if mark.handed_in} or {mark.author.id for mark in marks}
-    strangers = _strangers(marks, matches)
+    strangers = [mark for mark in marks if mark.author.id in matches.other_name]
     if not present & (matches.people.keys() | matches.ambiguous.keys()):
         why = f"none of the report's {count(len(present), 'author')} is in it"
     elif 2 * len(strangers) > len(matches.people):
@@ -125,18 +115,26 @@ def _pair(listing: Listing, marks: Marks, done: Export) -> Matches:
     )
 
 
+def _has_unowned_work(request: Request, marks: Marks, matches: Matches) -> bool:
+    unplaced = any(mark.handed_in and mark.author.id not in matches.people for mark in marks)
+    return unplaced or bool(open_questions(request.results))
+
+
 class _Filler:
     def __init__(self, request: Request, target: Target, marks: Marks, done: Export) -> None:
         self.request, self.target, self.marks, self.done = request, target, marks, done
         self.cells: dict[Row, dict[int, str]] = {}
         self.absent: list[str] = []
+        self.zero_for_absent = request.absent_zero
 
     def fill(self, mark: Mark, row: Row) -> None:
         old = row[self.target.column.index]
         left = f"keeps the sheet's '{old}'" if old else "left blank"
         if mark.share is None:
             self.done.missing.append(f"{mark.label}: {left}; {mark.why_pending}")
-        elif not mark.handed_in and (not self.request.absent_zero or number(old)):
+        elif not mark.handed_in and not mark.author.folder and not number(old) and self.target.submitted(row):
+            self.done.missing.append(f"{mark.label}: {left}; has a submission that the graded download lacks")
+        elif not mark.handed_in and (not self.zero_for_absent or number(old)):
             self.absent.append(mark.label + (f", who {left}" if old else ""))
         elif reason := self.target.locked(row):
             (self.done.missing if mark.handed_in else self.done.notes).append(
@@ -181,6 +179,9 @@ def fill(request: Request, listing: Listing, target: Target, upload: str) -> Exp
         )
     marks.scale_to(maximum, done)
     filler = _Filler(request, target, marks, done)
+    if request.absent_zero and _has_unowned_work(request, marks, matches):
+        filler.zero_for_absent = False
+        done.notes.append("--absent-zero wrote no 0, since work that has no row may be an absent student's")
     for mark in marks:
         if person := matches.people.get(mark.author.id):
             filler.fill(mark, person.row)
@@ -192,13 +193,8 @@ def fill(request: Request, listing: Listing, target: Target, upload: str) -> Exp
         elif mark.handed_in:
             grade = f"the grade is {marks.text(mark.share)}" if mark.share is not None else mark.why_pending
             done.missing.append(f"{mark.label}: not in the sheet; {grade}")
-    # A row that looks absent may belong to an author who was not found, so it never gets a 0.
-    all_found = all(mark.author.id in matches.people for mark in marks if mark.handed_in)
     for person in matches.unclaimed(listing):
-        if all_found:
-            filler.fill(Mark(Author(person.label, person.label), Fraction(0), False, (), ()), person.row)
-        else:
-            filler.absent.append(person.label)
+        filler.fill(Mark(Author(person.label, person.label), Fraction(0), False, (), ()), person.row)
     if filler.absent:
         hint = "" if request.absent_zero else " (--absent-zero writes 0)"
         done.notes.append(f"nothing to grade, so left as they are{hint}: {'; '.join(filler.absent)}")

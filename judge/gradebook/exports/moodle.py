@@ -4,8 +4,6 @@ Headers are translated, but their order is fixed: the grade, its maximum, [the m
 whether it can be changed, ..., `Last modified (grade)`, then the comments.
 """
 
-from dataclasses import replace
-
 from judge.base.sheets import Row
 from judge.gradebook.exports import filling
 from judge.gradebook.exports.filling import Column, Target, number
@@ -36,10 +34,14 @@ def _grade_columns(listing: Listing, header: Row) -> list[Column]:
     ]
 
 
+def _date_columns(header: Row, grade: int) -> list[int]:
+    """`Last modified (submission)` and `Last modified (grade)`."""
+    return [index for index in range(grade + 2, len(header.cells)) if header[index].endswith((")", "）"))]
+
+
 def _comment_column(header: Row, grade: int) -> int | None:
-    after = range(grade + 2, len(header.cells))
-    dates = [index for index in after if header[index].endswith((")", "）"))]
-    candidates = range(dates[-1] + 1, len(header.cells)) if dates else after
+    dates = _date_columns(header, grade)
+    candidates = range(dates[-1] + 1 if dates else grade + 2, len(header.cells))
     named = [index for index in candidates if any(word in squashed(header[index]) for word in _COMMENTS)]
     return next(iter(named or (candidates if dates and len(candidates) == 1 else ())), None)
 
@@ -55,13 +57,22 @@ def export(request: Request) -> Export:
     if "\n" in "".join(first.cells[column.index + 1 : column.index + 2]).strip():
         raise sheet.error(first, "the assignment is graded on a scale of words. Set its grade type to Point.")
 
+    for row in (person.row for person in listing.people):
+        if row[column.index] not in ("", "-") and number(row[column.index]) is None:
+            raise sheet.error(row, f"'{column.title}' holds '{row[column.index]}', which is not a grade.")
+
     def locked(row: Row) -> str:
         answers = {squashed(row[column.index + offset]) for offset in (2, 3)}
         return "Moodle says that this grade cannot be changed" if answers & _NO else ""
 
+    dates = _date_columns(header, column.index)
+
+    def submitted(row: Row) -> bool:
+        return len(dates) == 2 and any(map(str.isdecimal, row[dates[0]]))
+
     # Moodle reads a comma only in a language that uses one. In an English sheet it is a spreadsheet's doing.
     mark = "." if column.title == "Grade" else filling.decimal_mark(first[column.index + 1])
-    target = Target(column, mark, _comment_column(header, column.index), locked)
+    target = Target(column, mark, _comment_column(header, column.index), locked, submitted)
     settings = [f"the separator {_SEPARATORS[sheet.separator]}"] if sheet.separator in _SEPARATORS else []
     if sheet.encoding != "utf-8":
         settings.append(
@@ -70,9 +81,7 @@ def export(request: Request) -> Export:
     upload = "Upload grading worksheet" + (f", choosing {' and '.join(settings)}" if settings else "")
     done = filling.fill(request, listing, target, upload)
     if any(person.row[column.index] for person in listing.people):
-        done = replace(
-            done, upload=f"{upload}; to replace grades, allow updating records modified more recently"
-        )
+        done.upload += "; to replace grades, allow updating records modified more recently"
     if request.problem is None and any(author.other_ids for author in request.results.authors):
         done.notes.append(
             "the report joins several assignments and this is their total; --problem ID sends one"

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from judge.base.sheets import Sheet
 from judge.model.results import Results
+from judge.model.submission import Notice
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class Export:
     upload: str = ""  # where the file goes
     notes: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)  # grades that the file should hold and does not
+
+
+def open_questions(results: Results) -> list[Notice]:
+    """Those that leave no grade pending, because it is not known whose they are."""
+    return [notice for notice in results.notices if notice.kind == "unsettled" and not notice.author_id]
 
 
 def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:

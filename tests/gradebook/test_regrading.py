@@ -1,0 +1,67 @@
+import pytest
+
+from tests.gradebook.samples import FULL, HALF, PROBLEMS, stored
+from tests.support import write_tree
+
+TESTS = "problems/double/tests"
+OVERRIDE = "overrides:\n- {author: half, problem: double, score: 90, reason: on appeal}\n"
+
+
+@pytest.fixture
+def regrade(judge, tmp_path):
+    write_tree(tmp_path, PROBLEMS | {"class/full/double.py": FULL, "class/half/double.py": HALF})
+
+    def run(files, *options):
+        """What moved, by author and problem."""
+        write_tree(tmp_path, files)
+        judge("grade", "class", *options, status=0)
+        changes = stored(tmp_path / "reports/class")["changes"]
+        return {(each["author_id"], each["problem"]): (each["after"], each["causes"]) for each in changes}
+
+    return run
+
+
+def test_each_cause_of_a_moved_grade_is_named(regrade, tmp_path):
+    half = ("half", "double")
+    assert regrade({}) == {}
+    assert regrade({f"{TESTS}/4.in": "50\n", f"{TESTS}/4.ans": "100\n"}) == {half: (50, ["new test 4: WA"])}
+    assert regrade({f"{TESTS}/4.in": "5\n", f"{TESTS}/4.ans": "10\n"}) == {
+        half: (75, ["changed test 4: WA -> AC"])
+    }
+    for end in ("in", "ans"):
+        (tmp_path / f"{TESTS}/3.{end}").unlink()
+    assert regrade({}) == {half: (100, ["removed test 3: was WA"])}
+    assert regrade({"class/half/double.py": "print(4)\n"})[half][1][0] == "the source changed"
+    assert regrade({"course.yaml": OVERRIDE}) == {half: (90, ["set to 90: on appeal"])}
+    assert regrade({"course.yaml": OVERRIDE + "weights: {double: 10}"}) == {
+        ("full", ""): (10, ["weight of double: 100 -> 10"]),
+        ("half", ""): (9, ["weight of double: 100 -> 10"]),
+    }
+    assert regrade({"class/newcomer/double.py": FULL}) == {
+        ("newcomer", ""): (10, ["new among the submissions"])
+    }
+
+
+def test_limits_and_points_are_causes(regrade):
+    regrade({"class/full/double.py": 'held = b"x" * (60 << 20)\n' + FULL})
+    moved = regrade({"problems/double/problem.yaml": "time_limit: 5 s\nmemory_limit: 40 MB\npoints: 30\n"})
+    assert moved["half", "double"] == (
+        20,
+        ["memory limit: 128 MB -> 40 MB", "points of the problem: 100 -> 30"],
+    )
+    assert "test 1: AC -> MLE" in moved["full", "double"][1]
+
+
+def test_overrides_survive_a_regrade_without_the_flag_and_never_vanish_unasked(regrade, judge, tmp_path):
+    def totals():
+        return {grade["author_id"]: grade["total"] for grade in stored(tmp_path / "reports/class")["grades"]}
+
+    files = {"policy/lab.yaml": OVERRIDE, "list.csv": "username\nfull\nhalf\nabsent\n"}
+    regrade(files, "--course", "policy/lab.yaml", "--roster", "list.csv")
+    assert "policy/lab.yaml" in judge("grade", "class", status=0).stdout
+    assert totals() == {"absent": 0, "full": 100, "half": 90}
+
+    (tmp_path / "policy/lab.yaml").unlink()
+    assert "--no-course" in judge("grade", "class", status=2).stderr
+    assert totals()["half"] == 90
+    assert regrade({}, "--no-course")["half", "double"][1] == ["no longer set to 90: on appeal"]

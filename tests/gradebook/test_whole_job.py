@@ -1,0 +1,178 @@
+"""From a platform's download to the file that goes back, through the real commands and sandbox."""
+
+import json
+import shutil
+import zipfile
+
+import openpyxl
+import pytest
+
+from tests.gradebook.samples import DATA, FULL, HALF, PROBLEMS, SECRET, SQUARE, stored, table, zipped
+from tests.support import run_judge, write_tree
+
+NAMES = {101: "Full Marks", 102: "Ελληνικό Όνομα", 103: "Name Sake", 104: "Name Sake", 105: "Handed Nothing"}
+WORKSHEET = (
+    '\ufeffΑναγνωριστικό,Ονοματεπώνυμο,Κατάσταση,Βαθμός,"Μέγιστος βαθμός","Ο βαθμός μπορεί να αλλάξει",'
+    '"Τροποποίηση (υποβολή)","Τροποποίηση (βαθμός)",Σχόλια\n'
+) + "".join(f'Συμμετέχων{key},"{name}",,{{}},"20,00",Ναι,-,-,\n' for key, name in NAMES.items())
+
+
+def moodle_folder(key):
+    return f"{NAMES[key]}_{key}_assignsubmission_file"
+
+
+@pytest.fixture(scope="module")
+def moodle(tmp_path_factory):
+    """One grading that serves several exports. 104's upload cannot be opened."""
+    root = tmp_path_factory.mktemp("moodle")
+    download = {
+        f"{moodle_folder(101)}/double.py": FULL,
+        f"{moodle_folder(102)}/double.py": HALF,
+        f"{moodle_folder(103)}/double.py": "print(",
+        f"{moodle_folder(104)}/double.zip": zipped({"double.py": FULL})[:40],
+    }
+    course = "overrides:\n- {author: 103, add: 10, reason: 'a <b>good</b> plan'}\n"
+    files = {"lab.zip": zipped(download), "sheet.csv": WORKSHEET.format(*[""] * 5), "course.yaml": course}
+    write_tree(root, PROBLEMS | files)
+    run_judge("grade", "lab.zip", "--roster", "sheet.csv", cwd=root)
+    return root
+
+
+def test_the_report_shows_who_handed_in_nothing_and_who_is_pending(moodle):
+    rows = {row[1]: row for row in table(moodle / "reports/lab/scores.csv")[1:]}
+    assert {key: row[3] for key, row in rows.items()} == {
+        "101": "100", "102": "66.67", "103": "10", "104": "", "105": "0",
+    }  # fmt: skip
+    assert rows["105"][-1] == "nothing handed in"
+    assert rows["103"][0] == "Name Sake (103)"
+    assert "Handed Nothing" in (moodle / "reports/lab/index.html").read_text()
+
+
+def test_the_moodle_worksheet_changes_in_the_grade_cells_alone(moodle):
+    said = run_judge("export", "moodle", "sheet.csv", cwd=moodle, status=1).stdout
+    assert (moodle / "sheet-graded.csv").read_bytes() == WORKSHEET.format(
+        "20", '"13,33"', "2", "", ""
+    ).encode()
+    assert "MISSING: Name Sake (104): left blank; pending" in said
+    assert "Handed Nothing (105)" in said
+
+
+def test_comments_hold_no_markup_and_no_hidden_data(moodle):
+    run_judge("export", "moodle", "sheet.csv", "--comments", "--out", "commented.csv", cwd=moodle, status=1)
+    comments = [row[-1] for row in table(moodle / "commented.csv")[1:]]
+    assert comments[1] == "Graded by tests: double: 66.67/100"
+    assert comments[2].endswith("a &lt;b&gt;good&lt;/b&gt; plan")
+    assert comments[3:] == ["", ""]
+
+
+def test_the_feedback_zip_uses_the_downloads_folders(moodle):
+    run_judge("export", "moodle-feedback", cwd=moodle, status=1)
+    with zipfile.ZipFile(moodle / "lab-moodle-feedback.zip") as archive:
+        pages = {name: archive.read(name).decode() for name in archive.namelist()}
+    assert set(pages) == {f"{moodle_folder(key)}/feedback.html" for key in (101, 102, 103)}
+    own = pages[f"{moodle_folder(102)}/feedback.html"]
+    assert NAMES[102] in own
+    assert NAMES[101] not in own
+    assert SECRET not in own
+
+
+def test_gradescope_explains_samples_but_not_hidden_tests(moodle):
+    assert SECRET in str([each["tests"] for each in stored(moodle / "reports/lab")["submissions"]])
+    run_judge(
+        "export", "gradescope", "--author", "102", "--max", "30", "--out", "r.json", cwd=moodle, status=0
+    )
+    text = (moodle / "r.json").read_text()
+    results = json.loads(text)
+    assert SECRET not in text
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == 20
+    assert sum(test["max_score"] for test in results["tests"]) == 30
+    assert "200" in results["tests"][0]["output"]  # the sample's answer
+    assert "3: WA" in results["tests"][1]["output"]
+
+
+def test_gradescope_gets_no_file_for_a_pending_grade(moodle):
+    run_judge("export", "gradescope", "--author", "104", "--out", "pending.json", cwd=moodle, status=1)
+    assert not (moodle / "pending.json").exists()
+    run_judge("export", "gradescope", cwd=moodle, status=1)
+    with zipfile.ZipFile(moodle / "lab-gradescope.zip") as archive:
+        scores = {name: json.loads(archive.read(name))["score"] for name in archive.namelist()}
+    assert scores == {"101/results.json": 100, "102/results.json": 66.67, "103/results.json": 10}
+
+
+def test_canvas_with_a_late_penalty(judge, tmp_path):
+    sheet = (
+        "Student,ID,SIS Login ID,Section,Lab (52),Current Score\r\n"
+        "    Points Possible,,,,10.00,(read only)\r\n"
+        '"Time, On",11,on,A,{},\r\n"Day, Next",12,next,A,{},\r\n"Nothing, Handed",13,absent,A,{},\r\n'
+    )
+    files = {
+        "submissions.zip": zipped({"timeon_11_900_double.py": FULL, "daynext_LATE_12_901_double-1.py": FULL}),
+        "grades.csv": sheet.format("", "", ""),
+        "course.yaml": "roster: grades.csv\nlate_penalty: 25%\n",
+    }
+    write_tree(tmp_path, PROBLEMS | files)
+    judge("grade", "submissions.zip", status=0)
+    judge("export", "canvas", "grades.csv", "--absent-zero", status=0)
+    assert (tmp_path / "grades-graded.csv").read_bytes() == sheet.format(10, 7.5, 0).encode()
+    late = ["Day, Next", "12", "75", "75", "100", "100", "double: late: 25% off"]
+    assert late in table(tmp_path / "reports/submissions/scores.csv")
+
+
+def test_blackboard(judge, tmp_path):
+    sheet = (
+        '"Last Name"\t"First Name"\t"Username"\t'
+        '"Lab 1 [Total Pts: 6 Score] |5"\t"Lab 2 [Total Pts: 6 Score] |6"\r\n'
+        '"Όνομα"\t"Ελληνικό"\t"el_on"\t"1.00"\t"{}"\r\n'
+    )
+    attempt = "Lab 2_el_on_attempt_2026-01-05-09-00-00"
+    download = zipped({f"{attempt}_double.py": HALF, f"{attempt}.txt": "Name: Ελληνικό Όνομα (el_on)\n"})
+    write_tree(
+        tmp_path, PROBLEMS | {"lab.zip": download, "gc.xls": sheet.format("Needs Grading").encode("utf-16")}
+    )
+    judge("grade", "lab.zip", status=0)
+    judge("export", "blackboard", "gc.xls", status=0)
+    assert (tmp_path / "gc-graded.xls").read_bytes() == sheet.format(4).encode("utf-16")
+
+
+def test_eclass_gets_real_usernames_and_only_those_who_uploaded(judge, tmp_path):
+    download = {"work_7/Marks Full 0012 (full_marks).py": FULL, "work_7/Onoma Elliniko (=greek).py": HALF}
+    write_tree(tmp_path, PROBLEMS | {"work_7.zip": zipped(download)})
+    judge("grade", "work_7.zip", "--problem", "double", status=0)
+    assert "may be 'full.marks'" in judge("export", "eclass", status=0).stdout
+    judge("grade", "work_7.zip", "--problem", "double", "--roster", DATA / "roster.csv", status=0)
+    judge("export", "eclass", "--max", "10", status=0)
+    page = openpyxl.load_workbook(tmp_path / "work_7-eclass.xlsx").active
+    assert sorted(page.values) == [
+        ("=greek", 6.67, "double: 66.67/100"),
+        ("full.marks", 10, "double: 100/100"),
+    ]
+    assert {"".join(cell.data_type for cell in row) for row in page.rows} == {"sns"}
+
+
+def test_a_course_file_with_every_key_grades_a_class(judge, tmp_path):
+    work = {
+        "class/101/first.py": HALF,
+        "class/101/notes.py": "# to do\n",
+        "class/Ελληνικό Όνομα/square.py": SQUARE,
+        "class/103/double.py": FULL,
+        "class/104/double.py": FULL,
+    }
+    write_tree(tmp_path, PROBLEMS | work)
+    shutil.copy(DATA / "roster.csv", tmp_path)
+    shutil.copy(DATA / "course-every-key.yaml", tmp_path / "course.yaml")
+    judge("grade", "class", status=0)
+    results = stored(tmp_path / "reports/class")
+    assert {grade["author_id"]: grade["total"] for grade in results["grades"]} == {
+        "101": 6.75, "Ελληνικό Όνομα": 2.25, "103": 7.5, "104": 6, "full.marks": 0, "absent": 0,
+    }  # fmt: skip
+    assert (results["title"], results["open_tests"]) == ("Εργασία 1", ["double/small/*"])
+
+
+def test_a_weight_counts_a_problem_that_nobody_solved_and_a_typo_is_refused(judge, tmp_path):
+    write_tree(
+        tmp_path, PROBLEMS | {"class/one/double.py": FULL, "course.yaml": "weights: {double: 3, square: 7}"}
+    )
+    judge("grade", "class", status=0)
+    assert table(tmp_path / "reports/class/scores.csv")[1][2:6] == ["100", "0", "3", "10"]
+    write_tree(tmp_path, {"course.yaml": "weights:\n  sqare: 7"})
+    assert "course.yaml:2: there is no problem 'sqare'" in judge("grade", "class", status=2).stderr
