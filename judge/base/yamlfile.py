@@ -142,6 +142,8 @@ def parse(data: bytes, path: Path) -> Document:
             if has_tab
             else "Check the indentation and brackets here and just above; quote text that holds a colon."
         )
+        if "alias" in f"{error.context} {error.problem}":
+            mend = "Put a pattern that starts with * in quotes."
         raise UserError(f"{path}:{line + 1}: not valid YAML ({error.problem}). {mend}") from None
     except yaml.YAMLError:
         raise UserError(f"{path}: holds control characters. Save it as plain UTF-8 text.") from None
