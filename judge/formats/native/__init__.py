@@ -21,6 +21,11 @@ def _names(folder: Path) -> dict[str, str]:
     return {name.lower(): name for name in os.listdir(folder)}
 
 
+def _has_key(settings: Path, key: bytes) -> bool:
+    with open(settings, "rb") as file:
+        return re.search(rb"(?m)^%s\b" % key, normalise(file.read(1 << 20))) is not None
+
+
 def detect(path: Path) -> bool:
     """Decided without parsing, so that a broken problem.yaml still gets our own message."""
     names = _names(path)
@@ -29,14 +34,13 @@ def detect(path: Path) -> bool:
         return False
     is_foreign = bool(_OTHER_FORMATS_SETTINGS & names.keys())
     if not is_foreign and not _KATTIS_FOLDERS & names.keys():
-        return True
+        return "tests" in names or not _has_key(settings, rb"problem_format_version")
     if "tests" not in names:
         return False
     if not is_foreign and "data" not in names:
         return True
     # Kattis has a problem.yaml too, but keeps its limits under `limits`.
-    with open(settings, "rb") as file:
-        return re.search(rb"(?m)^(time|memory)_limit\b", normalise(file.read(1 << 20))) is not None
+    return _has_key(settings, rb"(time|memory)_limit")
 
 
 def is_unfinished(path: Path) -> bool:

@@ -1,6 +1,5 @@
 """A problem directory -> Problem."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,8 +14,6 @@ from judge.model.problem import Group, Problem, Test
 if TYPE_CHECKING:
     from judge.languages import Languages
     from judge.store import Store
-
-STRESS_FIELD = re.compile(r"\{(?:seed|(-?[0-9]{1,18})\.\.(-?[0-9]{1,18}))\}")
 
 
 def load_directory(
@@ -50,7 +47,7 @@ def load_directory(
         solutions=solutions,
         validators=_validators(directory, keys),
         generator=_program(directory, keys.generator, "generator"),
-        stress_args=_stress_calls(directory, keys),
+        stress_args=tuple(keys.stress),
         visualizer=_program(directory, keys.visualizer, "visualizer"),
         languages=keys.languages,
         max_source_bytes=keys.source_limit,
@@ -130,16 +127,6 @@ def _language_limits(directory: Directory, keys: ProblemKeys, limits: Limits) ->
         )
         for language, own in keys.language_limits.items()
     }
-
-
-def _stress_calls(directory: Directory, keys: ProblemKeys) -> tuple[tuple[str, ...], ...]:
-    for index, call in enumerate(keys.stress):
-        for word in call:
-            is_backwards = any(low and int(low) > int(high) for low, high in STRESS_FIELD.findall(word))
-            if is_backwards or re.search("[{}]", STRESS_FIELD.sub("", word)):
-                message = f"cannot fill in '{word}'. Write {{seed}}, or a range such as {{1..8}}."
-                raise directory.document.error(("stress", index), message)
-    return tuple(keys.stress)
 
 
 def _with_worth(problem: Problem, group: Group, test: Test) -> Test:

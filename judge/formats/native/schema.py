@@ -15,6 +15,7 @@ from judge.formats.native.values import (
     ScoreRange,
     Seconds,
     Size,
+    StressCall,
     Text,
     Tolerance,
     Verdicts,
@@ -180,4 +181,4 @@ class ProblemKeys(ScoringKeys):
     )
     generator: ProgramKeys | None = _help("Prints an input for its arguments. Default: generator.*")
     visualizer: ProgramKeys | None = _help("Draws an output. Default: visualizer.py")
-    stress: list[Arguments] = _help("Generator calls for judge stress, with {seed} and {LOW..HIGH}.", [])
+    stress: list[StressCall] = _help("Generator calls for judge stress, with {seed} and {LOW..HIGH}.", [])

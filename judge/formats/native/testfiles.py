@@ -1,6 +1,6 @@
 """What lies under tests/. Every file is a test, is known not to be one, or gets a message."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.base.errors import UserError
@@ -86,7 +86,7 @@ def scan(directory: Directory, declared: list[str]) -> dict[str, dict[str, Found
     for line in lines:
         group, _, name = line.name.rpartition("/")
         group = spelling.get(group.casefold(), group)
-        test = Found(f"{listing}:{line.number}", recipe=line.recipe)
+        test = Found(f"{listing}:{line.number}", recipe=replace(line.recipe, binary=directory.keeps_bytes))
         if (other := taken.setdefault((group, name.casefold()), test)) is not test:
             raise UserError(f"{test.origin}: '{line.name}' is already defined by {other.origin}. Rename one.")
         groups.setdefault(group, {})[name] = test

@@ -14,6 +14,7 @@ from judge.model.job import MIB, Verdict
 MAX_SECONDS = 600
 MAX_SIZE = 64 << 30
 MAX_BARE_MB = 16384  # above this, a number with no unit is more likely kilobytes or bytes
+STRESS_FIELD = re.compile(r"\{(?:seed|(-?[0-9]{1,18})\.\.(-?[0-9]{1,18}))\}")
 
 _DECIMAL = r"\+?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,3})?"
 _SECONDS = dict.fromkeys(("", "s", "sec", "secs", "second", "seconds"), Fraction(1)) | dict.fromkeys(
@@ -109,15 +110,23 @@ def arguments(value: object) -> tuple[str, ...]:
     if isinstance(value, list) and all(isinstance(word, str) for word in value):
         words = value
     else:
+        line = _text(value, "random 10 (in quotes if it starts with '{')")
         try:
-            words = shlex.split(_text(value, "random 10"))
+            words = shlex.split(line)
         except ValueError as error:
-            raise ValueError(
-                f"{str(error).rstrip('.').lower()}. Quote a line that starts with '{{'."
-            ) from None
+            raise ValueError(f"{str(error).lower()}. Quote arguments as in a shell.") from None
     if any("\0" in word for word in words):
         raise ValueError("an argument cannot hold a NUL character.")
     return tuple(words)
+
+
+def stress_call(value: object) -> tuple[str, ...]:
+    words = arguments(value)
+    for word in words:
+        is_backwards = any(low and int(low) > int(high) for low, high in STRESS_FIELD.findall(word))
+        if is_backwards or re.search("[{}]", STRESS_FIELD.sub("", word)):
+            raise ValueError(f"cannot fill in '{word}'. Write {{seed}}, or a range such as {{1..8}}.")
+    return words
 
 
 def plain_name(value: object) -> str:
@@ -155,5 +164,6 @@ ScoreRange = Annotated[
 Names = Annotated[tuple[str, ...], *_kind(names, _one_or_list(_SCALAR))]
 Verdicts = Annotated[tuple[Verdict, ...], *_kind(verdicts, VERDICTS_SCHEMA)]
 Arguments = Annotated[tuple[str, ...], *_kind(arguments, _one_or_list(_SCALAR))]
+StressCall = Annotated[tuple[str, ...], *_kind(stress_call, _one_or_list(_SCALAR))]
 PlainName = Annotated[str, *_kind(plain_name, {"type": "string"})]
 Text = Annotated[str, WithJsonSchema(_SCALAR)]

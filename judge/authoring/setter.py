@@ -1,0 +1,73 @@
+"""Running a problem's validators and generator, and judging inputs that are not tests yet."""
+
+import shlex
+from dataclasses import replace
+
+from judge.base.errors import UserError
+from judge.base.text import excerpt, normalise
+from judge.model.job import Case, Digest, Program
+from judge.model.problem import Group, Problem
+from judge.tasks import Worker
+
+_KATTIS_ACCEPTS = 42
+
+
+def refusal(worker: Worker, problem: Problem, data: Digest, args: tuple[str, ...]) -> str:
+    """Why a validator refuses an input; empty if they all accept it."""
+    for validator in problem.validators:
+        run = worker.run_tool(validator.program, validator.args + args, stdin=data)
+        if validator.protocol != "kattis":
+            is_accepted = not run.failure
+        else:
+            is_accepted = run.facts.exit_code == _KATTIS_ACCEPTS
+        if not is_accepted:
+            said = (run.stderr.strip() or run.stdout[-2000:].decode(errors="replace").strip()).splitlines()
+            silent = run.failure or f"exit 0, where the Kattis protocol accepts with {_KATTIS_ACCEPTS}"
+            return excerpt(said[-1], 300) if said else f"{validator.program.entry}: {silent}"
+    return ""
+
+
+def scored_groups(problem: Problem) -> list[Group]:
+    hidden = [group for group in problem.groups if not group.sample]
+    return [group for group in hidden if group.points] or hidden or list(problem.groups)
+
+
+def first_admitting(worker: Worker, problem: Problem, data: Digest, groups: list[Group]) -> Group | str:
+    """The first group whose constraints admit an input, or else the reasons."""
+    reasons: dict[tuple[str, ...], str] = {}
+    for group in groups:
+        if group.validator_args not in reasons:
+            reasons[group.validator_args] = refusal(worker, problem, data, group.validator_args)
+        if not reasons[group.validator_args]:
+            return group
+    if len(set(reasons.values())) == 1:
+        return reasons[groups[0].validator_args]
+    return "; ".join(f"{group.name}: {reasons[group.validator_args]}" for group in groups)
+
+
+def generate(worker: Worker, problem: Problem, args: tuple[str, ...]) -> bytes:
+    if problem.generator is None:
+        raise UserError(f"{problem.path}: there is no generator. Add generator.py.")
+    run = worker.run_tool(problem.generator, args)
+    if run.failure:
+        said = "".join(f": {excerpt(line, 300)}" for line in run.stderr.strip().splitlines()[-1:])
+        raise UserError(f"the generator fails on '{shlex.join(args)}' ({run.failure}){said}")
+    return normalise(run.stdout)
+
+
+def reference_of(problem: Problem, purpose: str) -> Program:
+    if problem.reference is None or not problem.reference.language:
+        raise UserError(f"{problem.path}: {purpose} needs a reference solution. Add solutions/reference.*")
+    return problem.reference
+
+
+def needs_answers(problem: Problem) -> bool:
+    """An interactor, or a checker over several passes, decides without one."""
+    return problem.task.kind != "interactive" and problem.task.passes == 1
+
+
+def case_in(group: Group, data: Digest, answer: Digest) -> Case:
+    """A new input, judged as the group's own tests are."""
+    if not group.tests:
+        return Case(data, answer)
+    return replace(group.tests[-1].case, input=data, answer=answer)

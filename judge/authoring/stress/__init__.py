@@ -1,0 +1,1 @@
+"""Find an input that breaks a program, and make it small."""

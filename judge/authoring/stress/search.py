@@ -1,0 +1,205 @@
+"""Run programs on generated inputs until they break, then shrink what broke them."""
+
+import random
+import shlex
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from judge.authoring import setter
+from judge.authoring.display import verdict_and_message
+from judge.authoring.stress.calls import MAX_SEED, Call, Values
+from judge.authoring.stress.shrink import OutOfTime, Shrinker, size_of
+from judge.base.errors import JudgeError, UserError
+from judge.grading import Engine
+from judge.model.job import Case, Job, Outcome, Verdict
+from judge.model.problem import Group, Problem
+from judge.tasks import Worker
+
+SEEDS_FOR_EACH_SIZE = 6
+# A time-out counts only at this many times the limit: a test on the border would be unfair.
+CLEARLY_SLOW = 1.5
+_ROUND = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    input: bytes
+    group: Group
+    case: Case
+    outcome: Outcome
+    call: Call
+    values: Values
+    arguments: tuple[str, ...]  # the generator call that first broke the program
+
+
+class BrokenProblem(JudgeError):
+    """The reference or the checker fails on a valid input."""
+
+    def __init__(self, message: str, data: bytes) -> None:
+        super().__init__(message)
+        self.input = data
+
+
+@dataclass
+class Stress:
+    engine: Engine
+    problem: Problem
+    calls: Sequence[Call]
+    seed: int
+    tried: int = 0
+    distinct: set[str] = field(default_factory=set)
+    _groups: dict[str, Group | str] = field(default_factory=dict)
+    _answers: dict[str, str] = field(default_factory=dict)
+
+    def _group_of(self, worker: Worker, data: bytes) -> Group | str:
+        digest = self.engine.store.put(data)
+        if digest not in self._groups:
+            groups = setter.scored_groups(self.problem)
+            self._groups[digest] = setter.first_admitting(worker, self.problem, digest, groups)
+        return self._groups[digest]
+
+    def _case(self, worker: Worker, data: bytes, group: Group) -> Case:
+        digest = self.engine.store.put(data)
+        if digest not in self._answers:
+            try:
+                self._answers[digest] = self.engine.make_answer(worker, self.problem, digest)
+            except JudgeError as error:
+                raise BrokenProblem(str(error), data) from None
+        return setter.case_in(group, digest, self._answers[digest])
+
+    def failure(self, worker: Worker, job: Job, case: Case, data: bytes) -> Outcome | None:
+        limits = replace(job.limits, time_s=job.limits.time_s * CLEARLY_SLOW)
+        outcome = worker.run_case(replace(job, limits=limits), case)
+        if outcome.verdict == Verdict.JE:
+            raise BrokenProblem(f"judging fails with {verdict_and_message(outcome)}", data)
+        return None if outcome.verdict == Verdict.AC else outcome
+
+    def _try_call(
+        self,
+        worker: Worker,
+        jobs: dict[int, Job],
+        found: dict[int, Counterexample],
+        draw: tuple[Call, Values, int],
+    ) -> dict[int, Counterexample]:
+        call, values, seed = draw
+        arguments = call.arguments(values, seed)
+        data = setter.generate(worker, self.problem, arguments)
+        digest = self.engine.store.put(data)
+        if digest in self.distinct:
+            return {}
+        self.distinct.add(digest)
+
+        def admitted() -> Group:
+            if isinstance(group := self._group_of(worker, data), str):
+                raise UserError(
+                    f"{self.problem.path}: the generator call '{shlex.join(arguments)}' makes an "
+                    f"input that is refused: {group}. Mend the generator, or narrow the call."
+                )
+            return group
+
+        # The validator runs only when something fails: it costs as much as all the rest.
+        new = {}
+        groups = setter.scored_groups(self.problem)
+        is_uniform = (
+            len({(test.case.checker, test.case.args) for group in groups for test in group.tests}) == 1
+        )
+        try:
+            case = self._case(worker, data, groups[0] if is_uniform else admitted())
+            for index, job in jobs.items():
+                if index not in found and (outcome := self.failure(worker, job, case, data)):
+                    new[index] = Counterexample(data, admitted(), case, outcome, call, values, arguments)
+        except BrokenProblem as error:
+            admitted()
+            raise BrokenProblem(f"{error} (generator call '{shlex.join(arguments)}')", data) from None
+        if new and self.problem.reference:
+            self._trust_reference(worker, case, data)
+        return new
+
+    def _trust_reference(self, worker: Worker, case: Case, data: bytes) -> None:
+        """An input that the reference cannot pass is nobody else's fault."""
+        assert self.problem.reference is not None
+        job = self.engine.job(self.problem, self.problem.reference, ())
+        if outcome := self.failure(worker, job, case, data):
+            raise BrokenProblem(f"the reference itself gets {verdict_and_message(outcome)}", data)
+
+    def search(self, jobs: dict[int, Job], seconds: float) -> dict[int, Counterexample]:
+        source = random.Random(self.seed)
+        deadline = time.monotonic() + seconds
+        found: dict[int, Counterexample] = {}
+
+        def attempt(worker: Worker, draw: tuple[Call, Values, int]) -> dict[int, Counterexample] | None:
+            if self.distinct and time.monotonic() > deadline:
+                return None
+            return self._try_call(worker, jobs, found, draw)
+
+        while len(found) < len(jobs) and (not self.tried or time.monotonic() < deadline):
+            calls = [self.calls[(self.tried + step) % len(self.calls)] for step in range(_ROUND)]
+            draws = [(call, call.draw(source), source.randrange(MAX_SEED)) for call in calls]
+            results = [new for new in self.engine.map(attempt, draws) if new is not None]
+            self.tried += len(results)
+            for index in {index for new in results for index in new}:
+                examples = [new[index] for new in results if index in new]
+                found[index] = min(examples, key=lambda example: size_of(example.input))
+        return found
+
+    def shrink(
+        self, worker: Worker, job: Job, found: Counterexample, hints: Sequence[bytes], seconds: float
+    ) -> Counterexample:
+        """`hints` are small inputs that broke other programs: students share their mistakes."""
+        start = time.monotonic()
+        deadline = start + seconds
+        best = found
+
+        def refusal(data: bytes) -> str:
+            if time.monotonic() > deadline:
+                raise OutOfTime
+            return group if isinstance(group := self._group_of(worker, data), str) else ""
+
+        def breaks(data: bytes) -> bool:
+            nonlocal best
+            group = self._group_of(worker, data)
+            assert isinstance(group, Group)
+            try:
+                case = self._case(worker, data, group)
+                if (outcome := self.failure(worker, job, case, data)) is None:
+                    return False
+                self._trust_reference(worker, case, data)
+            except BrokenProblem:
+                # More likely a gap in the validator than a fault of the problem: no generator made this.
+                return False
+            best = replace(found, input=data, group=group, case=case, outcome=outcome)
+            return True
+
+        def improves(data: bytes) -> bool:
+            return size_of(data) < size_of(best.input) and not refusal(data) and breaks(data)
+
+        def regenerates(call: Call, values: Values, seed: int) -> bool:
+            if time.monotonic() > start + seconds / 2 and self.problem.validators:
+                return False
+            if time.monotonic() > deadline:
+                raise OutOfTime
+            try:
+                return improves(setter.generate(worker, self.problem, call.arguments(values, seed)))
+            except UserError:
+                return False
+
+        try:
+            if any(map(improves, sorted(hints, key=size_of))):
+                return best
+            source = random.Random(self.seed)
+            # With no validator, only the calls as the setter wrote them are known to make valid inputs.
+            call, values = (
+                found.call.loosened(found.values) if self.problem.validators else (found.call, found.values)
+            )
+            seeds = SEEDS_FOR_EACH_SIZE if any("{seed}" in word for word in call.words) else 1
+            for index in range(len(values)):
+                for lower in call.lower(values, index):
+                    if any(regenerates(call, lower, source.randrange(MAX_SEED)) for _ in range(seeds)):
+                        values = lower
+                        break
+        except OutOfTime:
+            return best
+        if self.problem.validators:
+            Shrinker(best.input, refusal, breaks).run()
+        return best

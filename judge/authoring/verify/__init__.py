@@ -1,0 +1,55 @@
+"""Prove a problem before students meet it."""
+
+import time
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from functools import partial
+
+from judge.authoring.verify import attacks, generated, inputs, solutions, timing
+from judge.authoring.verify.findings import Finding
+from judge.base.errors import JudgeError, UserError
+from judge.grading import Engine
+from judge.model.problem import Problem
+
+CHECKS = ("inputs", "duplicates", "solutions", "timing", "checker", "generator")
+# Another judge's package was accepted under that judge's rules: only these can fail it.
+_BINDING_ON_ALL = ("inputs", "solutions")
+
+__all__ = ["CHECKS", "Finding", "verify"]
+
+
+def verify(
+    engine: Engine, problem: Problem, checks: Collection[str] = CHECKS, *, pin: bool = False
+) -> Iterator[tuple[str, Finding]]:
+    """Each finding with its check's name, as soon as it is known."""
+    try:
+        ready = engine.prepare(problem, check_pins=False)
+    except (JudgeError, UserError) as error:
+        yield "tests", _failure("the tests cannot be built", error)
+        return
+    built_at = time.monotonic()
+    for note in ready.notes:
+        yield "problem", Finding("note", note)
+    for reason in ready.left_out:
+        yield "problem", Finding("note", f"not run: {reason}")
+    steps: dict[str, Callable[[Engine, Problem], Iterator[Finding]]] = {
+        "inputs": inputs.check_validity,
+        "duplicates": inputs.check_duplicates,
+        "solutions": solutions.check,
+        "timing": timing.check,
+        "checker": attacks.check,
+        "generator": partial(generated.check, declared=problem, built_at=built_at, pin=pin),
+    }
+    for name in filter(checks.__contains__, CHECKS):
+        is_binding = problem.format == "judge" or name in _BINDING_ON_ALL
+        try:
+            for finding in steps[name](engine, ready):
+                is_lenient = finding.level == "fault" and not is_binding
+                yield name, replace(finding, level="warning") if is_lenient else finding
+        except JudgeError as error:
+            yield name, _failure("this check could not finish", error)
+
+
+def _failure(what: str, error: Exception) -> Finding:
+    first, _, rest = str(error).partition("\n")
+    return Finding("fault", f"{what}: {first}", rest)

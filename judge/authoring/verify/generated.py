@@ -1,0 +1,101 @@
+"""Generated tests come out the same each time, and as they were pinned."""
+
+import shlex
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from judge.authoring.display import listed
+from judge.authoring.setter import first_admitting, generate, scored_groups
+from judge.authoring.stress.calls import Call
+from judge.authoring.verify.findings import Finding
+from judge.base.atomic import write_atomically
+from judge.base.errors import UserError
+from judge.base.text import count, decode, normalise
+from judge.formats.native import generated as listing
+from judge.grading import Engine
+from judge.model.problem import Problem, Recipe, Test
+from judge.tasks import Worker
+
+# A generator that is seeded from the clock repeats itself within one second.
+_CLOCK_TICK_S = 1.05
+
+
+def _is_repeatable(engine: Engine, worker: Worker, problem: Problem, test: Test, recipe: Recipe) -> bool:
+    generator = recipe.generator or problem.generator
+    assert generator is not None
+    run = worker.run_tool(generator, recipe.args, stdin=recipe.stdin or None)
+    return not run.failure and engine.store.read(test.case.input) in (run.stdout, normalise(run.stdout))
+
+
+def _write_pins(tests: list[Test]) -> None:
+    """Rewrites only the lines of these tests; comments and other lines stay."""
+    path = Path(tests[0].origin.rpartition(":")[0])
+    by_origin = {test.origin: test.case for test in tests}
+    data = path.read_bytes()
+    rows = decode(normalise(data))[0].split("\n")
+    for line in listing.parse(data, path):
+        if case := by_origin.get(f"{path}:{line.number}"):
+            pins = (digest[: listing.PIN_LENGTH] for digest in (case.input, case.answer))
+            rows[line.number - 1] = str(replace(line, recipe=Recipe(line.recipe.args, *pins)))
+    ending = "\r\n" if b"\r\n" in data else "\n"
+    write_atomically(path.resolve(), ending.join(rows).encode(), durable=True)
+
+
+def _check_pins(problem: Problem, tests: list[tuple[Test, Recipe]], pin: bool) -> Iterator[Finding]:
+    kinds: dict[str, list[Test]] = {}
+    for test, recipe in tests:
+        if not test.case.input.startswith(recipe.input_pin):
+            kinds.setdefault("the input has changed since it was pinned", []).append(test)
+        elif not test.case.answer.startswith(recipe.answer_pin):
+            kinds.setdefault("the answer has changed since it was pinned", []).append(test)
+        elif not recipe.answer_pin:
+            kinds.setdefault("there is no pin", []).append(test)
+    if pin and kinds:
+        _write_pins([test for stale in kinds.values() for test in stale])
+    for kind, stale in kinds.items():
+        names = listed(test.name for test in stale)
+        if pin:
+            yield Finding("note", f"pinned {names}" + ("" if "no pin" in kind else ", which had changed"))
+        else:
+            mend = f"To accept these tests as they are now, run `judge verify --pin {problem.id}`."
+            yield Finding("fault", f"{names}: {kind}. {mend}")
+    if tests and (pin or not kinds):
+        yield Finding("ok", f"{count(len(tests), 'generated test')}: the same on a second run, and as pinned")
+
+
+def _stress_fault(engine: Engine, worker: Worker, problem: Problem, args: tuple[str, ...]) -> str:
+    try:
+        data = engine.store.put(generate(worker, problem, args))
+    except UserError as error:
+        return str(error)
+    group = first_admitting(worker, problem, data, scored_groups(problem))
+    return f"'{shlex.join(args)}' makes an input that is refused: {group}" if isinstance(group, str) else ""
+
+
+def check(
+    engine: Engine, problem: Problem, *, declared: Problem, built_at: float, pin: bool
+) -> Iterator[Finding]:
+    recipes = {test.name: test.recipe for test in declared.tests}
+    by_origin = {
+        test.origin: (test, recipe) for test in problem.tests[::-1] if (recipe := recipes[test.name])
+    }
+    tests = list(by_origin.values())[::-1]
+    if tests:
+        time.sleep(max(0.0, built_at + _CLOCK_TICK_S - time.monotonic()))
+    repeats = engine.map(lambda worker, pair: _is_repeatable(engine, worker, problem, *pair), tests)
+    if changing := [test.name for (test, _), same in zip(tests, repeats, strict=True) if not same]:
+        yield Finding(
+            "fault",
+            f"{listed(changing)}: the generator prints something else on a second run. "
+            "Seed it from its arguments, as judge.kit.Random() does.",
+        )
+    if problem.format == "judge":
+        yield from _check_pins(
+            problem, [pair for pair, same in zip(tests, repeats, strict=True) if same], pin
+        )
+    calls = [Call.parse(words) for words in problem.stress_args]
+    extremes = list(dict.fromkeys(call.arguments(values, 1) for call in calls for values in call.extremes()))
+    for fault in filter(None, engine.map(lambda w, args: _stress_fault(engine, w, problem, args), extremes)):
+        yield Finding("fault", f"stress: {fault}")

@@ -1,0 +1,68 @@
+"""Inputs are valid, within their group's constraints, and all different."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from judge.authoring.setter import refusal, scored_groups
+from judge.authoring.verify.findings import Finding
+from judge.base.text import count
+from judge.grading import Engine
+from judge.model.job import Case
+from judge.model.problem import Group, Problem, Test
+
+MAX_LISTED = 10
+
+
+def check_validity(engine: Engine, problem: Problem) -> Iterator[Finding]:
+    if not problem.validators:
+        if problem.format == "judge" and any(group.validator_args for group in problem.groups):
+            yield Finding("fault", "constraints are declared, but nothing checks them. Add validator.py.")
+        else:
+            yield Finding("warning", "there is no validator, so the inputs are not checked.")
+        return
+    engine.map(lambda worker, tool: worker.build(tool.program, tool=True), problem.validators)
+    pairs = [(g.validator_args + test.validator_args, test) for g in problem.groups for test in g.tests]
+    runs = list(dict.fromkeys((test.case.input, args) for args, test in pairs))
+    reasons = dict(
+        zip(runs, engine.map(lambda worker, run: refusal(worker, problem, *run), runs), strict=True)
+    )
+    refused = [(test, reason) for args, test in pairs if (reason := reasons[test.case.input, args])]
+    for test, reason in refused[:MAX_LISTED]:
+        yield Finding("fault", f"{test.name} ({test.origin}) is refused: {reason}")
+    if len(refused) > MAX_LISTED:
+        yield Finding("fault", f"{count(len(refused) - MAX_LISTED, 'more input')} refused.")
+    if refused:
+        return
+    yield Finding(
+        "ok", f"the validator accepts all {count(len(pairs), 'input')}, each under its group's limits"
+    )
+    junk = engine.store.put(b"\xff\xfe junk \x00\n" * 3)
+    if not refusal(engine.worker, problem, junk, scored_groups(problem)[-1].validator_args):
+        yield Finding("warning", "the validator also accepts binary junk. Does it read its standard input?")
+
+
+def check_duplicates(engine: Engine, problem: Problem) -> Iterator[Finding]:
+    seen: dict[Case, tuple[Group, Test]] = {}
+    findings = []
+    for group in problem.groups:
+        for test in group.tests:
+            # An interactor may keep a test's real content in the answer file.
+            answer = test.case.answer if problem.task.kind == "interactive" else ""
+            key = replace(test.case, answer=answer, full_score=None, output_names=())
+            first_group, first = seen.setdefault(key, (group, test))
+            is_shared = problem.format != "judge" and first_group is not group
+            if first.origin == test.origin or is_shared:
+                continue
+            same = f"{test.name} ({test.origin}) has the same input as {first.name}"
+            if first_group.sample and not group.sample:
+                findings.append(Finding("warning", f"{same}, so printing the sample's answer earns points."))
+            elif first_group is group:
+                findings.append(Finding("fault", f"{same}. Delete one."))
+            else:
+                findings.append(
+                    Finding("fault", f"{same}. Delete it; 'include: [{first.name}]' shares a test.")
+                )
+    findings.sort(key=lambda finding: finding.level != "fault")
+    yield from findings[:MAX_LISTED] or [Finding("ok", "no two tests have the same input")]
+    if rest := findings[MAX_LISTED:]:
+        yield Finding(rest[0].level, f"{count(len(rest), 'more duplicate')}.")

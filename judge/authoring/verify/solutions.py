@@ -1,0 +1,126 @@
+"""Each solution gets what is declared for it, and the answers agree with the reference."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from judge.authoring.display import listed, points, verdict_and_message
+from judge.authoring.verify.findings import Finding
+from judge.base.text import count, format_score
+from judge.grading import Engine, Evaluation
+from judge.model.job import Outcome, Verdict
+from judge.model.problem import Problem, Solution
+from judge.scoring import labels
+
+
+def evaluate_all(engine: Engine, problem: Problem) -> list[tuple[Solution, Evaluation]]:
+    evaluations = engine.evaluate([(problem, solution.program) for solution in problem.solutions])
+    return list(zip(problem.solutions, evaluations, strict=True))
+
+
+def _with_skipped(
+    engine: Engine,
+    problem: Problem,
+    solution: Solution,
+    outcomes: Mapping[str, Outcome],
+    names: Iterable[str],
+) -> dict[str, Outcome]:
+    """The outcomes, after running those of the named tests that scoring skipped."""
+    wanted = {name for name in names if name not in outcomes or outcomes[name].verdict == Verdict.SKIP}
+    tests = [test for test in problem.tests if test.name in wanted]
+    if not tests:
+        return dict(outcomes)
+    job = engine.job(problem, solution.program, tuple(dict.fromkeys(test.case for test in tests)))
+    (result,) = engine.run_jobs([replace(job, stop_on_failure=False)])
+    return {
+        **outcomes,
+        **{test.name: result.outcomes[test.case] for test in tests if test.case in result.outcomes},
+    }
+
+
+def _failures(outcomes: Mapping[str, Outcome]) -> dict[str, Outcome]:
+    return {name: each for name, each in outcomes.items() if each.verdict not in (Verdict.AC, Verdict.SKIP)}
+
+
+def _is_labelled(solution: Solution) -> bool:
+    return any((solution.verdicts, solution.score, solution.permitted, solution.required, solution.rules))
+
+
+def _unmet(engine: Engine, problem: Problem, solution: Solution, evaluation: Evaluation) -> list[str]:
+    score = evaluation.score
+    unmet = []
+    if solution.verdicts and score.verdict not in solution.verdicts:
+        unmet.append(f"it should get {' or '.join(solution.verdicts)}")
+    if solution.score and (
+        score.points is None or not solution.score[0] <= score.points <= solution.score[1]
+    ):
+        unmet.append(f"it should score {' to '.join(dict.fromkeys(map(format_score, solution.score)))}")
+    if evaluation.build.failure:
+        return unmet or ([] if Verdict.CE in solution.verdicts else ["it should compile"])
+    if solution.permitted or solution.required or solution.rules:
+        needed = labels.tests_needed(problem, solution)
+        unmet += labels.unmet(
+            problem, solution, _with_skipped(engine, problem, solution, score.outcomes, needed)
+        )
+    return unmet
+
+
+def _compare(engine: Engine, problem: Problem, solution: Solution, evaluation: Evaluation) -> Finding:
+    score, build = evaluation.score, evaluation.build
+    got = f"{solution.name}: {score.verdict} {points(problem, score)}"
+    failures = _failures(score.outcomes)
+    disagrees = False if _is_labelled(solution) else None
+    if score.verdict == Verdict.JE:
+        errors = [f"{n}: {verdict_and_message(o)}" for n, o in failures.items() if o.verdict == Verdict.JE]
+        detail = "\n".join(errors[:5] or [build.message, build.output]).strip()
+        return Finding("fault", f"{got}, it could not be judged", detail, disagrees)
+    if unmet := _unmet(engine, problem, solution, evaluation):
+        lines = [f"{name}: {verdict_and_message(outcome)}" for name, outcome in list(failures.items())[:5]]
+        detail = (build.output or build.message) if build.failure else "\n".join(lines)
+        return Finding("fault", f"{got}, but {'; '.join(unmet)}", detail, disagrees)
+    if not _is_labelled(solution):
+        key = solution.name.partition("/")[2]
+        mend = f" Add '{key}: {score.verdict}' under 'solutions:'." if problem.format == "judge" else ""
+        return Finding("warning", f"{got}; nothing is declared for it.{mend}")
+    if problem.format == "judge" and failures and score.points == problem.max_score and not solution.score:
+        return Finding(
+            "fault", f"{got}: only {listed(failures)} catches it, which costs no points", agrees=True
+        )
+    return Finding("ok", got, agrees=True)
+
+
+def _sole_catcher(engine: Engine, problem: Problem, solution: Solution, evaluation: Evaluation) -> str | None:
+    """The one scored test that a solution fails, if there is just one."""
+    scored = {test.name: test for group in problem.groups if group.points for test in group.tests}
+
+    def catchers(outcomes: Mapping[str, Outcome]) -> list[str]:
+        failed = [name for name in _failures(outcomes) if name in scored]
+        return list({scored[name].origin or name: name for name in reversed(failed)}.values())
+
+    outcomes = evaluation.score.outcomes
+    if evaluation.build.failure or evaluation.score.verdict == Verdict.JE or len(catchers(outcomes)) != 1:
+        return None
+    # Skipped tests run one at a time: a second failure settles it, and each may cost a time limit.
+    for name in scored:
+        outcomes = _with_skipped(engine, problem, solution, outcomes, [name])
+        if len(catchers(outcomes)) > 1:
+            return None
+    return catchers(outcomes)[0]
+
+
+def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
+    is_ours = problem.format == "judge"
+    if problem.reference is None:
+        yield Finding("warning", "there is no reference solution, so the answers are not checked.")
+    results = evaluate_all(engine, problem)
+    for solution, evaluation in results:
+        yield _compare(engine, problem, solution, evaluation)
+    if not is_ours:
+        return
+    if problem.reference and results[0][1].score.verdict == Verdict.AC:
+        yield Finding("ok", f"the reference agrees with all {count(len(problem.tests), 'answer')}")
+    for solution, evaluation in results:
+        is_meant_wrong = solution.verdicts != (Verdict.AC,)
+        if is_meant_wrong and (test := _sole_catcher(engine, problem, solution, evaluation)):
+            yield Finding("note", f"only one test catches {solution.name}: {test}")
+    if results and all(evaluation.score.verdict == Verdict.AC for _, evaluation in results):
+        yield Finding("note", "every solution passes. Add a wrong one to see that the tests catch it.")

@@ -1,0 +1,54 @@
+"""judge verify"""
+
+import argparse
+from collections import Counter
+
+from judge.cli.options import add_engine_options, open_engine
+
+# Spelt out so that --help imports nothing; a test compares it with judge.authoring.verify.CHECKS.
+CHECKS = ("inputs", "duplicates", "solutions", "timing", "checker", "generator")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("problem", nargs="*", metavar="PROBLEM", help="an id or a path (default: every problem)")
+    add("--pin", action="store_true", help="write the checksums of generated tests into tests/generated.txt")
+    add("--only", action="append", choices=CHECKS, help="run this check alone; may be repeated")
+    add_engine_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from judge.authoring.display import block, painted
+    from judge.authoring.verify import verify
+    from judge.base.errors import UserError
+    from judge.base.text import count, one_line
+    from judge.formats import find_problems, load_problem, resolve
+
+    paths = [resolve(name, args.problems) for name in args.problem] or [
+        *find_problems(args.problems).values()
+    ]
+    checks = {*(args.only or CHECKS), *(["generator"] if args.pin else [])}
+    faults = 0
+    with open_engine(args, private=paths) as engine:
+        problems = [load_problem(path, engine.store, engine.languages) for path in paths]
+        if args.pin and (
+            other := next((p for p in problems if p.format != "judge" or p.path.is_file()), None)
+        ):
+            raise UserError(f"{other.path}: only a folder in our format has pins. Use `judge convert` first.")
+        for problem in problems:
+            print(one_line(f"{problem.id}: {problem.title}"), flush=True)
+            levels: Counter[str] = Counter()
+            agreement: Counter[bool | None] = Counter()
+            for check, finding in verify(engine, problem, checks, pin=args.pin):
+                print(f"  {painted(finding.level, 8)}{check:<11}{one_line(finding.text)}", flush=True)
+                if finding.detail:
+                    print(block(finding.detail, indent=21, max_lines=12))
+                levels[finding.level] += 1
+                agreement[finding.agrees] += 1
+            verdict = count(levels["fault"], "fault") if levels["fault"] else "verified"
+            summary = [verdict, count(levels["warning"], "warning")] if levels["warning"] else [verdict]
+            if labelled := agreement[True] + agreement[False]:
+                summary.append(f"{agreement[True]} of {labelled} labelled solutions agree")
+            print(f"{one_line(problem.id)}: {', '.join(summary)}")
+            faults += levels["fault"]
+    return 1 if faults else 0
