@@ -3,11 +3,22 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+
+SUM_PROBLEM = {
+    "problem.yaml": "time_limit: 1 s\nmemory_limit: 64 MB\n",
+    "tests/1.in": "1 2\n",
+    "tests/1.ans": "3\n",
+    "tests/2.in": "20 22\n",
+    "tests/2.ans": "42\n",
+}
+SUM_C = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }\n'
 
 
 def require(available, what):
@@ -25,10 +36,10 @@ def write_tree(root, files):
     return Path(root)
 
 
-def run_judge(*words, cwd, stdin="", env=None, status=None):
+def run_judge(*words, cwd, stdin="", env=None, status=None, through=()):
     """Runs the command as a user would. No run may end in a traceback of ours."""
     done = subprocess.run(
-        [sys.executable, "-m", "judge", *map(str, words)],
+        [*through, sys.executable, "-m", "judge", *map(str, words)],
         cwd=cwd,
         input=stdin,
         env={**os.environ, **(env or {})},
@@ -39,3 +50,15 @@ def run_judge(*words, cwd, stdin="", env=None, status=None):
     assert "judge/cli/dispatch.py" not in done.stderr, done.stderr
     assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
     return done
+
+
+def wait_until(condition, seconds=45):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return value
+
+
+def processes_with(argument):
+    return [each for each in psutil.process_iter(["cmdline"]) if argument in (each.info["cmdline"] or ())]
