@@ -14,7 +14,12 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 
 def parse_number(text: str) -> Fraction | None:
-    return Fraction(text.strip()) if _NUMBER.fullmatch(text.strip()) else None
+    """A double that was printed in full stands for the simple fraction beside it, such as 100/3."""
+    if not _NUMBER.fullmatch(text.strip()):
+        return None
+    exact = Fraction(text.strip())
+    simple = exact.limit_denominator(100_000)
+    return simple if abs(simple - exact) * 10**15 <= abs(exact) else exact
 
 
 def unsupported(feature: str, mend: str = "") -> str:

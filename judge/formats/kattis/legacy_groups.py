@@ -170,6 +170,8 @@ class _Flattener:
             )
         if node.mode != "sum" or len(node.children) == 1 or node.highest <= 0:
             return max(node.highest, Fraction(0))
+        if accept_score.number(0) * len(node.children) == node.highest:
+            return accept_score.number()
         self.package.notes.append(
             "The package does not say what one test is worth, so the tests of a group share its range "
             "equally. A higher score from the output validator is a judge error."

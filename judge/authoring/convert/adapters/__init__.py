@@ -1,0 +1,1 @@
+"""Sources that are copied into Kattis packages, and never imported here."""

@@ -1,0 +1,30 @@
+"""judge convert"""
+
+import argparse
+from pathlib import Path
+
+from judge.cli.options import add_engine_options, open_engine
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("problem", metavar="PROBLEM", help="an id or a path, in any format that can be graded")
+    add("destination", type=Path, metavar="DEST", help="a new folder for the converted problem")
+    add("--to", choices=("judge", "kattis"), default="judge", help="default: judge, our own format")
+    add_engine_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from judge.authoring.convert import convert
+    from judge.base.text import count, format_score, one_line
+    from judge.formats import load_problem, resolve
+
+    path = resolve(args.problem, args.problems)
+    with open_engine(args, private=[path]) as engine:
+        problem = load_problem(path, engine.store, engine.languages)
+        notes = convert(engine, problem, args.destination, args.to)
+    for note in notes:
+        print(f"note: {one_line(note)}")
+    size = f"{count(len(problem.tests), 'test')}, {format_score(problem.max_score)} points"
+    print(one_line(f"Wrote {args.destination} in the {args.to} format: {size}."))
+    return 0
