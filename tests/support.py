@@ -62,3 +62,12 @@ def wait_until(condition, seconds=45):
 
 def processes_with(argument):
     return [each for each in psutil.process_iter(["cmdline"]) if argument in (each.info["cmdline"] or ())]
+
+
+def require_language(engine, id):
+    from judge.languages.toolchain import MissingToolchain
+
+    try:
+        return engine.machine.toolchain(id).language
+    except MissingToolchain:
+        return require(False, id)
