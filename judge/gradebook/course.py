@@ -103,6 +103,9 @@ def open_course(
         if path != DEFAULT_FILE:
             message = "used again, as in the last grading; --course FILE or --no-course changes that"
             notices.append(Notice(str(path), message, "guess"))
+    if not previous and not path and not forget and (out / "results.json").exists():
+        message = "cannot be read, so if the last grading had --course or --roster, give them again"
+        notices.append(Notice(str(out / "results.json"), message))
     course = Course() if forget else load_course(path)
     if previous and previous.roster_file and not roster and not course.roster and not forget:
         last = _remembered(previous.roster_file, out)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from judge.base.text import count, format_score
 from judge.gradebook.policy import NOTHING
+from judge.gradebook.scores import shown
 from judge.model.job import Verdict
 from judge.model.results import (
     AppliedLimits,
@@ -139,10 +140,22 @@ class _Comparison:
         for problem in new | old:
             lines = old.get(problem), new.get(problem)
             before, after = (line.final if line else None for line in lines)
-            if before != after and (all(lines) or any(line and line.raw is not None for line in lines)):
-                yield Change(author_id, name, problem, before, after, tuple(self.problem(author_id, *lines)))
+            moved = before != after and (all(lines) or any(line and line.raw is not None for line in lines))
+            masked = [] if moved else _masked(*lines)
+            if moved or masked:
+                yield Change(
+                    author_id, name, problem, before, after, (*masked, *self.problem(author_id, *lines))
+                )
         if (was.total, was.max_total) != (now.total, now.max_total) and (causes := _total(was, now)):
             yield Change(author_id, name, "", was.total, now.total, tuple(causes))
+
+
+def _masked(was: ProblemGrade | None, now: ProblemGrade | None) -> list[str]:
+    """An override written for the old work may not suit the new."""
+    if was and now and now.final is not None and was.raw != now.raw and was.reasons == now.reasons:
+        raw = " -> ".join(shown(line.raw) or "none" for line in (was, now))
+        return [f"raw score {raw}, but the policy keeps the grade"]
+    return []
 
 
 def _total(was: Grade, now: Grade) -> list[str]:

@@ -124,7 +124,11 @@ def _moodle(sheet: Sheet, index: int) -> Listing | None:
         return None  # `s1234` is a username
     if any(column == first for field, column in columns.items() if field != "id"):
         return None
-    if not columns and 2 * len({row[first + 1] for row, _ in found}) >= len(found):
+    if (
+        not {"name", "first", "last"} & columns.keys()
+        and first + 1 not in columns.values()
+        and 2 * len({row[first + 1] for row, _ in found}) >= len(found)
+    ):
         columns["name"] = first + 1  # unless marking is anonymous, where that column is the status
     people = [
         Person(row, person.name, match[2], person.number, person.username, person.email)
@@ -132,6 +136,12 @@ def _moodle(sheet: Sheet, index: int) -> Listing | None:
         for person in _people([row], columns | {"id": first})
     ]
     return Listing(sheet, "moodle", header, tuple(people))
+
+
+def _is_blackboards(header: Row) -> bool:
+    """A column of grades ends in its id, as in `Lab [Total Pts: 10 Score] |1234`."""
+    with_id = [column for column, text in enumerate(header) if re.search(r"\| ?[0-9_]+$", text)]
+    return bool(with_id) and ("username" in _columns(header) or with_id[0] > 2)
 
 
 def _by_headers(sheet: Sheet, index: int) -> Listing:
@@ -142,8 +152,10 @@ def _by_headers(sheet: Sheet, index: int) -> Listing:
     if "section" in titles and "id" in columns and {"student", "lastname"} & set(titles):
         platform = "canvas"
         rows = [row for row in rows if squashed(row[columns.get("name", 0)]) != "pointspossible"]
-    elif "username" in columns and any(re.search(r"\|\s*\w+$", text) for text in header):
+    elif _is_blackboards(header):
         platform = "blackboard"
+        if "username" not in columns:  # in a language that is not listed above
+            columns = {"last": 0, "first": 1, "username": 2}
     return Listing(sheet, platform, header, tuple(_people(rows, columns)))
 
 
@@ -163,7 +175,7 @@ def list_people(sheet: Sheet) -> Listing:
     top = range(min(len(sheet.rows), HEADER_SEARCH_ROWS))
     # A title such as `Name:` above the table is outdone by the real header.
     best = max(top, key=lambda index: len(_columns(sheet.rows[index])))
-    if _columns(sheet.rows[best]):
+    if _columns(sheet.rows[best]) or _is_blackboards(sheet.rows[best]):
         listing = _moodle(sheet, best) or _by_headers(sheet, best)
     elif unnamed := next(filter(None, (_moodle(sheet, index) for index in top)), None) or _bare_list(sheet):
         listing = unnamed

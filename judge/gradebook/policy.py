@@ -1,15 +1,15 @@
 """From raw scores to grades: late penalty, then overrides, then weights. All in exact fractions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from fractions import Fraction
 
 from judge.base.errors import UserError
 from judge.base.text import format_score, one_line
-from judge.gradebook.course import Amount, Course, Override
+from judge.gradebook.course import DEFAULT_FILE, Amount, Course, Override
 from judge.gradebook.overrides import assign
+from judge.gradebook.remarks import remarks
 from judge.model.results import Grade, ProblemGrade, Results, SubmissionResult
 from judge.model.submission import Notice
 
@@ -138,31 +138,6 @@ class _Scheme:
         )
 
 
-def _remarks(results: Results, course: Course) -> Iterator[str]:
-    """Where the policy does less than it may seem to."""
-    graded = [problem.id for problem in results.problems]
-    if course.weights and (unnamed := [problem for problem in graded if problem not in course.weights]):
-        yield f"the total leaves out {', '.join(unnamed)}, which the weights do not name"
-    if left_out := [
-        problem for problem, weight in course.weights.items() if weight and problem not in graded
-    ]:
-        yield f"the total leaves out {', '.join(left_out)}, which this grading does not include"
-    rulings = [override.late for override in course.overrides if override.late is not None]
-    knows_lateness = any(each.late for each in results.submissions) or any(
-        author.platform == "canvas" for author in results.authors
-    )
-    if course.late_penalty and not knows_lateness and not any(rulings):
-        yield "late_penalty changed nothing: this download does not say who was late; see 'late' in overrides"
-    if any(rulings) and not course.late_penalty:
-        yield "'late: true' changed nothing, as there is no late_penalty"
-    tests = [f"{problem.id}/{test.name}" for problem in results.problems for test in problem.tests]
-    for pattern in course.open_tests:
-        if pattern.partition("/")[0] not in left_out and not any(
-            fnmatchcase(test, pattern) for test in tests
-        ):
-            yield f"open_tests: '{one_line(pattern)}' matches no test; write problem/test, as in '*/small/*'"
-
-
 def apply(results: Results, course: Course) -> Results:
     """The results with everybody's grade. Raw scores stay as they are."""
     maxima = {problem.id: exact(problem.max_score) for problem in results.problems}
@@ -171,7 +146,7 @@ def apply(results: Results, course: Course) -> Results:
         if weight and not maxima[problem]:
             raise UserError(f"{course.path}: {problem} has no points, so it cannot have a weight. Remove it.")
     scheme = _Scheme(maxima, weights, course.late_penalty)
-    assigned = assign(course.overrides, results)
+    assigned = assign(course, results)
     work, questions = defaultdict(list), defaultdict(set)
     for submission in results.submissions:
         work[submission.author_id].append(submission)
@@ -186,12 +161,13 @@ def apply(results: Results, course: Course) -> Results:
             lines = tuple(replace(line, final=None, reasons=(_IN_DOUBT,)) for line in grade.problems)
             grade = Grade(author.id, None, grade.max_total, lines, (_IN_DOUBT,))
         grades.append(grade)
-    remarks = [Notice(one_line(str(course.path)), remark) for remark in _remarks(results, course)]
+    path = one_line(str(course.path or DEFAULT_FILE))
+    warnings = [Notice(path, remark) for remark in remarks(results, course)]
     return replace(
         results,
         title=course.title or results.title,
         grades=tuple(grades),
-        notices=(*results.notices, *course.notices, *assigned.notices, *remarks),
+        notices=(*results.notices, *course.notices, *assigned.notices, *warnings),
         open_tests=course.open_tests,
         course_file=course.course_file,
         roster_file=course.roster_file,

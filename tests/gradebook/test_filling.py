@@ -148,6 +148,11 @@ def test_blackboard_finds_the_column_by_the_downloads_name(export):
     assert out.read_bytes() == BLACKBOARD.format("10").encode("utf-16")
 
 
+def test_a_blackboard_sheet_in_an_unknown_language_is_read_by_its_layout(export):
+    sheet = "Sukunimi,Etunimi,Tunnus,Lab 2 [Pisteet yht.: 5 Tulos] |7\nMarks,Full,full,{}\n"
+    assert export("blackboard", sheet.format(""), {"full": 50})[1].read_text() == sheet.format(2.5)
+
+
 @pytest.mark.parametrize(
     ("platform", "sheet", "options", "message"),
     [

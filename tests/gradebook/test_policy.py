@@ -64,6 +64,7 @@ def test_without_a_course_file_no_heavy_library_loads(tmp_path):
         ("weights:\n  a: -1", "is negative"),
         ("weights: {a: 0}", "every weight is 0"),
         ("weights: {a: 30%, b: 7}", "mix points and percentages"),
+        ("files:\n  */notes.py: ignore", "starts with * in quotes"),
         ("roster: nowhere.csv", ":1: there is no file"),
         ("overrides:\n  - author: a\n    score: 5", ":2: 'overrides.0.reason' is missing"),
         ("overrides:\n  - {author: a, score: 5, reason: ' '}", "reason: is empty"),
@@ -100,6 +101,19 @@ def test_late_penalties_and_their_waivers(course, penalty, late, low):
     results = graded(scores, policy, late={"late", "excused", "low"})
     assert totals(results) == {"on-time": "80", "late": late, "excused": "80", "by-email": late, "low": low}
     assert results.grades[1].problems[0].raw == results.submissions[1].score == 80
+
+
+def test_one_stray_file_that_lowers_every_total_is_a_notice(course):
+    scores = {name: {"a": 100} for name in "xyz"} | {"stray": {"a": 100, "b": 0}}
+    assert "b counts in every total, though 1 of 4 handed it in" in graded(scores).notices[0].message
+    assert not graded(scores, course("weights: {a: 1, b: 1}")).notices
+
+
+def test_a_totals_override_is_not_applied_to_a_part_of_it(course):
+    policy = course("weights: {a: 10, b: 10}\noverrides:\n- {author: one, score: 8, reason: r}")
+    results = graded({"one": {"a": 50}}, policy)
+    assert totals(results) == {"one": "5"}
+    assert "only a part of the total" in results.notices[0].message
 
 
 def test_a_penalty_that_the_download_cannot_trigger_is_a_notice(course):

@@ -33,6 +33,8 @@ def test_each_cause_of_a_moved_grade_is_named(regrade, tmp_path):
     assert regrade({}) == {half: (100, ["removed test 3: was WA"])}
     assert regrade({"class/half/double.py": "print(4)\n"})[half][1][0] == "the source changed"
     assert regrade({"course.yaml": OVERRIDE}) == {half: (90, ["set to 90: on appeal"])}
+    kept, causes = regrade({"class/half/double.py": FULL})[half]
+    assert (kept, causes[0]) == (90, "raw score 33.33 -> 100, but the policy keeps the grade")
     assert regrade({"course.yaml": OVERRIDE + "weights: {double: 10}"}) == {
         ("full", ""): (10, ["weight of double: 100 -> 10"]),
         ("half", ""): (9, ["weight of double: 100 -> 10"]),

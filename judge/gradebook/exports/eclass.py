@@ -48,5 +48,5 @@ def export(request: Request) -> Export:
                 )
     buffer = io.BytesIO()
     book.save(buffer)
-    done.data, done.summary = buffer.getvalue(), count(written, "grade")
+    done.data, done.summary = buffer.getvalue() if written else b"", count(written, "grade")
     return done

@@ -9,6 +9,7 @@ from judge.base.text import format_score
 from judge.gradebook.exports.request import Export, Request
 from judge.gradebook.names import label
 from judge.gradebook.policy import NOTHING, exact
+from judge.gradebook.remarks import rarely_handed_in
 from judge.gradebook.scores import shown
 from judge.model.results import Grade, ProblemGrade
 from judge.model.submission import Author
@@ -37,7 +38,7 @@ class Marks:
     """Everybody's total, or their grade for the one problem asked for."""
 
     def __init__(self, request: Request) -> None:
-        results = request.results
+        results = self._results = request.results
         self.problem = request.problem
         self.maxima = {problem.id: problem.max_score for problem in results.problems}
         if self.problem is not None and self.problem not in self.maxima:
@@ -74,6 +75,7 @@ class Marks:
             done.notes.append(
                 f"{source} were scaled from {format_score(self.maximum)} to {format_score(maximum)}"
             )
+        done.notes += rarely_handed_in(self._results, counted)
         self._target = maximum
         for mark in self._marks:
             if self.problem and (

@@ -1,0 +1,44 @@
+"""Finding an author by what the teacher typed."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+
+from judge.gradebook.names import label, plain_name, spellings
+from judge.model.submission import Author
+
+
+class Directory:
+    """An id wins over a username, an address or a student number, and those over a name."""
+
+    def __init__(self, authors: Sequence[Author]) -> None:
+        self.authors = authors
+        self._index: dict[tuple[str, str], list[Author]] = defaultdict(list)
+        for author in authors:
+            other = (
+                author.id,
+                *author.other_ids,
+                author.username,
+                author.email,
+                author.number,
+                label(author),
+            )
+            keys = [("id", author.id), *(("other", key.casefold()) for key in other if key != author.name)]
+            for key in {*keys, *(("name", spelling) for spelling in spellings(plain_name(author)))}:
+                self._index[key].append(author)
+            if plain_name(author) != author.name:
+                self._index["id", author.name].append(author)
+
+    def find(self, text: str) -> list[Author]:
+        text = unicodedata.normalize("NFC", text)
+        named = {
+            author: None for key in sorted(spellings(text)) for author in self._index.get(("name", key), ())
+        }
+        return self._index.get(("id", text)) or self._index.get(("other", text.casefold())) or list(named)
+
+    def hint(self, text: str) -> str:
+        import difflib
+
+        known = {key.casefold(): author for author in self.authors for key in (author.id, author.name)}
+        near = difflib.get_close_matches(text.casefold(), known, n=1)
+        return f"Did you mean {label(known[near[0]])}?" if near else "Use an id from scores.csv."

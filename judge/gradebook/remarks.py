@@ -1,0 +1,45 @@
+"""Where a total, or the policy behind it, may not be what the teacher expects."""
+
+from collections import Counter
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from judge.base.text import one_line
+from judge.gradebook.course import Course
+from judge.model.results import Results
+
+
+def rarely_handed_in(results: Results, counted: list[str]) -> Iterator[str]:
+    """One stray file for another problem would lower everybody's share of the total."""
+    authors = len({submission.author_id for submission in results.submissions})
+    handed_in = Counter(submission.problem for submission in results.submissions)
+    for problem in counted:
+        if authors and 4 * handed_in[problem] <= authors:
+            yield f"{problem} counts in every total, though {handed_in[problem]} of {authors} handed it in"
+
+
+def remarks(results: Results, course: Course) -> Iterator[str]:
+    graded = [problem.id for problem in results.problems]
+    if not course.weights:
+        for remark in rarely_handed_in(results, graded):
+            yield f"{remark}; 'weights' in this file, or --problem, chooses what counts"
+    elif unnamed := [problem for problem in graded if problem not in course.weights]:
+        yield f"the total leaves out {', '.join(unnamed)}, which the weights do not name"
+    if left_out := [
+        problem for problem, weight in course.weights.items() if weight and problem not in graded
+    ]:
+        yield f"the total leaves out {', '.join(left_out)}, which this grading does not include"
+    rulings = [override.late for override in course.overrides if override.late is not None]
+    knows_lateness = any(each.late for each in results.submissions) or any(
+        author.platform == "canvas" for author in results.authors
+    )
+    if course.late_penalty and not knows_lateness and not any(rulings):
+        yield "late_penalty changed nothing: this download does not say who was late; see 'late' in overrides"
+    if any(rulings) and not course.late_penalty:
+        yield "'late: true' changed nothing, as there is no late_penalty"
+    tests = [f"{problem.id}/{test.name}" for problem in results.problems for test in problem.tests]
+    for pattern in course.open_tests:
+        if pattern.partition("/")[0] not in left_out and not any(
+            fnmatchcase(test, pattern) for test in tests
+        ):
+            yield f"open_tests: '{one_line(pattern)}' matches no test; write problem/test, as in '*/small/*'"
