@@ -20,6 +20,8 @@ from judge.model.results import (
 from judge.model.submission import Author, Notice
 from judge.report.names import page_names
 
+NO_LIMITS = AppliedLimits(0, 0, 0, 0)  # for results that do not record them: no bars are drawn
+
 
 @dataclass
 class Column:
@@ -124,7 +126,7 @@ def _problems(results: Results) -> list[ProblemInfo]:
     known = {problem.id: problem for problem in results.problems}
     for each in results.submissions:
         if each.problem not in known:
-            limits = each.limits or AppliedLimits(0, 0, 0, 0)
+            limits = each.limits or NO_LIMITS
             known[each.problem] = ProblemInfo(each.problem, each.problem, each.max_score, limits, (), ())
         if each.tests and not known[each.problem].tests:
             tests = tuple(TestInfo(test.name, test.group, False, "", "", "", "", 0, 0) for test in each.tests)

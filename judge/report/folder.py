@@ -81,13 +81,12 @@ def newest(parent: Path) -> Path:
 
 def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: bool = False) -> None:
     """Replaces the report in `out`. One that already shows these results stays, unless `force`."""
-    try:
-        substance = _substance(results)
-    except UnicodeEncodeError:
-        results = stored.encodable(results)
-        substance = _substance(results)
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in extra.items()}
-    fingerprint = key_of(substance, results.changes, digests, _renderer())
+    try:
+        fingerprint = key_of(replace(results, created=""), digests, _renderer())
+    except UnicodeEncodeError:
+        write(stored.encodable(results), out, extra, force=force)
+        return
     check_destination(out)
     with swap.locked(out):
         old = swap.read_manifest(out)
@@ -104,12 +103,8 @@ def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: boo
                 stage.add_folder(name)
             for name, page in Site(results, downloads=(*extra, RESULTS)).pages():
                 stage.add(name, page.encode())
-            _keep_earlier(stage, old, substance, digests)
-            stage.commit(fingerprint, substance, results.created, digests)
-
-
-def _substance(results: Results) -> str:
-    return key_of(replace(results, created="", changes=()))
+            _keep_earlier(stage, old, results, digests)
+            stage.commit(fingerprint, results.created, digests)
 
 
 def _renderer() -> list[object]:
@@ -122,18 +117,15 @@ def _intact(out: Path, manifest: swap.Manifest) -> bool:
     return all(swap.stamp(out / name) == stamp for name, stamp in manifest.files.items())
 
 
-def _keep_earlier(stage: swap.Stage, old: swap.Manifest, substance: str, digests: Mapping[str, str]) -> None:
+def _keep_earlier(stage: swap.Stage, old: swap.Manifest, new: Results, digests: Mapping[str, str]) -> None:
     """Results that differ, or are damaged, go to history/. So does a sheet that someone edited."""
     out = stage.out
     present = [name for name in (RESULTS, *digests) if (out / name).is_file()]
-    if RESULTS not in present:
-        differs, created = False, old.created
-    elif swap.stamp(out / RESULTS) == old.files.get(RESULTS):
-        differs, created = old.substance != substance, old.created
-    else:
-        earlier = previous(out)
-        differs = earlier is None or _substance(earlier) != substance
-        created = earlier.created if earlier else old.created
+    earlier = previous(out)
+    differs = RESULTS in present and (
+        earlier is None or replace(earlier, created=new.created, changes=new.changes) != new
+    )
+    created = earlier.created if earlier else old.created
     edited = any(
         hashlib.sha256((out / name).read_bytes()).hexdigest() not in (old.digests.get(name), digests[name])
         for name in present

@@ -1,6 +1,7 @@
 """Source code as HTML lines, coloured by a handful of classes."""
 
 import functools
+import time
 from html import escape
 from typing import Any
 
@@ -15,6 +16,7 @@ from judge.base.text import visible
 # Lexers are regular expressions, and slow on huge tables or minified lines: those stay plain.
 MAX_CHARS = 64_000
 MAX_LINE = 1_000
+MAX_CPU_S = 1.0  # many unclosed comments make some lexers quadratic
 
 _CLASSES = (
     (Comment.Preproc, "p"),
@@ -48,9 +50,12 @@ def _lexer(name: str, extension: str) -> Lexer | None:
         return None
 
 
-def _coloured(text: str, lexer: Lexer) -> str:
-    parts = []
+def _coloured(text: str, lexer: Lexer) -> str | None:
+    parts: list[str] = []
+    deadline = time.process_time() + MAX_CPU_S
     for token, value in lexer.get_tokens(text):
+        if len(parts) % 256 == 0 and time.process_time() > deadline:
+            return None
         escaped = escape(value, quote=False)
         if name := _class_of(token):
             start = f"<i class={name}>"
@@ -65,8 +70,8 @@ def highlight(text: str, lexer_name: str, extension: str) -> Markup:
     lines = visible(text).removesuffix("\n").split("\n")
     fits = len(text) <= MAX_CHARS and max(map(len, lines)) <= MAX_LINE
     lexer = _lexer(lexer_name, extension.lower()) if lexer_name and fits else None
-    if lexer:
-        lines = _coloured("\n".join(lines) + "\n", lexer).split("\n")[: len(lines)]
+    if lexer and (coloured := _coloured("\n".join(lines) + "\n", lexer)):
+        lines = coloured.split("\n")[: len(lines)]
     else:
         lines = [escape(line, quote=False) for line in lines]
     return Markup("".join(f"<span>{line}\n</span>" for line in lines))

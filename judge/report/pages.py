@@ -13,7 +13,7 @@ from markupsafe import Markup
 from judge.base.text import count, excerpt, one_line
 from judge.model.results import Results, SourceFile
 from judge.report import summaries, widgets
-from judge.report.board import Board, Row
+from judge.report.board import NO_LIMITS, Board, Row
 from judge.report.highlight import highlight
 from judge.report.pictures import figure
 from judge.report.privacy import Privacy
@@ -42,6 +42,7 @@ def _environment() -> jinja2.Environment:
     script = (_TEMPLATES / "teacher.js").read_text("utf-8")
     environment.globals.update(
         w=widgets,
+        no_limits=NO_LIMITS,
         summaries=summaries,
         figure=figure,
         statement=_statement,

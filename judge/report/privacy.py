@@ -41,10 +41,19 @@ def _open_tests(column: Column, patterns: Sequence[str]) -> dict[str, TestInfo]:
 
 
 def _test(test: TestResult, is_open: bool) -> TestResult:
-    bare = test.name, test.group, test.verdict, 0.0, test.cpu_s, test.wall_s, test.memory_mib, ""
     # A checker that crashed may have printed its own code.
     if not is_open or test.verdict is Verdict.JE:
-        return TestResult(*bare, runs=test.runs)
+        return TestResult(
+            test.name,
+            test.group,
+            test.verdict,
+            0,
+            test.cpu_s,
+            test.wall_s,
+            test.memory_mib,
+            "",
+            runs=test.runs,
+        )
     return TestResult(
         test.name,
         test.group,

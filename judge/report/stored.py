@@ -69,15 +69,17 @@ def read(path: Path) -> Results:
     return results
 
 
-def schema() -> dict[str, Any]:
+def schema() -> str:
+    """The text of docs/schemas/results.schema.json."""
     generated = msgspec.json.schema(Results)
     for name, definition in generated["$defs"].items():
         # A dataclass with no docstring is given its signature as one.
         if definition.get("description", "").startswith(f"{name}("):
             del definition["description"]
-    return {
+    document = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"results.json, format {FORMAT}",
         "description": "What `judge grade` stores. Later releases may add properties.",
         **generated,
     }
+    return msgspec.json.format(to_json(document)).decode()

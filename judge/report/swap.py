@@ -29,7 +29,6 @@ class Manifest:
     """What the last write left, so that it can be told from what a teacher added."""
 
     fingerprint: str = ""  # of all that the files were made from
-    substance: str = ""  # of the results, without the date and the changes
     created: str = ""
     files: dict[str, Stamp] = field(default_factory=dict)
     digests: dict[str, str] = field(default_factory=dict)  # of the files that people edit: the sheets
@@ -111,8 +110,8 @@ class Stage:
         for name in names:
             shutil.copyfile(self.out / name, self.root / "history" / label / name)
 
-    def commit(self, fingerprint: str, substance: str, created: str, digests: Mapping[str, str]) -> None:
-        manifest = Manifest(fingerprint, substance, created, self.files, dict(digests))
+    def commit(self, fingerprint: str, created: str, digests: Mapping[str, str]) -> None:
+        manifest = Manifest(fingerprint, created, self.files, dict(digests))
         (self.root / _MANIFEST).write_bytes(to_json(manifest))
         with _uninterrupted():
             self.root.rename(self.root.with_name("ready"))

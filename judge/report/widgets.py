@@ -12,8 +12,8 @@ from markupsafe import Markup
 from judge.base.text import format_score
 from judge.model.job import Verdict
 from judge.model.problem import Statement
-from judge.model.results import GroupResult, SourceFile, SubmissionResult, TestResult
-from judge.report.board import Cell
+from judge.model.results import AppliedLimits, GroupResult, SourceFile, SubmissionResult, TestResult
+from judge.report.board import Cell, Column
 
 # The name in words, and the mark that stands for it where there is room for one character.
 VERDICTS = {
@@ -58,12 +58,36 @@ def _gauge(text: str, value: float, limit: float) -> Markup:
     return Markup(f'<span class="gauge{over}" style="--p:{percent(value, limit)}%">{text}</span>')
 
 
+@functools.lru_cache(maxsize=4096)
 def time_gauge(seconds: float, limit: float) -> Markup:
     return _gauge(f"{seconds:.3f} s", seconds, limit)
 
 
+@functools.lru_cache(maxsize=4096)
 def memory_gauge(mib: float, limit: float) -> Markup:
     return _gauge(f"{mib:.1f} MB", mib, limit)
+
+
+def test_row(test: TestResult, limits: AppliedLimits, column: Column | None, hidden: bool) -> Markup:
+    """`column` is given on the teacher's page, where the heat map links to the row."""
+    verdict = test.verdict
+    number = column.numbers.get(test.name) if column else None
+    start = f'<tr id="{column.anchor}/{number}">' if column and number else "<tr>"
+    time = memory = message = ""
+    if verdict is not Verdict.SKIP:
+        time, memory = time_gauge(test.cpu_s, limits.time_s), memory_gauge(test.memory_mib, limits.memory_mib)
+    if test.runs:
+        message += '<span class="tag">↻ rerun</span> '
+    if verdict is Verdict.PA and test.fraction:
+        message += f"<b>{points(100 * test.fraction, 100)}%</b> "
+    if test.message:
+        message += escape(test.message)
+    elif hidden and verdict is not Verdict.AC:
+        message += f'<span class="quiet">{VERDICTS[verdict][0]} · hidden test</span>'
+    return Markup(
+        f'{start}<th scope="row">{escape(test.name)}</th><td>{badge(verdict)}</td>'
+        f"<td>{time}</td><td>{memory}</td><td>{message}</td></tr>"
+    )
 
 
 def strip(tests: list[TestResult]) -> Markup:

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+from judge.base.codec import from_json, to_json
 from judge.model.job import Difference, Verdict
 from judge.model.problem import Statement
 from judge.model.results import (
@@ -94,7 +95,7 @@ def results_of(submissions, problems, absent=(), **more):
         toolchains=(ToolchainInfo("c", "C", "gcc 12.2.0", "gcc -O2 main.c", "./main", "c"),),
         machines=(MachineInfo("bench", "Example CPU", 2, "Linux 6.1", "namespaces"),),
     )
-    return replace(made, **more)
+    return from_json(to_json(replace(made, **more)), Results)  # whole numbers become floats, as when loaded
 
 
 def small_class():
