@@ -137,6 +137,11 @@ class Archive:
     def __exit__(self, *_: object) -> None:
         self._keep_open.close()
 
+    @property
+    def is_zip(self) -> bool:
+        """A zip's files are unpacked as they are read; a tarball's were when it was opened."""
+        return self._zip is not None
+
     def _error(self, reason: str) -> ArchiveError:
         return ArchiveError(self.name, reason)
 

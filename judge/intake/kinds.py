@@ -1,6 +1,7 @@
 """What a file is, by its name."""
 
 from enum import Enum, auto
+from functools import lru_cache
 from posixpath import splitext
 
 from judge.base.archives import SUFFIXES, is_archive
@@ -38,6 +39,7 @@ def is_clutter(name: str, languages: Languages) -> bool:
     return name.startswith(".") and not name.startswith("..") and not kind_of(name, languages).may_be_work
 
 
+@lru_cache(maxsize=1024)
 def source_name(name: str, languages: Languages) -> str:
     """The name without the `.txt` that an editor or a mail program added."""
     base, extension = splitext(name.rstrip(" ."))
@@ -46,6 +48,7 @@ def source_name(name: str, languages: Languages) -> str:
     return base + extension
 
 
+@lru_cache(maxsize=1024)
 def kind_of(name: str, languages: Languages) -> Kind:
     if is_archive(name):
         return Kind.ARCHIVE
@@ -60,6 +63,7 @@ def kind_of(name: str, languages: Languages) -> Kind:
     return Kind.FOREIGN_ARCHIVE if extension in _FOREIGN_ARCHIVES else Kind.OTHER
 
 
+@lru_cache(maxsize=1024)
 def stem_of(name: str, languages: Languages) -> str:
     """`totem` of `totem.py.txt`, `totem.py.py` and `totem.tar.gz`; `first.last` of `first.last.py`."""
     suffix = next((suffix for suffix in SUFFIXES if name.lower().endswith(suffix)), None)

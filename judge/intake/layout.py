@@ -58,7 +58,7 @@ class LayoutFinder:
         layout = self._as_download(folder, entries)
         if layout is None and (shares := self._claim(folder, [folder])[1]):
             return Layout(shares)  # one author's folder out of a download
-        layout = layout or self._inside_wrapper(folder, entries, depth)
+        layout = layout or self._inside_wrapper(folder, entries, depth) or self._as_downloads(entries, depth)
         if layout is None and self._is_one_author(entries):
             name = self._context.stem(folder, as_file=is_archive(folder.name))
             return Layout([Share(_plain(name), folder)])
@@ -91,6 +91,25 @@ class LayoutFinder:
             folder.path or folder.name, f"Read as a download from {platform}, with {authors}.", "guess"
         )
         return Layout(shares + layout.shares, [found, *layout.notices])
+
+    def _as_downloads(self, entries: list[Node], depth: int) -> Layout | None:
+        """A folder that holds nothing but downloads, such as one for each problem."""
+        work = [node for node in entries if self._may_be_work(node)]
+        if not work or depth > 0:
+            return None
+        layout = self._as_class([node for node in entries if not self._may_be_work(node)], flat=False)
+        for node in work:
+            try:
+                folder = open_archive(node, self._opened) if node.is_archive else node
+            except Unreadable:
+                return None
+            inside = [child for child in folder.children if not self._context.is_clutter(child)]
+            if len({share.author.id for share in self._claim(folder, inside)[1]}) < 2:
+                return None
+            download = self.of_folder(folder, depth + 1)
+            layout.shares += download.shares
+            layout.notices += download.notices
+        return layout
 
     def _inside_wrapper(self, folder: Node, entries: list[Node], depth: int) -> Layout | None:
         """Looks through a lone folder or archive, unless it is the one author of a class."""
@@ -166,18 +185,19 @@ class LayoutFinder:
                 return True
             return (flat and kind.may_be_work) or (bool(node.refusal) and "." not in node.name)
 
-        chosen = {node: context.choices.find(node.path) for node in entries}
-        dropped = {node for node, choice in chosen.items() if choice and choice.problem == IGNORE}
+        choices = {node: choice for node in entries if (choice := context.choices.find(node.path))}
+        dropped = {node for node, choice in choices.items() if choice.problem == IGNORE}
+        chosen = {node for node, choice in choices.items() if choice.extension or self._may_be_work(node)}
         authors = {
             context.stem(node)
             for node in entries
-            if node not in dropped and (is_author(node) or chosen[node])
+            if node not in dropped and (is_author(node) or node in chosen)
         }
         for node in entries:
             stem = context.stem(node)
             if node in dropped:
                 layout.notices.append(Notice(node.path, "Left out, as course.yaml says.", "ignored"))
-            elif is_author(node) or chosen[node] or (flat and stem in authors):
+            elif is_author(node) or node in chosen or (flat and stem in authors):
                 layout.shares.append(Share(_plain(stem), node, _extension(node, stem)))
             else:
                 layout.notices.append(context.stray(node))

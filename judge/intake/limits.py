@@ -5,6 +5,7 @@ from judge.model.job import MIB
 
 MAX_FILE_BYTES = 64 * MIB  # any file that has to be read: an archive or an output
 MAX_AUTHOR_BYTES = 256 * MIB  # all that is read or unpacked for one author
+BYTES_PER_ENTRY = 4096  # what a listed name counts towards that: it takes memory too
 MAX_AUTHOR_FILES = 1000  # clutter aside
 MAX_NESTING = 3  # archives inside archives, below the download itself
 MAX_DEPTH = 32  # folders

@@ -131,7 +131,9 @@ def _list_entries(archive: Archive, entries: list[Entry], start: int, shown: str
 
 
 def _from_archive(archive: Archive, name: str, shown: str) -> Node:
-    node = Node(name, shown, sum(entry.size for entry in archive.entries))
+    """The folder's size is what opening it has cost."""
+    unpacked = 0 if archive.is_zip else sum(entry.size for entry in archive.entries)
+    node = Node(name, shown, unpacked + limits.BYTES_PER_ENTRY * len(archive.entries))
     node.lister = partial(_list_entries, archive, archive.entries, 0, shown)
     if archive.encoding:
         node.guesses.append(f"The names in it are not UTF-8, and were read as {archive.encoding}.")

@@ -100,8 +100,12 @@ class Unpacker:
         if nesting >= limits.MAX_NESTING:
             raise Unreadable(f"archives lie more than {limits.MAX_NESTING} deep inside each other")
         self._spend(node)
-        folder = open_archive(node, self._opened)
-        self._bytes += 0 if node.name.lower().endswith(".zip") else folder.size  # a tarball is unpacked whole
+        try:
+            folder = open_archive(node, self._opened)
+        except Unreadable:
+            self._bytes += limits.MAX_FILE_BYTES // 2  # finding that out may have taken much unpacking
+            raise
+        self._bytes += folder.size
         return folder
 
     def _walk(

@@ -72,7 +72,9 @@ class Investigation:
         """The mildest way to tidy the trial's outputs that gains the most on these tests."""
         best = None
         for rule, outcomes in zip(RULES, (yield from trial.judge(tests, RULES)), strict=True):
-            gains = {test: outcomes[test.name].fraction - self._earned(test) for test in tests}
+            gains: dict[Test, Fraction] = {
+                test: outcomes[test.name].fraction - self._earned(test) for test in tests
+            }
             mended = [test for test in tests if gains[test] > 0]
             gain = sum(gains.values(), Fraction(0))
             if mended and (best is None or gain > best.gain):

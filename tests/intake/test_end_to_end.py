@@ -111,3 +111,22 @@ def test_nothing_to_grade_is_refused(tmp_path):
         "first": "AC",
         "second": "WA",
     }
+
+
+def test_outputs_and_a_grader(tmp_path):
+    files = {
+        "problems/maze/problem.yaml": LIMITS + "kind: output-only\n",
+        **{f"problems/maze/tests/{n}.{end}": f"{n}\n" for n in (1, 2) for end in ("in", "ans")},
+        "problems/twice/problem.yaml": LIMITS + "graders: {c: {files: [grader.c], entry: grader.c}}\n",
+        "problems/twice/grader.c": '#include <stdio.h>\nint f(int);\nint main() { printf("%d", f(21)); }',
+        "problems/twice/tests/1.in": "\n",
+        "problems/twice/tests/1.ans": "42\n",
+        "class/outputs/maze.zip": zipped({"1.OUT": "1\r\n", "2.out": "wrong"}),
+        "class/function/twice.c": "int f(int n) { return 2 * n; }".encode("utf-16"),
+        "class/function/grader.c": "int main() { return 1; }",
+    }
+    results = graded(write_tree(tmp_path, files), "class")
+    assert {name: one["score"] for name, one in results["by_author"].items()} == {
+        "outputs": 50,
+        "function": 100,
+    }

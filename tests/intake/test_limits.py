@@ -84,3 +84,9 @@ def test_a_name_that_climbs_stays_with_its_author(take):
         ("tidy", "totem"): "tidy/totem.py",
     }
     assert "led outside" in noted(intake, "guess")["climber/x.zip/tidy/totem.py"].message
+
+
+def test_names_count_towards_an_authors_share(take):
+    listing = zipped({f"venv/{n}": "" for n in range(19_000)}, method=0)
+    intake = take({f"class/hostile/{n}.zip": listing for n in range(5)} | {"class/tidy/totem.py": "1"})
+    assert "more than 256 MB" in noted(intake, "unsettled")["hostile/4.zip"].message

@@ -164,3 +164,18 @@ def test_eclass_drops_names_so_the_problem_must_be_told(take):
         "ranking",
         "two",
     }
+
+
+def test_a_class_folder_with_a_date_in_its_name_is_not_a_canvas_author(take):
+    files = {f"term_2026_1_lab/{author}/totem.py": "1" for author in ("first", "second")}
+    assert set(graded(take(files, "term_2026_1_lab"))) == {("first", "totem"), ("second", "totem")}
+
+
+def test_a_folder_of_downloads(take):
+    files = {
+        "class/CS1-Totem-70.zip": moodle(("first", 1), ("second", 2)),
+        "class/CS1-Ranking-71.zip": moodle(("first", 3), ("second", 4)),
+        "class/course.yaml": "",
+    }
+    intake = take(files)
+    assert ([author.name for author in intake.authors], len(intake.submissions)) == (["first", "second"], 4)

@@ -17,7 +17,7 @@ def claim(folder: Node, entries: list[Node]) -> list[Share]:
     shares = []
     names: dict[str, str] = {}
     for node in entries:
-        if match := _ENTRY.fullmatch(node.name):
+        if not node.is_folder and (match := _ENTRY.fullmatch(node.name)):
             key = match["id"] or match["anon"]
             name = match["name"] or key
             if name != name.lower() and not match["anon"]:
