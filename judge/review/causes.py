@@ -72,9 +72,7 @@ class Investigation:
         """The mildest way to tidy the trial's outputs that gains the most on these tests."""
         best = None
         for rule, outcomes in zip(RULES, (yield from trial.judge(tests, RULES)), strict=True):
-            gains: dict[Test, Fraction] = {
-                test: outcomes[test.name].fraction - self._earned(test) for test in tests
-            }
+            gains = {test: outcomes[test.name].fraction - self._earned(test) for test in tests}
             mended = [test for test in tests if gains[test] > 0]
             gain = sum(gains.values(), Fraction(0))
             if mended and (best is None or gain > best.gain):
@@ -91,7 +89,7 @@ class Investigation:
         if remedy.rule.keep:
             tried = [name for name, run in remedy.trial.runs.items() if remedy.trial.has_output(run)]
             mended = sum(score.outcomes[name].fraction > remedy.trial.runs[name].fraction for name in tried)
-            if mended < max(_SURE * len(tried), min(2, len(score.outcomes))):
+            if mended < _SURE * len(tried) or mended < min(2, len(score.outcomes)):
                 return None
         return score
 
