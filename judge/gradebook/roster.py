@@ -62,6 +62,11 @@ def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]
     if listing.sheet.encoding.startswith("cp"):
         message = f"was read as {listing.sheet.encoding}; if names look wrong, save it as CSV UTF-8"
         notices.append(Notice(path, message, "guess"))
+    from_moodle = listing.platform == "moodle" and all(
+        author.platform == "moodle" for author in intake.authors
+    )
+    if from_moodle and matches.by_name == matches.people.keys():
+        notices.append(Notice(path, "is another assignment's worksheet: `judge export` needs this one's"))
     for author in intake.authors:
         if author.id in matches.by_name or author.id in matches.other_name:
             person = matches.people[author.id]

@@ -70,6 +70,13 @@ def test_a_moodle_worksheet_tells_namesakes_apart_by_id(listed, header):
     assert not intake.notices
 
 
+def test_another_assignments_worksheet_serves_as_a_roster_with_a_warning(listed):
+    worksheet = "Identifier,Full name,Grade\nParticipant 91,Full Marks,\nParticipant 92,Handed Nothing,\n"
+    intake = listed(worksheet, Author("8", "Full Marks", "moodle"))
+    assert names(intake) == {"8": "Full Marks", "92": "Handed Nothing"}
+    assert "another assignment's worksheet" in messages(intake)
+
+
 def test_a_canvas_gradebook_gives_readable_names_and_no_phantom_students(listed):
     intake = listed(
         "Student,ID,SIS Login ID,Section,Lab (5)\n,,,,Manual Posting\n    Points Possible,,,,10.00\n"

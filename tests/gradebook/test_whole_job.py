@@ -118,6 +118,17 @@ def test_canvas_with_a_late_penalty(judge, tmp_path):
     assert late in table(tmp_path / "reports/submissions/scores.csv")
 
 
+def test_a_broken_checker_is_nobodys_zero(judge, tmp_path):
+    sheet = "Student,ID,SIS Login ID,Section,Lab (52)\nPoints Possible,,,,10\nUnlucky,11,unlucky,A,\n"
+    checker = "def check(input, output, answer):\n    raise ValueError(input)\n"
+    files = {"class/unlucky/square.py": SQUARE, "problems/square/checker.py": checker, "grades.csv": sheet}
+    write_tree(tmp_path, PROBLEMS | files)
+    judge("grade", "class", status=1)
+    said = judge("export", "canvas", "grades.csv", "--absent-zero", status=1).stdout
+    assert "MISSING: unlucky: left blank; pending: the judge could not grade it (square)" in said
+    assert (tmp_path / "grades-graded.csv").read_text() == sheet
+
+
 def test_blackboard(judge, tmp_path):
     sheet = (
         '"Last Name"\t"First Name"\t"Username"\t'

@@ -95,7 +95,8 @@ def choose(request: Request, listing: Listing, columns: Sequence[Column]) -> Col
 
 def _pair(listing: Listing, marks: Marks, done: Export) -> Matches:
     matches = match(listing, [mark.author for mark in marks], trust_ids=True)
-    present = {mark.author.id for mark in marks if mark.handed_in} or {mark.author.id for mark in marks}
+    uploaded = {mark.author.id for mark in marks if mark.author.folder}
+    present = uploaded or {mark.author.id for mark in marks}
     strangers = [mark for mark in marks if mark.author.id in matches.other_name]
     if not present & (matches.people.keys() | matches.ambiguous.keys()):
         why = f"none of the report's {count(len(present), 'author')} is in it"
