@@ -3,14 +3,16 @@
 import random
 import shlex
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from judge.authoring import setter
 from judge.authoring.display import verdict_and_message
+from judge.authoring.stress import cover
 from judge.authoring.stress.calls import MAX_SEED, Call, Values
 from judge.authoring.stress.shrink import OutOfTime, Shrinker, size_of
 from judge.base.errors import JudgeError, UserError
+from judge.base.text import normalise
 from judge.grading import Engine
 from judge.model.job import Case, Job, Outcome, Verdict
 from judge.model.problem import Group, Problem
@@ -84,7 +86,7 @@ class Stress:
     ) -> dict[int, Counterexample]:
         call, values, seed = draw
         arguments = call.arguments(values, seed)
-        data = setter.generate(worker, self.problem, arguments)
+        data = normalise(setter.generate(worker, self.problem, arguments))
         digest = self.engine.store.put(data)
         if digest in self.distinct:
             return {}
@@ -180,7 +182,9 @@ class Stress:
             if time.monotonic() > deadline:
                 raise OutOfTime
             try:
-                return improves(setter.generate(worker, self.problem, call.arguments(values, seed)))
+                return improves(
+                    normalise(setter.generate(worker, self.problem, call.arguments(values, seed)))
+                )
             except UserError:
                 return False
 
@@ -203,3 +207,30 @@ class Stress:
         if self.problem.validators:
             Shrinker(best.input, refusal, breaks).run()
         return best
+
+    def shrink_all(
+        self, jobs: Sequence[Job], found: dict[int, Counterexample], seconds: float
+    ) -> Iterator[tuple[int, Counterexample]]:
+        hints: list[bytes] = []
+        order = sorted(found)
+
+        def shrink(worker: Worker, index: int) -> Counterexample:
+            return self.shrink(worker, jobs[index], found[index], hints, seconds)
+
+        for start in range(0, len(order), self.engine.workers):
+            wave = order[start : start + self.engine.workers]
+            shrunk = self.engine.map(shrink, wave)
+            hints += [example.input for example in shrunk]
+            yield from zip(wave, shrunk, strict=True)
+
+    def fewest(self, jobs: Sequence[Job], examples: Sequence[Counterexample]) -> list[Counterexample]:
+        """The fewest of the examples that break all the programs, the smaller ones preferred."""
+        distinct = sorted(
+            {each.input: each for each in examples}.values(), key=lambda each: size_of(each.input)
+        )
+
+        def caught_by(worker: Worker, example: Counterexample) -> frozenset[int]:
+            failures = (self.failure(worker, job, example.case, example.input) for job in jobs)
+            return frozenset(index for index, failure in enumerate(failures) if failure)
+
+        return [distinct[index] for index in cover.fewest(self.engine.map(caught_by, distinct))]

@@ -1,0 +1,211 @@
+"""Add tests to a problem: all of them, or none."""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from judge.authoring import setter
+from judge.authoring.candidates import Candidate, ended
+from judge.authoring.display import verdict_and_message
+from judge.base.atomic import write_atomically
+from judge.base.errors import JudgeError, UserError, suggestion
+from judge.base.text import count, decode, normalise
+from judge.formats import load_problem, native
+from judge.formats.native import generated
+from judge.formats.native.directory import Directory, find
+from judge.formats.native.groups import SAMPLE, full_name
+from judge.formats.native.loader import load_directory
+from judge.formats.native.schema import ProblemKeys
+from judge.formats.native.testfiles import MAX_TESTS, tests_folder
+from judge.grading import Engine
+from judge.model.job import Case, Tool, Verdict
+from judge.model.problem import Group, Problem, Recipe
+from judge.tasks import Worker
+from judge.tasks.checking import check_bytes
+
+_NAME = re.compile(r"\w[\w.+-]{0,99}")
+_LISTED = 10
+
+
+@dataclass(frozen=True, slots=True)
+class NewTest:
+    candidate: Candidate
+    group: Group
+    case: Case
+    stem: str = ""
+
+    @property
+    def name(self) -> str:
+        return full_name(self.group.name, self.stem)
+
+
+def open_for_adding(engine: Engine, path: Path) -> Problem:
+    if path.is_dir() and native.detect(path):
+        return load_directory(path, engine.store, engine.languages, allow_empty=True)
+    load_problem(path, engine.store, engine.languages)  # says what is wrong, if it is no package at all
+    raise UserError(
+        f"{path}: tests can be added only to a folder in our format. Make one with `judge convert`."
+    )
+
+
+class Adding:
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        self._engine, self._problem = engine, problem
+        self._keys = Directory(problem.path, engine.store, engine.languages).document.validate(ProblemKeys)
+        self._groups = {group.name: group for group in problem.groups}
+        shared = tuple(f"{key}={value}" for key, value in self._keys.constraints.items())
+        no_samples_yet = Group(
+            SAMPLE, Fraction(0), (), sample=True, validator_args=shared + self._keys.validator_args
+        )
+        self._groups.setdefault(SAMPLE, no_samples_yet)
+
+    def group(self, name: str) -> Group:
+        if name not in self._groups:
+            known = filter(None, self._groups)
+            raise UserError(f"{self._problem.path}: there is no group '{name}'. {suggestion(name, known)}")
+        return self._groups[name]
+
+    def _put(self, data: bytes, *, typed: bool = True) -> str:
+        if not self._keys.binary:
+            data = ended(normalise(data)) if typed else normalise(data)
+        return self._engine.store.put(data)
+
+    def without_duplicates(self, candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[str]]:
+        """The new inputs, and a sentence for each of the others."""
+        tests = self._problem.tests
+        if any(test.recipe and not test.recipe.input_pin for test in tests):
+            tests = self._engine.prepare(self._problem).tests
+        # A pin stands for its input, so large tests need not be built.
+        marks = {t.case.input or (t.recipe.input_pin if t.recipe else ""): t.name for t in reversed(tests)}
+        lengths = {*map(len, marks), 64}
+        fresh, repeats = [], []
+        for candidate in candidates:
+            digests = [self._put(candidate.input, typed=typed) for typed in (candidate.call is None, False)]
+            if twin := next((marks[d[:n]] for d in digests for n in lengths if d[:n] in marks), None):
+                repeats.append(f"{candidate.source}: a duplicate, with the same input as {twin}")
+            else:
+                marks[digests[0]] = candidate.source
+                fresh.append(candidate)
+        return fresh, repeats
+
+    def _examine(self, worker: Worker, candidate: Candidate, chosen: Group | None) -> NewTest | str:
+        """The test, or why it is refused."""
+        problem = self._problem
+        data = self._put(candidate.input, typed=candidate.call is None)
+        named = [self._groups[folder] for folder in candidate.folders if folder in self._groups]
+        choices = [chosen] if chosen else named[-1:] or setter.scored_groups(problem)
+        group = setter.first_admitting(worker, problem, data, choices)
+        if isinstance(group, str):
+            return f"the validator refuses it: {group}"
+        has_reference = bool(problem.reference and problem.reference.language)
+        if candidate.answer is None and not has_reference and setter.needs_answers(problem):
+            return "it has no answer. Give one with --answer FILE, or add solutions/reference.* to make it."
+        try:
+            made = self._engine.make_answer(worker, problem, data) if has_reference else self._put(b"")
+        except JudgeError as error:
+            return str(error)
+        case = setter.case_in(group, data, made if candidate.answer is None else self._put(candidate.answer))
+        fault = self._disagreement(worker, candidate, case, made) if has_reference else ""
+        return fault or NewTest(candidate, group, case)
+
+    def _disagreement(self, worker: Worker, candidate: Candidate, case: Case, made: str) -> str:
+        problem, store = self._problem, self._engine.store
+        checker = case.checker or problem.checker
+        is_given = candidate.answer is not None
+        if problem.task.kind == "output-only":
+            said = check_bytes(worker, checker, case, store.read(made))
+            verdict, message = said.verdict, f"{said.verdict}: {said.message}"
+        else:
+            job = self._engine.job(problem, setter.reference_of(problem, "adding a test"), ())
+            outcome = worker.run_case(job, case)
+            verdict, message = outcome.verdict, verdict_and_message(outcome)
+        if verdict != Verdict.AC:
+            against = f"against the answer in {candidate.answer_source}" if is_given else "on it"
+            return f"{against}, the reference gets {message}"
+        # A checker may read only part of an answer, so the given one must also pass as an output.
+        if (
+            is_given
+            and setter.needs_answers(problem)
+            and isinstance(checker, Tool)
+            and checker.protocol == "judge"
+        ):
+            said = check_bytes(worker, checker, replace(case, answer=made), store.read(case.answer))
+            if said.verdict != Verdict.AC:
+                return (
+                    f"the answer in {candidate.answer_source} would itself get {said.verdict}: {said.message}"
+                )
+        return ""
+
+    def plan(
+        self, candidates: Sequence[Candidate], group: Group | None = None, name: str = ""
+    ) -> list[NewTest]:
+        """Raises UserError unless every one can be added."""
+        if name and not _NAME.fullmatch(name):
+            raise UserError(f"'{name}' cannot name a test. Use letters, digits, '.', '+', '-' and '_'.")
+        if len({test.origin for test in self._problem.tests}) + len(candidates) > MAX_TESTS:
+            raise UserError(f"{self._problem.path}: would hold over {MAX_TESTS:,} tests, the limit.")
+        results = self._engine.map(lambda worker, each: self._examine(worker, each, group), candidates)
+        refused = [f"{c.source}: {r}" for c, r in zip(candidates, results, strict=True) if isinstance(r, str)]
+        if refused:
+            more = [f"and {count(len(refused) - _LISTED, 'more test')}"] * (len(refused) > _LISTED)
+            raise UserError("\n".join([*refused[:_LISTED], *more, "Nothing was added."]))
+        taken = {test.name.casefold() for test in self._problem.tests}
+        planned = []
+        for test in (result for result in results if isinstance(result, NewTest)):
+            if name and full_name(test.group.name, name).casefold() in taken:
+                raise UserError(
+                    f"there is already a test {full_name(test.group.name, name)}. Choose another --name."
+                )
+            planned.append(replace(test, stem=name or _free_name(test, taken)))
+            taken.add(planned[-1].name.casefold())
+        return planned
+
+    def write(self, tests: Sequence[NewTest]) -> None:
+        folder = tests_folder(self._problem.path)
+        with contextlib.ExitStack() as undo:
+            _make_folder(folder, undo)
+            for test in (test for test in tests if test.candidate.call is None):
+                home = (test.group.name and find(folder, test.group.name.lower())) or folder / test.group.name
+                _make_folder(home, undo)
+                # The answer goes first: if the power fails between the two, loading says so.
+                for suffix, digest in ((".ans", test.case.answer), (".in", test.case.input)):
+                    path = home / f"{test.stem}{suffix}"
+                    with open(path, "xb") as file:
+                        undo.callback(path.unlink)
+                        file.write(self._engine.store.read(digest))
+            if recipes := [test for test in tests if test.candidate.call is not None]:
+                _append_recipes(find(folder, generated.FILE_NAME) or folder / generated.FILE_NAME, recipes)
+            undo.pop_all()
+
+
+def _free_name(test: NewTest, taken: set[str]) -> str:
+    wish = test.candidate.name
+    prefix = full_name(test.group.name, "").casefold()
+    if wish and prefix + wish.casefold() not in taken:
+        return wish
+    if wish and not wish.isdecimal():
+        return next(
+            f"{wish}-{n}" for n in itertools.count(2) if f"{prefix}{wish.casefold()}-{n}" not in taken
+        )
+    stems = (name.removeprefix(prefix) for name in taken if name.startswith(prefix))
+    return str(1 + max((int(stem) for stem in stems if stem.isdecimal()), default=0))
+
+
+def _make_folder(path: Path, undo: contextlib.ExitStack) -> None:
+    if not path.is_dir():
+        path.mkdir()
+        undo.callback(path.rmdir)
+
+
+def _append_recipes(path: Path, tests: Sequence[NewTest]) -> None:
+    old = path.read_bytes() if path.exists() else b""
+    rows = decode(normalise(old))[0].removesuffix("\n").split("\n") if old else []
+    for test in tests:
+        pins = (digest[: generated.PIN_LENGTH] for digest in (test.case.input, test.case.answer))
+        rows.append(str(generated.Line(0, test.name, Recipe(test.candidate.call or (), *pins))))
+    ending = "\r\n" if b"\r\n" in old else "\n"
+    write_atomically(path.resolve(), (ending.join(rows) + ending).encode(), durable=True)

@@ -1,0 +1,112 @@
+"""Pair inputs with answers under the namings that test archives use."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from judge.base.errors import UserError
+from judge.base.text import natural_key
+from judge.formats.native.directory import is_clutter
+
+_INPUT_WORDS = ("inputs", "input", "inp", "in")
+_ANSWER_WORDS = ("outputs", "output", "out", "answers", "answer", "ans", "expected")
+# These mean an answer only as an extension: `a.in` and `sol.cpp` are something else.
+_ANSWER_EXTENSIONS = ("a", "ok", "sol", "res")
+_ROLE = re.compile(
+    rf"(?<![^\W\d_])({'|'.join(_INPUT_WORDS + _ANSWER_WORDS)})(?![^\W\d_])"
+    rf"|(?<=\.)({'|'.join(_ANSWER_EXTENSIONS)})$",
+    re.IGNORECASE,
+)
+_DATA_EXTENSION = re.compile(r"\.(txt|dat)$", re.IGNORECASE)
+_OTHER_EXTENSION = re.compile(r"\.[a-z][a-z+]*$|~$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    input: str
+    answer: str | None
+    name: str  # what is left of the input's name without the naming's own words
+    folders: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    role: str  # input, answer, or empty when the name does not tell
+    key: tuple[str, ...]  # the same for an input and its answer
+
+
+def _read(path: str) -> _Reading:
+    *folders, name = _DATA_EXTENSION.sub("", path).split("/")
+    found = list(_ROLE.finditer(name))
+    word = ""
+    # `input.cpp` and `1.in.bak` are no tests.
+    if (
+        not _OTHER_EXTENSION.search(name)
+        or (found and found[-1].end() == len(name))
+        or _is_infix(name, found)
+    ):
+        roles = [folder for folder in folders if folder.lower() in _INPUT_WORDS + _ANSWER_WORDS]
+        folders = [folder for folder in folders if folder not in roles]
+        word = found[-1][0] if found else roles[-1] if roles else ""
+    if word and found:
+        name = ".".join(
+            filter(None, (name[: found[-1].start()].rstrip("._- "), name[found[-1].end() :].lstrip("._- ")))
+        )
+    role = "" if not word else "input" if word.lower() in _INPUT_WORDS else "answer"
+    return _Reading(role, (*folders, name))
+
+
+def _is_infix(name: str, found: list[re.Match[str]]) -> bool:
+    """`totem.in.big`, but not `1.in.bak`."""
+    return (
+        bool(found)
+        and found[-1].start() > 0
+        and not re.search(r"(?i)(\.(bak|orig|swp|gz|zip|py|c|cpp)|~)$", name)
+    )
+
+
+def _folded(reading: _Reading) -> tuple[str, ...]:
+    return tuple(part.casefold() for part in reading.key)
+
+
+def answer_beside(path: str, neighbours: Iterable[str]) -> list[str]:
+    key = _folded(_read(path))
+    return [
+        other
+        for other in neighbours
+        if (r := _read(other)).role == "answer" and _folded(r) == key and other != path
+    ]
+
+
+def pair_up(
+    paths: Collection[str], where: str = "", *, all_meant: bool = False
+) -> tuple[list[Pair], list[str]]:
+    """The pairs in natural order, and the files that are neither input nor answer.
+
+    With `all_meant`, the user named each file, so one that is no answer is an input.
+    """
+    readings = {
+        path: _read(path)
+        for path in sorted(paths, key=natural_key)
+        if all_meant or not any(map(is_clutter, path.split("/")))
+    }
+    answered = {_folded(reading) for reading in readings.values() if reading.role == "answer"}
+    named = {_folded(reading) for reading in readings.values() if reading.role == "input"}
+    slots: dict[tuple[str, ...], dict[str, str]] = {}
+    others = []
+    for path, reading in readings.items():
+        key = _folded(reading)
+        role = reading.role or ("input" if all_meant or (key in answered and key not in named) else "")
+        if not role:
+            others.append(path)
+        elif (rival := slots.setdefault(key, {}).setdefault(role, path)) != path:
+            raise UserError(f"{where}{rival} and {where}{path} are both the {role} of one test. Keep one.")
+    pairs = []
+    for slot in slots.values():
+        if "input" not in slot:
+            raise UserError(
+                f"{where}{slot['answer']}: an answer without its input. Add the input, or remove it."
+            )
+        *folders, name = readings[slot["input"]].key
+        pairs.append(Pair(slot["input"], slot.get("answer"), name, tuple(folders)))
+    return pairs, others

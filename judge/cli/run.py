@@ -1,0 +1,209 @@
+"""judge run"""
+
+import argparse
+import fnmatch
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from judge.base.errors import JudgeError, UserError, suggestion
+from judge.base.text import format_score, normalise, one_line
+from judge.cli.options import add_engine_options, open_engine
+
+if TYPE_CHECKING:
+    from judge.grading import Engine
+    from judge.model.job import Build, Case, Outcome, Program
+    from judge.model.problem import Problem, Test
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a source file, or a folder that holds one program")
+    add("--problem", metavar="ID", help="an id or a path (default: by the file's name or place)")
+    add("--language", metavar="ID", help="default: by the file's extension")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument(
+        "--test", action="append", metavar="NAME", help="a test, a group or a pattern; may be repeated"
+    )
+    which.add_argument("--input", metavar="FILE", help="run on this input; - reads standard input")
+    add_engine_options(parser)
+
+
+def _problem(args: argparse.Namespace, engine: "Engine", choices: list[Path]) -> "Problem":
+    from judge.formats import load_problem
+
+    problems = [load_problem(path, engine.store, engine.languages) for path in choices]
+    aliased = [each for each in problems if args.file.stem.casefold() in map(str.casefold, each.aliases)]
+    if len(aliased or problems) > 1:
+        known = ", ".join(problem.id for problem in problems)
+        raise UserError(
+            f"{args.file}: its name does not tell the problem. Add --problem ID (one of: {known})."
+        )
+    return (aliased or problems)[0]
+
+
+def _selected(problem: "Problem", patterns: list[str]) -> list["Test"]:
+    names = [test.name for test in problem.tests]
+    chosen: set[str] = set()
+    for pattern in patterns:
+        ways = (
+            [name for name in names if name == pattern],
+            [name for name in names if fnmatch.fnmatchcase(name, pattern) or name.startswith(f"{pattern}/")],
+            [name for name in names if name.rpartition("/")[2] == pattern],
+        )
+        if not any(ways):
+            raise UserError(f"{problem.id} has no test '{pattern}'. {suggestion(pattern, names[:100])}")
+        chosen.update(next(filter(None, ways)))
+    return [test for test in problem.tests if test.name in chosen]
+
+
+def _show_build(build: "Build") -> None:
+    from judge.authoring.display import block, painted
+
+    if build.failure:
+        print(f"{painted(build.failure)} {one_line(build.message)}")
+    if build.output.strip():
+        print(block(build.output, max_lines=60 if build.failure else 15))
+
+
+def _show_rows(outcomes: "dict[str, Outcome]") -> None:
+    from judge.authoring.display import message_of, painted, usage
+
+    width = max(len(one_line(name)) for name in outcomes)
+    for name, outcome in outcomes.items():
+        cost = "" if outcome.verdict == "SKIP" else f"{usage(outcome)}  "
+        print(f"{one_line(name):<{width}}  {painted(outcome.verdict, 4)}{cost}{message_of(outcome)}".rstrip())
+
+
+def _show_details(engine: "Engine", case: "Case", outcome: "Outcome", *, with_input: bool = True) -> None:
+    from judge.authoring.display import block, difference_lines
+
+    store = engine.store
+    shown = (
+        store.read(outcome.output_digest)
+        if outcome.output_digest and store.has(outcome.output_digest)
+        else None
+    )
+    texts: dict[str, bytes | str] = {"input": store.read(case.input)} if with_input else {}
+    if outcome.transcript:
+        texts["conversation (> to the program, < from it)"] = outcome.transcript
+    else:
+        texts["output"] = outcome.output if shown is None else shown
+        texts |= {"answer": store.read(case.answer)} if outcome.verdict != "AC" else {}
+    texts |= {"standard error": outcome.stderr} if outcome.stderr else {}
+    for label, text in texts.items():
+        print(f"{label}\n{block(text, max_lines=12, width=100)}")
+    if outcome.difference:
+        print(f"first difference, on line {outcome.difference.line} of the output")
+        print(block("\n".join(difference_lines(outcome.difference))))
+
+
+def _show_first_failure(engine: "Engine", problem: "Problem", outcomes: "dict[str, Outcome]") -> None:
+    failed = (
+        t for t in problem.tests if t.name in outcomes and outcomes[t.name].verdict not in ("AC", "SKIP")
+    )
+    if test := next(failed, None):
+        print(f"\nThe first failing test is {one_line(test.name)}.")
+        _show_details(engine, test.case, outcomes[test.name])
+
+
+def _on_all_tests(engine: "Engine", problem: "Problem", program: "Program") -> bool:
+    from judge.authoring.display import painted, points
+
+    (evaluation,) = engine.evaluate([(problem, program)])
+    score = evaluation.score
+    _show_build(evaluation.build)
+    if not evaluation.build.failure:
+        _show_rows(score.outcomes)
+        _show_first_failure(engine, problem, score.outcomes)
+    groups = [
+        f"{one_line(group.name)} {format_score(group.points, group.max_points)}"
+        f"/{format_score(group.max_points)}"
+        for group in score.groups
+        if group.name and group.max_points and group.points is not None
+    ]
+    parts = f" ({', '.join(groups)})" if groups else ""
+    print(f"\n{one_line(problem.id)}: {painted(score.verdict)} {points(problem, score)}{parts}")
+    return score.verdict != "JE"
+
+
+def _on_some_tests(engine: "Engine", problem: "Problem", program: "Program", tests: list["Test"]) -> bool:
+    job = engine.job(problem, program, dict.fromkeys(test.case for test in tests))
+    (result,) = engine.run_jobs([replace(job, keep_output=len(tests) == 1)])
+    _show_build(result.build)
+    if result.build.failure:
+        return result.build.failure != "JE"
+    outcomes = {test.name: result.outcomes[test.case] for test in tests}
+    _show_rows(outcomes)
+    if len(tests) == 1:
+        _show_details(engine, tests[0].case, outcomes[tests[0].name])
+    else:
+        _show_first_failure(engine, problem, outcomes)
+    return all(outcome.verdict != "JE" for outcome in outcomes.values())
+
+
+def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: str) -> bool:
+    from judge.authoring import setter
+    from judge.authoring.candidates import ended, read_limited, read_typed
+    from judge.authoring.display import block, usage
+    from judge.model.job import Comparison
+
+    if problem.task.kind == "output-only":
+        raise UserError(f"{problem.id} is output-only, so there is no program to give an input to.")
+    data = engine.store.put(ended(normalise(read_typed() if name == "-" else read_limited(Path(name)))))
+    groups = setter.scored_groups(problem)
+    group = setter.first_admitting(engine.worker, problem, data, groups)
+    why_unjudged = f"the validator refuses this input: {group}" if isinstance(group, str) else ""
+    answer = engine.store.put(b"")
+    if not why_unjudged:
+        try:
+            answer = engine.make_answer(engine.worker, problem, data)
+        except JudgeError as error:
+            why_unjudged = str(error)
+    case = setter.case_in(groups[-1] if isinstance(group, str) else group, data, answer)
+    job = replace(engine.job(problem, program, (case,)), keep_output=True)
+    if why_unjudged and setter.needs_answers(problem):
+        case = replace(case, checker=None)
+        job = replace(job, cases=(case,), checker=Comparison())
+    (result,) = engine.run_jobs([job])
+    _show_build(result.build)
+    if result.build.failure:
+        return result.build.failure != "JE"
+    outcome = result.outcomes[case]
+    if why_unjudged:
+        print(f"The output is not judged: {one_line(why_unjudged)}", file=sys.stderr)
+        outcome = replace(outcome, difference=None)
+    if why_unjudged and outcome.verdict in ("AC", "WA") and not outcome.transcript:
+        print(f"input  {usage(outcome)}")
+        kept = outcome.output_digest
+        print(
+            f"output\n{block(engine.store.read(kept) if kept and engine.store.has(kept) else outcome.output)}"
+        )
+    else:
+        _show_rows({"input": outcome})
+        _show_details(engine, case, outcome, with_input=False)
+    return outcome.verdict != "JE"
+
+
+def run(args: argparse.Namespace) -> int:
+    from judge.authoring import subjects
+    from judge.formats import resolve
+
+    if not args.file.exists():
+        raise UserError(f"{args.file}: no such file or folder. Check the name.")
+    choices = (
+        [resolve(args.problem, args.problems)]
+        if args.problem
+        else subjects.problems_for(args.file, args.problems)
+    )
+    with open_engine(args, private=choices) as engine:
+        problem = _problem(args, engine, choices)
+        program = subjects.program_at(engine, problem, args.file, args.language)
+        if args.input:
+            problem = engine.prepare(problem) if problem.time_rule else problem
+            return 0 if _on_input(engine, problem, program, args.input) else 1
+        problem = engine.prepare(problem)
+        if args.test:
+            return 0 if _on_some_tests(engine, problem, program, _selected(problem, args.test)) else 1
+        return 0 if _on_all_tests(engine, problem, program) else 1

@@ -1,0 +1,208 @@
+"""judge stress"""
+
+import argparse
+import contextlib
+import math
+import random
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from judge.base.errors import UserError
+from judge.base.text import count, one_line
+from judge.cli.options import add_engine_options, open_engine
+
+if TYPE_CHECKING:
+    from judge.authoring.stress.calls import Call
+    from judge.authoring.stress.search import Counterexample, Stress
+    from judge.grading import Engine
+    from judge.model.job import Job, Program
+    from judge.model.problem import Problem
+
+
+def _seconds(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= (value := float(text.removesuffix("s"))) < math.inf:
+            return value
+    raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("problem", metavar="PROBLEM", help="an id or a path")
+    add(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="a program, or a class (default: its own solutions)",
+    )
+    add("--time", type=_seconds, default=10, metavar="SECONDS", help="how long to search (default: 10)")
+    add(
+        "--shrink-time",
+        type=_seconds,
+        default=20,
+        metavar="SECONDS",
+        help="at most, for each program (default: 20)",
+    )
+    add("--generate", action="append", metavar="ARGS", help="a call to use in place of those under 'stress:'")
+    add("--seed", type=int, metavar="N", help="repeat an earlier search")
+    add("--add", action="store_true", help="add the fewest tests that catch all the broken programs")
+    add_engine_options(parser)
+
+
+def _calls(args: argparse.Namespace, problem: "Problem") -> list["Call"]:
+    from judge.authoring.stress.calls import Call
+    from judge.formats.native.values import stress_call
+
+    if problem.task.kind == "output-only":
+        raise UserError(f"{problem.path}: an output-only problem has no programs to stress.")
+    try:
+        lines = [stress_call(line) for line in args.generate or ()] or problem.stress_args
+    except ValueError as error:
+        raise UserError(f"--generate: {error}") from None
+    if problem.generator is None:
+        raise UserError(f"{problem.path}: there is no generator. Add generator.py.")
+    if not lines:
+        raise UserError(
+            f"{problem.path}: there are no generator calls to try. List some under 'stress:' in "
+            "problem.yaml, such as '- random {1..8} {seed}', or give one with --generate."
+        )
+    return [Call.parse(line) for line in lines]
+
+
+def _subjects(args: argparse.Namespace, engine: "Engine", problem: "Problem") -> dict["Program", list[str]]:
+    """Programs named alone are always tried; of a class, only those that pass every test."""
+    from judge.authoring import subjects
+    from judge.formats import find_problems
+    from judge.model.job import Verdict
+
+    alone = [path for path in args.paths if not subjects.is_class(path)]
+    chosen = [(str(path), subjects.program_at(engine, problem, path)) for path in alone]
+    crowd = (
+        []
+        if args.paths
+        else [(s.name, s.program) for s in problem.solutions if s.program != problem.reference]
+    )
+    if folders := [path for path in args.paths if subjects.is_class(path)]:
+        others: list[str] = []
+        with contextlib.suppress(UserError):
+            others = [name for name in find_problems(args.problems) if name != problem.id]
+        crowd, unsettled = subjects.class_programs(engine, problem, folders, others)
+        for notice in unsettled:
+            print(one_line(f"left out {notice.path}: {notice.message}"))
+    if crowd:
+        ready = engine.prepare(problem)
+        evaluations = engine.evaluate([(ready, program) for _, program in crowd])
+        verdicts = [evaluation.score.verdict for evaluation in evaluations]
+        chosen += [entry for entry, verdict in zip(crowd, verdicts, strict=True) if verdict == Verdict.AC]
+        print(f"{verdicts.count(Verdict.AC)} of {count(len(crowd), 'program')} pass every test")
+        for (name, _), verdict in zip(crowd, verdicts, strict=True):
+            if verdict == Verdict.JE:
+                print(one_line(f"left out {name}: it could not be judged; `judge grade` says why"))
+    elif not args.paths:
+        raise UserError(
+            f"{problem.path}: has no solution but the reference. Name a program or a class folder."
+        )
+    names: dict[Program, list[str]] = {}
+    for name, program in chosen:
+        names.setdefault(program, []).append(name)
+    return names
+
+
+def _build(engine: "Engine", jobs: list["Job"], names: list[str]) -> None:
+    from judge.base.errors import JudgeError
+
+    for name, build in zip(
+        names, engine.map(lambda worker, job: worker.build(job.program), jobs), strict=True
+    ):
+        if build.failure:
+            kind = JudgeError if build.failure == "JE" else UserError
+            raise kind(f"{name}: {build.message}\n{build.output}".strip())
+
+
+def _show(engine: "Engine", names: list[str], example: "Counterexample") -> None:
+    from judge.authoring.display import block, message_of, painted
+
+    outcome = example.outcome
+    print(f"\n{painted(outcome.verdict)} {one_line(', '.join(names))}: {message_of(outcome)}")
+    print(f"  input (first broken by: {one_line(shlex.join(example.arguments))})")
+    print(block(example.input, max_lines=100))
+    answer = engine.store.read(example.case.answer)
+    texts = (
+        ("answer", answer),
+        ("output", outcome.output),
+        ("conversation", outcome.transcript),
+        ("stderr", outcome.stderr),
+    )
+    for label, text in texts:
+        if text:
+            print(f"  {label}\n{block(text, max_lines=10)}")
+
+
+def _add(stress: "Stress", jobs: list["Job"], examples: list["Counterexample"]) -> None:
+    from judge.authoring.adding import Adding
+    from judge.authoring.candidates import Candidate
+
+    adding = Adding(stress.engine, stress.problem)
+    needed = [
+        Candidate("a counterexample", each.input, name="stress") for each in stress.fewest(jobs, examples)
+    ]
+    fresh, repeats = adding.without_duplicates(needed)
+    tests = adding.plan(fresh)
+    adding.write(tests)
+    for line in (*(f"left out {reason}" for reason in repeats), *(f"added {test.name}" for test in tests)):
+        print(one_line(line))
+
+
+def run(args: argparse.Namespace) -> int:
+    from judge.authoring import setter
+    from judge.authoring.adding import open_for_adding
+    from judge.authoring.display import block
+    from judge.authoring.stress.search import BrokenProblem, Stress
+    from judge.formats import load_problem, resolve
+
+    path = resolve(args.problem, args.problems)
+    with open_engine(args, private=[path, *args.paths]) as engine:
+        problem = (
+            open_for_adding(engine, path) if args.add else load_problem(path, engine.store, engine.languages)
+        )
+        reference = setter.reference_of(problem, "stress testing")
+        seed = random.randrange(10**6) if args.seed is None else args.seed
+        stress = Stress(engine, problem, _calls(args, problem), seed)
+        named = _subjects(args, engine, problem)
+        if not named:
+            return 0
+        names = list(named.values())
+        jobs = [engine.job(problem, program, ()) for program in named]
+        _build(
+            engine,
+            [*jobs, engine.job(problem, reference, ())],
+            [*(each[0] for each in names), "the reference"],
+        )
+        print(
+            f"stressing {count(len(jobs), 'distinct program')} for up to {args.time:g} s, seed {seed}",
+            flush=True,
+        )
+        try:
+            found = stress.search(dict(enumerate(jobs)), args.time)
+        except BrokenProblem as error:
+            print(
+                f"The problem itself is at fault on this input:\n{block(error.input, max_lines=100)}",
+                flush=True,
+            )
+            raise
+        shrunk = []
+        for index, example in stress.shrink_all(jobs, found, args.shrink_time):
+            _show(engine, names[index], example)
+            shrunk.append(example)
+        broken = sum(len(names[index]) for index in found)
+        print(
+            f"\n{broken} of {count(sum(map(len, names)), 'program')} broken; "
+            f"{count(len(stress.distinct), 'input')} tried"
+        )
+        if found and not problem.validators:
+            print("There is no validator, so inputs were shrunk only through the generator's arguments.")
+        if found and args.add:
+            _add(stress, [jobs[index] for index in found], [*shrunk, *found.values()])
+    return 1 if found else 0
