@@ -107,6 +107,12 @@ def test_other_protocols(protocol, reply, verdict, fraction, message):
     assert message in result.message
 
 
+@pytest.mark.parametrize("full", [None, F(0)])
+def test_points_on_a_test_that_is_worth_nothing_only_pass_or_fail(full):
+    replies = Reply(7, stderr=b"points 25\n"), Reply(7, stderr=b"points 0\n")
+    assert [read("testlib", reply, "points", full).verdict for reply in replies] == ["AC", "WA"]
+
+
 def test_arguments_follow_the_protocols_own_unless_they_place_the_files():
     case = Case("", "", args=("late",))
     added = arguments(Tool(PROGRAM, "kattis", ("early",)), case)
