@@ -41,9 +41,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--shrink-time",
         type=_seconds,
-        default=20,
+        default=10,
         metavar="SECONDS",
-        help="at most, for each program (default: 20)",
+        help="at most, for each program (default: 10)",
     )
     add("--generate", action="append", metavar="ARGS", help="a call to use in place of those under 'stress:'")
     add("--seed", type=int, metavar="N", help="repeat an earlier search")

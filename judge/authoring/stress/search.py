@@ -1,9 +1,11 @@
 """Run programs on generated inputs until they break, then shrink what broke them."""
 
+import itertools
 import random
 import shlex
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from judge.authoring import setter
@@ -25,9 +27,17 @@ _ROUND = 16
 
 
 @dataclass(frozen=True, slots=True)
+class _Trial:
+    input: bytes
+    case: Case
+    call: Call
+    values: Values
+    arguments: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Counterexample:
     input: bytes
-    group: Group
     case: Case
     outcome: Outcome
     call: Call
@@ -49,7 +59,6 @@ class Stress:
     problem: Problem
     calls: Sequence[Call]
     seed: int
-    tried: int = 0
     distinct: set[str] = field(default_factory=set)
     _groups: dict[str, Group | str] = field(default_factory=dict)
     _answers: dict[str, str] = field(default_factory=dict)
@@ -77,47 +86,6 @@ class Stress:
             raise BrokenProblem(f"judging fails with {verdict_and_message(outcome)}", data)
         return None if outcome.verdict == Verdict.AC else outcome
 
-    def _try_call(
-        self,
-        worker: Worker,
-        jobs: dict[int, Job],
-        found: dict[int, Counterexample],
-        draw: tuple[Call, Values, int],
-    ) -> dict[int, Counterexample]:
-        call, values, seed = draw
-        arguments = call.arguments(values, seed)
-        data = normalise(setter.generate(worker, self.problem, arguments))
-        digest = self.engine.store.put(data)
-        if digest in self.distinct:
-            return {}
-        self.distinct.add(digest)
-
-        def admitted() -> Group:
-            if isinstance(group := self._group_of(worker, data), str):
-                raise UserError(
-                    f"{self.problem.path}: the generator call '{shlex.join(arguments)}' makes an "
-                    f"input that is refused: {group}. Mend the generator, or narrow the call."
-                )
-            return group
-
-        # The validator runs only when something fails: it costs as much as all the rest.
-        new = {}
-        groups = setter.scored_groups(self.problem)
-        is_uniform = (
-            len({(test.case.checker, test.case.args) for group in groups for test in group.tests}) == 1
-        )
-        try:
-            case = self._case(worker, data, groups[0] if is_uniform else admitted())
-            for index, job in jobs.items():
-                if index not in found and (outcome := self.failure(worker, job, case, data)):
-                    new[index] = Counterexample(data, admitted(), case, outcome, call, values, arguments)
-        except BrokenProblem as error:
-            admitted()
-            raise BrokenProblem(f"{error} (generator call '{shlex.join(arguments)}')", data) from None
-        if new and self.problem.reference:
-            self._trust_reference(worker, case, data)
-        return new
-
     def _trust_reference(self, worker: Worker, case: Case, data: bytes) -> None:
         """An input that the reference cannot pass is nobody else's fault."""
         assert self.problem.reference is not None
@@ -125,24 +93,76 @@ class Stress:
         if outcome := self.failure(worker, job, case, data):
             raise BrokenProblem(f"the reference itself gets {verdict_and_message(outcome)}", data)
 
+    def _admitted(self, worker: Worker, data: bytes, arguments: tuple[str, ...]) -> Group:
+        if isinstance(group := self._group_of(worker, data), str):
+            raise UserError(
+                f"{self.problem.path}: the generator call '{shlex.join(arguments)}' makes an input that is "
+                f"refused: {group}. Mend the generator, or narrow the call."
+            )
+        return group
+
+    @contextmanager
+    def _blaming(self, worker: Worker, data: bytes, arguments: tuple[str, ...]) -> Iterator[None]:
+        """When the reference or the checker fails, an invalid input is the first suspect."""
+        try:
+            yield
+        except BrokenProblem as error:
+            self._admitted(worker, data, arguments)
+            raise BrokenProblem(f"generator call '{shlex.join(arguments)}': {error}", data) from None
+
+    def _make_trial(self, worker: Worker, call: Call, values: Values, seed: int) -> _Trial:
+        arguments = call.arguments(values, seed)
+        data = normalise(setter.generate(worker, self.problem, arguments))
+        groups = setter.scored_groups(self.problem)
+        # Unless the group decides the checker, the validator waits for a failure: it would halve the pace.
+        is_uniform = (
+            len({(test.case.checker, test.case.args) for group in groups for test in group.tests}) < 2
+        )
+        with self._blaming(worker, data, arguments):
+            case = self._case(
+                worker, data, groups[0] if is_uniform else self._admitted(worker, data, arguments)
+            )
+        return _Trial(data, case, call, values, arguments)
+
+    def _first_failure(self, worker: Worker, job: Job, trials: Sequence[_Trial]) -> Counterexample | None:
+        for trial in trials:
+            with self._blaming(worker, trial.input, trial.arguments):
+                if outcome := self.failure(worker, job, trial.case, trial.input):
+                    self._admitted(worker, trial.input, trial.arguments)
+                    self._trust_reference(worker, trial.case, trial.input)
+                    return Counterexample(
+                        trial.input, trial.case, outcome, trial.call, trial.values, trial.arguments
+                    )
+        return None
+
     def search(self, jobs: dict[int, Job], seconds: float) -> dict[int, Counterexample]:
+        """In rounds: make some inputs, then give each program all of them while its sandbox is open."""
         source = random.Random(self.seed)
+        calls = itertools.cycle(self.calls)
         deadline = time.monotonic() + seconds
         found: dict[int, Counterexample] = {}
+        trials: list[_Trial] = []
 
-        def attempt(worker: Worker, draw: tuple[Call, Values, int]) -> dict[int, Counterexample] | None:
-            if self.distinct and time.monotonic() > deadline:
-                return None
-            return self._try_call(worker, jobs, found, draw)
+        def make(worker: Worker, draw: tuple[Call, Values, int]) -> _Trial | None:
+            is_late = self.distinct and time.monotonic() > deadline
+            return None if is_late else self._make_trial(worker, *draw)
 
-        while len(found) < len(jobs) and (not self.tried or time.monotonic() < deadline):
-            calls = [self.calls[(self.tried + step) % len(self.calls)] for step in range(_ROUND)]
-            draws = [(call, call.draw(source), source.randrange(MAX_SEED)) for call in calls]
-            results = [new for new in self.engine.map(attempt, draws) if new is not None]
-            self.tried += len(results)
-            for index in {index for new in results for index in new}:
-                examples = [new[index] for new in results if index in new]
-                found[index] = min(examples, key=lambda example: size_of(example.input))
+        while (unbroken := [index for index in jobs if index not in found]) and (
+            not self.distinct or time.monotonic() < deadline
+        ):
+            draws = [
+                (call, call.draw(source), source.randrange(MAX_SEED))
+                for call in itertools.islice(calls, _ROUND)
+            ]
+            made = {trial.case.input: trial for trial in self.engine.map(make, draws) if trial}
+            trials[:] = sorted(
+                (made[key] for key in made.keys() - self.distinct), key=lambda t: size_of(t.input)
+            )
+            self.distinct |= made.keys()
+            examples = self.engine.map(
+                lambda worker, index: self._first_failure(worker, jobs[index], trials), unbroken
+            )
+            found |= {index: example for index, example in zip(unbroken, examples, strict=True) if example}
         return found
 
     def shrink(
@@ -170,7 +190,7 @@ class Stress:
             except BrokenProblem:
                 # More likely a gap in the validator than a fault of the problem: no generator made this.
                 return False
-            best = replace(found, input=data, group=group, case=case, outcome=outcome)
+            best = replace(found, input=data, case=case, outcome=outcome)
             return True
 
         def improves(data: bytes) -> bool:

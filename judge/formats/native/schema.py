@@ -1,4 +1,4 @@
-"""The keys of problem.yaml. The docstrings become the JSON Schema's help for editors."""
+"""The keys of problem.yaml. Their help texts go into the JSON Schema, for editors."""
 
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Literal

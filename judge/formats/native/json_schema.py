@@ -1,0 +1,34 @@
+"""The JSON Schema of problem.yaml. `python -m judge.formats.native.json_schema` prints it."""
+
+import json
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema
+
+from judge.formats.native.schema import ProblemKeys
+
+
+class _ForEditors(GenerateJsonSchema):
+    """Leaves out what only describes the Python side: nulls, defaults and field titles."""
+
+    def nullable_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def render() -> str:
+    schema = ProblemKeys.model_json_schema(schema_generator=_ForEditors)
+    validator = schema["properties"]["validator"]
+    listed = {key: validator.pop(key) for key in ("type", "items")}
+    validator["anyOf"] = [listed["items"], listed]
+    schema = {"$schema": _ForEditors.schema_dialect, **schema, "title": "problem.yaml"}
+    return json.dumps(schema, indent=2) + "\n"
+
+
+if __name__ == "__main__":
+    print(render(), end="")
