@@ -99,6 +99,14 @@ class Link:
     def reader_ended(self) -> None:
         self._unheard, self._pending = True, b""
 
+    def flows_backwards(self) -> bool:
+        """Whether the side that should read this FIFO has written into it instead."""
+        if self.size or not self.sink.path or not self.relayed:
+            return False
+        poll = select.poll()
+        poll.register(self.sink.reader, select.POLLIN)
+        return any(events & select.POLLIN for _, events in poll.poll(0))
+
     def awaited(self) -> tuple[int, int] | None:
         if self._pending:
             return self.sink.writer, select.POLLOUT
@@ -130,7 +138,9 @@ class Side:
     collect: Callable[[], bool]  # called once it has ended; True if the other side no longer matters
 
 
-Ending = Literal["", "interactor settled it", "interactor hung", "program flooded", "too long to relay"]
+Ending = Literal[
+    "", "interactor settled it", "interactor hung", "program flooded", "too long to relay", "backwards"
+]
 
 
 def converse(
@@ -143,6 +153,7 @@ def converse(
     output_bytes: int,
     patience_s: float,
     short_only: bool,
+    may_be_backwards: bool,
 ) -> Ending:
     """Waits for both sides, and says why it stopped the program if it did.
 
@@ -164,6 +175,7 @@ def converse(
         for link, (descriptor, _) in awaited.items():
             if descriptor in ready:
                 link.advance(transcript)
+        backwards = may_be_backwards and any(link.flows_backwards() for link in links)
         reason: Ending = ""
         for side in [side for side in running if side.ended in ready]:
             written, read = running.pop(side)
@@ -173,7 +185,9 @@ def converse(
             read.reader_ended()
             if side is program:
                 deadline = time.monotonic() + patience_s
-        if from_program.size > output_bytes:
+        if backwards:
+            reason = "backwards"
+        elif from_program.size > output_bytes:
             reason = reason or "program flooded"
         elif short_only and len(running) == 2 and _is_long(links):
             reason = "too long to relay"

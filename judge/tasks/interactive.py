@@ -26,7 +26,7 @@ from judge.tasks.tools import Feedback
 if TYPE_CHECKING:
     from judge.tasks.worker import Worker
 
-Route = Literal["relay if short", "relay", "direct"]
+Route = Literal["relay if short", "relay", "relay backwards", "direct"]
 
 _PATIENCE_S = TOOL_LIMITS.wall_s
 _SLOW_PARTNER = 0.1  # of the wall limit
@@ -51,8 +51,11 @@ class _Meeting:
     def _links(self, route: Route, opened: ExitStack) -> tuple[Link, Link]:
         scratch = self.runner.box.scratch if _by_name(self.tool) else None
         hears, says = self.partner.fifos or (None, None)
+        ends = [(protocols.TO_PROGRAM, says), (protocols.FROM_PROGRAM, hears)]
+        if route == "relay backwards":
+            ends.reverse()
         links = []
-        for mark, name, theirs in ((">", protocols.TO_PROGRAM, says), ("<", protocols.FROM_PROGRAM, hears)):
+        for mark, (name, theirs) in zip("><", ends, strict=True):
             own = far = Pipe(theirs)
             opened.callback(far.close)
             if route != "direct":
@@ -94,6 +97,7 @@ class _Meeting:
                     output_bytes=limits.output_bytes,
                     patience_s=_PATIENCE_S,
                     short_only=route == "relay if short",
+                    may_be_backwards=route == "relay" and _by_name(self.tool) and not extra_wall_s,
                 )
             except BaseException:
                 # A box with a run still in it would answer the next test with this one's facts.
@@ -142,12 +146,16 @@ def run(worker: "Worker", job: Job, case: Case, feedback: Feedback | None = None
     # Two boxes cannot share a FIFO, so when both sides need one the judge is always between them.
     route: Route = "relay" if _by_name(tool) else "relay if short"
     recorded = last = meet(route)
+    if _by_name(tool) and last.ending in ("backwards", "interactor hung"):
+        # On CMS a FIFO has no direction, and older tasks use each the other way round.
+        route = "relay backwards"
+        last = meet(route)
     if last.ending == "too long to relay":
         route = "direct"
         last = meet(route)
     if last.facts.stopped == "wall" and last.partner_cpu_s > _SLOW_PARTNER * job.limits.wall_s:
         # The program may have spent its wall time waiting for the other side to think.
-        route = "direct" if route == "direct" else "relay"
+        route = "relay" if route == "relay if short" else route
         last = meet(route, TOOL_LIMITS.time_s)
     if route == "direct" and last.said.verdict is Verdict.JE:
         # Only a relay can count the output, and a flood that broke the interactor is the program's fault.

@@ -184,15 +184,17 @@ def test_a_testlib_interactor_is_followed_by_the_checker(grade):
     assert marks(results) == ECHOED
 
 
-def test_a_cms_manager_and_a_program_that_both_open_pipes_by_name(grade):
-    opens = "import sys\nsays = open(sys.argv[2], 'w')\nhears = open(sys.argv[1])\nprint('debugging')\n"
-    results = grade(
-        SECRETS | {"manager.c": READ + MANAGER},
-        ECHOES
-        | {"right/task.py": opens + "says.write(hears.readline())\nsays.close()", "five/task.py": opens},
-        settings="interactor: {file: manager.c, protocol: cms, args: [fifo_io]}",
-    )
-    assert marks(results) == ECHOED | {"five": ("WA", 0)}
+@pytest.mark.parametrize(("to", "back"), [(1, 2), (2, 1)], ids=["current", "older"])
+def test_a_cms_manager_and_a_program_that_both_open_pipes_by_name(grade, to, back):
+    manager = MANAGER.replace('[1], "r"', f'[{to}], "r"').replace('[2], "w"', f'[{back}], "w"')
+    opens = f"import sys\nsays = open(sys.argv[{back}], 'w')\nhears = open(sys.argv[{to}])\nprint('debug')\n"
+    programs = {
+        "right/task.py": opens + "says.write(hears.readline())\nsays.close()",
+        "five/task.py": opens + "says.write('5')\nsays.close()",
+    }
+    settings = "interactor: {file: manager.c, protocol: cms, args: [fifo_io]}"
+    results = grade(SECRETS | {"manager.c": READ + manager}, ECHOES | programs, settings=settings)
+    assert marks(results) == ECHOED
 
 
 # The program encodes a number in letters, then decodes it in a run that remembers nothing.
