@@ -80,11 +80,14 @@ def _groups(package: Package, meta: Metadata, is_tree: bool) -> tuple[Group, ...
     if loose := [name for name in package.names("data") if name.endswith(".in")]:
         raise package.error(loose[0], "would not be used. Move it into data/sample or data/secret.")
     if not any(group.name.startswith("secret") for group in groups):
-        if package.has("generators/generators.yaml") or not groups:
-            raise package.error(
-                "data/secret", "holds no tests. If the package generates them, do that first (bt generate)."
-            )
-        package.notes.append(f"{package.where('data/secret')} holds no tests, so the samples alone decide.")
+        empty = f"{package.where('data/secret')}: holds no tests"
+        if not groups:
+            raise UserError(f"{empty}. If the package generates them, do that first (bt generate).")
+        if package.has("generators/generators.yaml"):
+            where = f"{empty}; `bt generate` may make them. Until then"
+            package.waive("secret", where, "secret tests that are not generated", "the samples alone decide")
+        else:
+            package.notes.append(f"{empty}, so the samples alone decide.")
     shown = testdata.may_show_samples(package, meta)
     groups = tuple(replace(group, sample=shown and group.name.startswith("sample")) for group in groups)
     return tuple(map(with_full_scores, groups)) if meta.gives_scores else groups
