@@ -42,7 +42,7 @@ def placeholders(toolchain: Toolchain, box: Box, memory_bytes: int) -> dict[str,
         "memory_mb": memory_mb,
         "soft_memory_mb": max(1, memory_mb * 4 // 5),
         "stack_mb": min(stack_mb, 1024),
-        "stack_kb": stack_mb * 1024,
+        "stack_kb": min(stack_mb, 1024) * 1024,
     }
 
 
