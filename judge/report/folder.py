@@ -27,7 +27,8 @@ def check_destination(out: Path) -> None:
         raise UserError(f"{existing}: you may not write to this folder. Choose another --out.")
     if existing != out:
         return
-    is_report = (out / swap.WORK).is_dir()
+    names = set(os.listdir(out))  # one look, since another writer may be filling the folder
+    is_report = swap.WORK in names
     try:
         if (out / RESULTS).is_file():
             (stored.check_format if is_report else stored.read)(out / RESULTS)
@@ -36,7 +37,7 @@ def check_destination(out: Path) -> None:
         raise
     except UserError:
         pass
-    if not is_report and (others := sorted(set(os.listdir(out)) - _CLUTTER - {swap.WORK})):
+    if not is_report and (others := sorted(names - _CLUTTER)):
         raise UserError(
             f"{out}: is not a report, and already holds {others[0]}. "
             "Give --out a new or empty folder, or an earlier report."

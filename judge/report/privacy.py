@@ -40,20 +40,12 @@ def _open_tests(column: Column, patterns: Sequence[str]) -> dict[str, TestInfo]:
     }
 
 
-def _test(test: TestResult, is_open: bool) -> TestResult:
+def _test(number: int, test: TestResult, is_open: bool) -> TestResult:
     # A checker that crashed may have printed its own code.
     if not is_open or test.verdict is Verdict.JE:
-        return TestResult(
-            test.name,
-            test.group,
-            test.verdict,
-            0,
-            test.cpu_s,
-            test.wall_s,
-            test.memory_mib,
-            "",
-            runs=test.runs,
-        )
+        name = test.name if is_open else f"#{number}"  # a name such as `n-is-zero` gives the input away
+        measured = test.cpu_s, test.wall_s, test.memory_mib
+        return TestResult(name, test.group, test.verdict, 0, *measured, "", runs=test.runs)
     return TestResult(
         test.name,
         test.group,
@@ -83,7 +75,7 @@ def _submission(whole: SubmissionResult, opened: dict[str, TestInfo]) -> Submiss
         verdict=whole.verdict,
         score=whole.score,
         max_score=whole.max_score,
-        tests=tuple(_test(test, test.name in opened) for test in whole.tests),
+        tests=tuple(_test(number, test, test.name in opened) for number, test in enumerate(whole.tests, 1)),
         message=JUDGE_ERROR if failed else whole.message if whole.verdict is Verdict.CE else "",
         compiler_output="" if failed else whole.compiler_output,
         groups=whole.groups,

@@ -72,6 +72,13 @@ def most_failed(tests: Iterable[Failures]) -> list[Failures]:
     return sorted((test for test in tests if test.failed), key=lambda test: -test.failed)[:MOST_FAILED]
 
 
+def verdicts(column: Column) -> set[Verdict]:
+    """Those that the heat map shows. A submission with no tests is drawn as skipped."""
+    work = [cell.submission for cell in column.cells if cell.submission]
+    untested = {Verdict.SKIP for each in work if not each.tests}
+    return untested | {test.verdict for each in work for test in each.tests}
+
+
 def applied_limits(column: Column) -> dict[AppliedLimits, list[str]]:
     """The languages that ran under each set of limits."""
     languages = defaultdict(set)
@@ -95,11 +102,17 @@ class Attention:
         self.judge_errors = [(c, each) for c in cells for each in c.submissions if each.verdict is Verdict.JE]
         self.adjusted = [cell for cell in cells if cell.adjusted]
         self.adjusted_totals = [row for row in board.rows if row.reasons and row.total is not None]
-        self.disputed = [flag for flag in results.flags if flag.kind == "disputed-answer"]
-        self.identical = [flag for flag in results.flags if flag.kind == "identical-sources"]
-        self.zeros: list[Flag] = [
-            flag for flag in results.flags if flag.kind not in ("disputed-answer", "identical-sources")
-        ]
+        self.disputed: list[Flag] = []
+        self.identical: list[Flag] = []
+        self.unchecked: list[Flag] = []
+        self.zeros: list[Flag] = []
+        lists = {
+            "disputed-answer": self.disputed,
+            "identical-sources": self.identical,
+            "review-failed": self.unchecked,
+        }
+        for flag in results.flags:
+            lists.get(flag.kind, self.zeros).append(flag)
         self.reruns: list[tuple[Cell, TestResult]] = [
             (cell, test) for cell in cells for each in cell.submissions for test in each.tests if test.runs
         ]
@@ -107,4 +120,4 @@ class Attention:
 
     @property
     def to_check(self) -> int:
-        return len(self.judge_errors) + len(self.zeros) + len(self.disputed) + len(self.identical)
+        return sum(map(len, (self.judge_errors, self.zeros, self.disputed, self.identical, self.unchecked)))

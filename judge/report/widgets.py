@@ -72,7 +72,9 @@ def test_row(test: TestResult, limits: AppliedLimits, column: Column | None, hid
     """`column` is given on the teacher's page, where the heat map links to the row."""
     verdict = test.verdict
     number = column.numbers.get(test.name) if column else None
-    start = f'<tr id="{column.anchor}/{number}">' if column and number else "<tr>"
+    start = '<tr><th scope="row">'
+    if column and number:
+        start = f'<tr id="{column.anchor}/{number}"><th scope="row"><small>#{number}</small> '
     time = memory = message = ""
     if verdict is not Verdict.SKIP:
         time, memory = time_gauge(test.cpu_s, limits.time_s), memory_gauge(test.memory_mib, limits.memory_mib)
@@ -82,10 +84,10 @@ def test_row(test: TestResult, limits: AppliedLimits, column: Column | None, hid
         message += f"<b>{points(100 * test.fraction, 100)}%</b> "
     if test.message:
         message += escape(test.message)
-    elif hidden and verdict is not Verdict.AC:
+    elif hidden:
         message += f'<span class="quiet">{VERDICTS[verdict][0]} · hidden test</span>'
     return Markup(
-        f'{start}<th scope="row">{escape(test.name)}</th><td>{badge(verdict)}</td>'
+        f"{start}{escape(test.name)}</th><td>{badge(verdict)}</td>"
         f"<td>{time}</td><td>{memory}</td><td>{message}</td></tr>"
     )
 

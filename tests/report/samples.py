@@ -127,6 +127,7 @@ def small_class():
         grades=(Grade("Ελληνικό Όνομα", 60, 200, late),),
         flags=(
             Flag("prompt", "sum", ("prompt",), "prints a prompt", "Enter N: 3", "sample/1", 100),
+            Flag("review-failed", "", (), "the search for trivial causes failed"),
             Flag("identical-sources", "sum", ("correct", "prompt"), "same text as correct"),
             Flag("disputed-answer", "sum", ("off-by-one", "prompt"), "two agree on 4", test="main/4"),
         ),

@@ -157,11 +157,12 @@ def test_statements_in_two_languages(written, visit):
     assert page.locator(".statement:visible h3").all_inner_texts() == ["Άθροισμα"]
 
 
-@pytest.mark.parametrize(
-    ("name", "section", "facts"),
-    [
+def test_each_section_gives_its_facts(written, visit):
+    page = visit(written / "index.html")
+    for name, section, facts in [
         ("review", "judge-errors", ["checker-crash", "the checker crashed"]),
         ("review", "zeros", ["prompt", "Enter N: 3", "Would score 100"]),
+        ("review", "unchecked", ["the search for trivial causes failed"]),
         ("review", "disputed", ["main/4", "off-by-one, prompt"]),
         ("review", "identical", ["correct, prompt"]),
         ("review", "changes", ["87.5", "62.5", "test main/4: AC -> WA"]),
@@ -175,11 +176,11 @@ def test_statements_in_two_languages(written, visit):
         ("setup", "machines", ["Example CPU", "namespaces"]),
         ("author-correct", "guess", ["1.040 s", "0.930 s", "↻ rerun"]),
         ("author-Ελληνικό-Όνομα", "guess", ["Compile error", "1: error", "return puts"]),
-    ],
-)
-def test_the_teacher_sees(written, visit, name, section, facts):
-    text = visit(written / f"pages/{name}.html").inner_text(f"#{section}")
-    assert [fact for fact in facts if fact not in text] == []
+    ]:
+        if unquote(page.url).rpartition("/")[2] != f"{name}.html":
+            page.goto((written / f"pages/{name}.html").as_uri())
+        text = page.inner_text(f"#{section}")
+        assert [fact for fact in facts if fact not in text] == [], section
 
 
 def contrast(page):

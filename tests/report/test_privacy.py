@@ -54,7 +54,8 @@ def test_a_hidden_test_shows_verdict_time_and_memory_alone(verdict):
     results = telling_on("main/2", verdict)
     assert shown(results) == []
     page = report.student_page(results, "student")
-    assert all(fact in page for fact in (f">{verdict}</abbr>", "0.777 s", "1.111 s", "16.0 MB"))
+    assert "main/2" not in page
+    assert all(fact in page for fact in (">#3<", f">{verdict}</abbr>", "0.777 s", "1.111 s", "16.0 MB"))
 
 
 def test_a_sample_shows_all_but_the_teachers_part():
