@@ -5,7 +5,7 @@ import time
 
 from judge.base.errors import JudgeError
 from judge.base.text import count, one_line
-from judge.cli import options
+from judge.cli import cluster, options
 from judge.cli.table import print_table
 from judge.grading import Engine
 from judge.languages import Language
@@ -24,6 +24,7 @@ _SPIN = b"for _ in range(12_000_000): pass\n"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_engine_options(parser)
+    cluster.add_options(parser)
 
 
 def _try_language(worker: Worker, language: Language) -> list[str]:
@@ -58,6 +59,8 @@ def _try_cores(engine: Engine) -> str:
 
 def run(args: argparse.Namespace) -> int:
     with options.open_engine(args) as engine:
+        if remote := cluster.attach(args, engine):
+            return cluster.show_workers(remote)
         sandbox, machine = engine.machine.sandbox, engine.machine.info()
         print(f"Sandbox:  {_MODES[sandbox.mode]}")
         for mode, reason in sandbox.refused.items():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge import formats, gradebook, report
 from judge.base.errors import JudgeError, UserError
-from judge.cli import options, summary
+from judge.cli import cluster, options, summary
 from judge.cli.progress import show_progress
 from judge.grading import Engine
 from judge.grading.results import grade
@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--no-course", action="store_true", help="use no course file, even if the last grading did")
     add("--no-shortcuts", action="store_true", help="no static linking and no precompiled header")
     options.add_engine_options(parser)
+    cluster.add_options(parser)
 
 
 def _name_of(path: Path) -> str:
@@ -90,8 +91,9 @@ def run(args: argparse.Namespace) -> int:
     course = gradebook.open_course(args.course, args.roster, out, previous, forget=args.no_course)
     packages, known = _package_paths(args)
     with options.open_engine(args, [*args.paths, *packages, out]) as engine:
+        remote = cluster.attach(args, engine, [*args.paths, *packages, out])
         try:
-            results = _grade(args, engine, packages, known, course)
+            results = cluster.account(_grade(args, engine, packages, known, course), engine, remote)
         except JudgeError as error:  # status 1 would promise a report
             raise UserError(str(error)) from None
     if previous:

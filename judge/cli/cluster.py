@@ -1,0 +1,131 @@
+"""What `judge grade` and `judge doctor` do for --cluster. Without it, nothing here imports Dask."""
+
+import argparse
+import importlib.util
+import math
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from judge.base.errors import UserError
+from judge.base.text import one_line
+from judge.cli.table import print_table
+from judge.executors.register import Register
+from judge.grading import Engine
+from judge.model.results import Results
+from judge.model.submission import Notice
+from judge.sandbox.detect import MODES
+
+if TYPE_CHECKING:
+    from judge.executors.cluster.executor import ClusterExecutor
+
+_DEFAULT_WAIT_S = 60
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 < (seconds := float(text.removesuffix("s"))) < math.inf:
+            return seconds
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds above 0")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("many machines").add_argument
+    add(
+        "--cluster", metavar="ADDRESS", help="use the workers of this Dask scheduler, such as tls://host:8786"
+    )
+    add(
+        "--tls-ca-file",
+        type=Path,
+        metavar="FILE",
+        help="the authority that signed the cluster's certificates",
+    )
+    add("--tls-cert", type=Path, metavar="FILE", help="this machine's certificate")
+    add("--tls-key", type=Path, metavar="FILE", help="its private key")
+    add("--trusted-network", action="store_true", help="allow an unencrypted address beyond this machine")
+    add(
+        "--cluster-wait",
+        type=_seconds,
+        metavar="SECONDS",
+        help=f"give up after this long with no scheduler or no usable worker (default: {_DEFAULT_WAIT_S})",
+    )
+
+
+def _say(message: str) -> None:
+    print(one_line(message), file=sys.stderr, flush=True)
+
+
+def attach(
+    args: argparse.Namespace, engine: Engine, private: Iterable[Path] = ()
+) -> "ClusterExecutor | None":
+    """With --cluster, connect and send the engine's jobs there. The engine closes the connection."""
+    if args.cluster is None:
+        for name in ("tls_ca_file", "tls_cert", "tls_key", "trusted_network", "cluster_wait"):
+            if getattr(args, name):
+                raise UserError(f"--{name.replace('_', '-')} has no use without --cluster ADDRESS.")
+        return None
+    if importlib.util.find_spec("distributed") is None:
+        raise UserError(
+            "--cluster needs Dask, which is not installed. In judge's folder, with its environment active, "
+            "run: pip install '.[cluster]'"
+        )
+    from judge.executors.cluster.executor import ClusterExecutor
+    from judge.executors.cluster.settings import Settings
+
+    wait_s = args.cluster_wait or _DEFAULT_WAIT_S
+    settings = Settings(
+        args.cluster, wait_s, args.trusted_network, args.tls_ca_file, args.tls_cert, args.tls_key
+    )
+    engine.executor = executor = ClusterExecutor(engine.machine, settings, (args.problems, *private), _say)
+    return executor
+
+
+def account(results: Results, engine: Engine, executor: "ClusterExecutor | None") -> Results:
+    """Add what befell the workers, and the machines behind cached results, even in a local grading."""
+    names = {test.machine for submission in results.submissions for test in submission.tests}
+    earlier = names - {"", *(machine.name for machine in results.machines)}
+    if not earlier and not executor:
+        return results
+    machines = (*results.machines, *Register(engine.store, engine.machine.info()).describe(earlier))
+    messages = executor.events() if executor else []
+    models = sorted({machine.cpu for machine in machines if machine.name in names})
+    if executor and (warning := executor.unlike_cpus()):
+        messages.append(warning)
+    elif len(models) > 1:
+        messages.append(
+            f"The results come from unlike CPUs ({'; '.join(models)}). --fresh runs every test again."
+        )
+    return replace(
+        results,
+        machines=machines,
+        sandbox=max((m.sandbox for m in machines), key=[*MODES, "none"].index, default=results.sandbox),
+        notices=(*results.notices, *(Notice("cluster", message) for message in messages)),
+    )
+
+
+def show_workers(executor: "ClusterExecutor") -> int:
+    """Prints what `judge doctor` found, and returns its exit status."""
+    findings = executor.survey()
+    fastest = min((finding.seconds for finding in findings if finding.seconds), default=1)
+    rows = [["worker", "state", "machine", "runs at once", "sandbox", "time", "CPU"]]
+    faults = []
+    for finding in findings:
+        if machine := finding.machine:
+            time = f"{finding.seconds / fastest:.2f}" if finding.seconds else "-"
+            state = f"not for {', '.join(finding.faults)}" if finding.faults else "ok"
+            rows.append(
+                [finding.worker, state, machine.name, str(finding.slots), machine.sandbox, time, machine.cpu]
+            )
+        else:
+            rows.append([finding.worker, "left out", *"-----"])
+        faults += [
+            f"{finding.worker}: {fault}" for fault in (finding.left_out, *finding.faults.values()) if fault
+        ]
+    print_table(rows, right=(3, 5))
+    for line in filter(None, (*faults, executor.unlike_cpus())):
+        print(one_line(line))
+    return int(bool(faults))

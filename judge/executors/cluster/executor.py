@@ -1,0 +1,113 @@
+"""The Executor for a cluster. Its work happens on an event loop in a thread of its own."""
+
+import asyncio
+import contextlib
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Coroutine, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from judge.base.errors import JudgeError
+from judge.executors.base import Sink
+from judge.executors.cluster.backlog import Backlog
+from judge.executors.cluster.dispatch import Dispatcher
+from judge.executors.cluster.fleet import Fleet
+from judge.executors.cluster.members import unlike_cpus
+from judge.executors.cluster.messages import Terms
+from judge.executors.cluster.settings import Settings
+from judge.executors.cluster.shipping import programs_of
+from judge.executors.cluster.survey import Finding, survey
+from judge.executors.register import Register
+from judge.model.job import Job, Program
+from judge.model.results import MachineInfo
+from judge.tasks import Machine
+from judge.tasks.header import opens_with_header
+
+T = TypeVar("T")
+
+
+class ClusterExecutor:
+    def __init__(
+        self, machine: Machine, settings: Settings, private: Iterable[Path], say: Callable[[str], None]
+    ) -> None:
+        """Connects, or raises UserError. `machine` is the reference that workers must match."""
+        self._machine = machine
+        self._settings = settings
+        self._say = say
+        self._said: dict[str, None] = {}
+        self._closed = False
+        secrets = (machine.store.root, *private, *filter(None, (settings.key, settings.cert)))
+        terms = Terms(
+            tuple(machine.languages), machine.fresh, machine.shortcuts, tuple(map(Path.resolve, secrets))
+        )
+        self._fleet = Fleet(settings, terms, Register(machine.store, machine.info()), self._say_once)
+        self._backlog = Backlog()
+        self._dispatcher = Dispatcher(settings, self._fleet, self._backlog, machine.store)
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, name="cluster", daemon=True).start()
+        self._await(self._fleet.connect())
+
+    def _say_once(self, message: str) -> None:
+        if message not in self._said:
+            self._said[message] = None
+            self._say(message)
+
+    def _await(self, work: Coroutine[Any, Any, T]) -> T:
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            return future.result()
+        except BaseException:
+            future.cancel()
+            self.close()
+            raise
+
+    def submit(self, job: Job, sink: Sink) -> None:
+        for language in {program.language for program in programs_of(job)} - {"", *self._fleet.versions}:
+            self._fleet.versions[language] = self._machine.toolchain(language).version
+        self._backlog.add(job, sink)
+
+    def _uses_header(self, program: Program) -> bool:
+        language, read = self._machine.languages.get(program.language), self._machine.store.read
+        if language is None or not language.header:
+            return False
+        return opens_with_header(language, {file.name: read(file.digest) for file in program.files})
+
+    def _plan_headers(self) -> None:
+        """As on one machine: the header's build starts first, and work that does not need it goes next."""
+        waiting = self._backlog.waiting
+        users = {program for program in {job.program for job, _ in waiting} if self._uses_header(program)}
+        self._dispatcher.header_users = Counter(program.language for program in users)
+        later = [entry for entry in waiting if entry[0].program in users]
+        others = [entry for entry in waiting if entry[0].program not in users]
+        self._backlog.waiting = deque(later[:1] + others + later[1:])
+
+    def drain(self) -> None:
+        if self._backlog:
+            self._plan_headers()
+            self._await(self._dispatcher.drain())
+
+    def survey(self) -> list[Finding]:
+        versions = {}
+        for language in self._machine.languages:
+            with contextlib.suppress(JudgeError):
+                versions[language.id] = self._machine.toolchain(language.id).version
+        return self._await(survey(self._fleet, versions, self._settings.wait_s))
+
+    def machines(self) -> tuple[MachineInfo, ...]:
+        return tuple(sorted(self._dispatcher.used, key=lambda machine: machine.name))
+
+    def events(self) -> list[str]:
+        """All that was said of workers that were left out or lost."""
+        return list(self._said)
+
+    def unlike_cpus(self) -> str:
+        return unlike_cpus(self._fleet.times)
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            try:
+                asyncio.run_coroutine_threadsafe(self._fleet.close(), self._loop).result()
+            finally:
+                self._loop.call_soon_threadsafe(self._loop.stop)

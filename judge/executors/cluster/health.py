@@ -1,0 +1,50 @@
+"""Tell a worker's own trouble from a program's, and measure its speed."""
+
+import contextlib
+import shutil
+from collections.abc import Iterable
+
+from judge.base.errors import JudgeError
+from judge.executors.cluster.messages import Trouble
+from judge.languages import Languages
+from judge.model.job import MIB, Limits
+from judge.store import Store
+from judge.tasks import Machine, Worker
+
+_LEAST_FREE_BYTES = 32 * MIB
+
+# A chain of arithmetic and cached memory reads that no compiler can shorten.
+_YARDSTICK = b"""
+#include <stdio.h>
+static unsigned table[1 << 16];
+int main(void) {
+    unsigned x = 1;
+    for (int i = 0; i < 20000000; i++) {
+        x = x * 1664525u + 1013904223u + table[x >> 16];
+        table[i & 65535] ^= x;
+    }
+    printf("%u\\n", x);
+}
+"""
+
+
+def check_disk(store: Store) -> None:
+    if shutil.disk_usage(store.root).free < _LEAST_FREE_BYTES:
+        raise Trouble(f"the disk of its cache, {store.root.parent}, is full")
+
+
+def prove(machine: Machine, languages: Iterable[str]) -> None:
+    """Runs a known good program now. `machine` must be new, as one remembers what it has proved."""
+    with contextlib.closing(Worker(machine)) as worker:
+        for language in languages:
+            worker.prove(language, again=True)
+
+
+def measure(worker: Worker) -> float | None:
+    """CPU seconds for a fixed C program, the best of three; None where C does not work."""
+    program = Languages.load().program({"yardstick.c": _YARDSTICK}, worker.store, language="c")
+    try:
+        runs = [worker.run_tool(program, limits=Limits(30, 256 * MIB)) for _ in range(3)]
+    except JudgeError:
+        return None
+    return min((run.facts.cpu_s for run in runs if not run.failure), default=None)

@@ -1,0 +1,88 @@
+"""What the client and a worker say to each other.
+
+Messages travel as opaque bytes, so the scheduler never opens them, and only between identical copies of
+this code: `code_identity` is compared first, as plain text.
+"""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import judge
+from judge.languages import Language
+from judge.model.job import Build, Digest, Job, Outcome
+from judge.model.results import MachineInfo
+
+_RUN_BY_WORKERS = (
+    "base",
+    "checkers",
+    "executors",
+    "kit",
+    "languages",
+    "model",
+    "sandbox",
+    "scoring",
+    "store",
+    "tasks",
+)
+
+
+def code_identity() -> str:
+    """The version, and a digest of the files on disk: two checkouts may share a version number."""
+    package = Path(judge.__file__).parent
+    digest = hashlib.sha256()
+    for path in sorted(path for layer in _RUN_BY_WORKERS for path in (package / layer).rglob("[!.]*")):
+        if path.suffix in (".py", ".yaml", ".c", ".h"):
+            digest.update(b"%s\0%s\0" % (bytes(path.relative_to(package)), path.read_bytes()))
+    return f"{judge.__version__} (code {digest.hexdigest()[:10]})"
+
+
+class Trouble(Exception):
+    """A worker cannot be trusted with work just now. The text completes 'It is left out: ...'."""
+
+
+class Forgotten(Exception):
+    """The worker does not know this client any more: it restarted, or was idle for long."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the client holds every worker to."""
+
+    languages: tuple[Language, ...]
+    fresh: bool
+    shortcuts: bool
+    private: tuple[Path, ...]  # the client's own secrets, should the worker share its disk
+
+
+@dataclass(frozen=True)
+class Profile:
+    info: MachineInfo
+    boot: str  # the same for all processes under one running kernel
+    cache: str  # the same for all processes that share a cache
+    cores: frozenset[str]
+    slots: int  # runs at once: no more than its cores, nor than its threads
+
+
+@dataclass(frozen=True)
+class Piece:
+    digest: Digest
+    offset: int
+    data: bytes
+    last: bool
+
+
+@dataclass(frozen=True)
+class Batch:
+    job: Job  # with the cases to run now
+    seconds: float  # no case starts after this long, but for the first
+    sources: tuple[bytes, ...]  # small files ride along
+    header_users: int  # compiles that a precompiled header would serve here
+
+
+@dataclass
+class Answer:
+    build: Build
+    outcomes: list[Outcome] = field(default_factory=list)  # of the batch's first cases, in order
+    outputs: dict[Digest, bytes] = field(default_factory=dict)
+    seconds: float = 0  # spent on the cases
