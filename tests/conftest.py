@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from tests.support import run_judge
+from tests.support import require, run_judge
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -42,3 +42,24 @@ def engine(store, languages):
 def judge(tmp_path):
     """Runs the real command in the test's own folder."""
     return lambda *words, **options: run_judge(*words, **{"cwd": tmp_path, **options})
+
+
+@pytest.fixture(scope="session")
+def working_modes(tmp_path_factory):
+    from judge.sandbox import Sandbox, SandboxUnavailable
+
+    modes = set()
+    for mode in ("namespaces", "landlock"):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("JUDGE_SANDBOX", mode)
+            try:
+                modes.add(Sandbox.detect(tmp_path_factory.mktemp("scratch")).mode)
+            except SandboxUnavailable:
+                continue
+    return modes
+
+
+@pytest.fixture(scope="module", params=["namespaces", "landlock"])
+def mode(request, working_modes):
+    require(request.param in working_modes, f"the {request.param} sandbox")
+    return request.param
