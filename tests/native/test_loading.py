@@ -83,7 +83,8 @@ def test_groups_run_after_what_they_require_and_tests_in_natural_order(load):
         """
 constraints: {max_n: 9, sorted: no}
 groups:
-  large: {points: 200/3, scoring: min, requires: small, stop_on_failure: yes, include: [small/2], gates: sample}
+  large: {points: 200/3, scoring: min, requires: small, stop_on_failure: yes,
+          include: [small/2], gates: sample}
   small: {points: 100/3, constraints: {max_n: 5}, validator_args: --strict, order: [last]}
 tests:
   small/10: {weight: 3, checker: exact, validator_args: [a b]}

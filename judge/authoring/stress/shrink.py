@@ -186,6 +186,9 @@ class Shrinker:
             for start in dict.fromkeys((kept, 1, *range(kept - 1, 1, -max(1, kept // 8)))):
                 if self._attempt(header[:start] + header[start + gone :]):
                     return True
+            for start in range(2, gone + 1, max(1, gone // 8)):
+                if self._attempt(header[:1] + header[start : start + kept - 1]):
+                    return True
         return False
 
     def _fitting_length(self, lines: Lines) -> int | None:

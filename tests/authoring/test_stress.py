@@ -1,0 +1,66 @@
+from tests.authoring.problem import SETTINGS, SKIPS_THE_FOURTH, STARTS_AT_ZERO, snapshot, solution
+from tests.support import write_tree
+
+PATIENT = ("--time", "60", "--shrink-time", "120", "--seed", "1")
+
+
+def test_a_counterexample_is_shrunk_with_its_count(judge, problem, tmp_path):
+    folder = problem()
+    before = snapshot(folder)
+    write_tree(tmp_path, {"wrong.c": SKIPS_THE_FOURTH})
+    said = judge("stress", "most", "wrong.c", *PATIENT, status=1).stdout
+    assert "\n    4\n    0 0 0 1\n  answer\n    1\n  output\n    0\n" in said
+    assert snapshot(folder) == before
+
+
+def test_one_test_is_added_for_a_class_that_shares_a_mistake(judge, problem, tmp_path):
+    folder = problem()
+    before = snapshot(folder)
+    programs = {
+        "starts-at-zero/most.c": STARTS_AT_ZERO,
+        "starts-at-one/most.c": solution(start="1"),
+        "already-wrong/most.c": solution(after="best++;"),
+    }
+    write_tree(tmp_path / "class", programs)
+    said = judge("stress", "most", "class", "--add", *PATIENT, status=1).stdout
+    assert "2 of 3 programs pass every test" in said
+    assert "2 of 2 programs broken" in said
+    assert sorted(snapshot(folder).keys() - before.keys()) == [
+        "tests/small/stress.ans",
+        "tests/small/stress.in",
+    ]
+    assert "0 of 3 programs pass every test" in judge("stress", "most", "class", status=0).stdout
+
+
+def test_another_right_output_is_no_counterexample(judge, problem, tmp_path):
+    write_tree(tmp_path, {"padded.c": solution().replace('"%d\\n", best', '"%05d\\n", best')})
+    problem()
+    judge("stress", "most", "padded.c", "--shrink-time", "0", status=1)
+    problem({"checker.py": "def check(input, output, answer):\n    return int(output) == int(answer)\n"})
+    assert "0 of 1 program broken" in judge("stress", "most", "padded.c", "--time", "1", status=0).stdout
+
+
+def test_with_no_validator_only_generated_inputs_are_trusted(judge, problem, tmp_path):
+    problem({"validator.c": None})
+    write_tree(tmp_path, {"wrong.c": solution(after="best++;")})
+    said = judge("stress", "most", "wrong.c", "--generate", "{5..9} {seed}", *PATIENT, status=1).stdout
+    assert ")\n    5\n" in said
+    assert "There is no validator" in said
+
+
+def test_a_fault_of_the_problem_is_not_blamed_on_the_program(judge, problem, tmp_path):
+    problem({"solutions/reference.c": solution(after="if (n > 5) return 3;")})
+    write_tree(tmp_path, {"right.c": solution()})
+    done = judge("stress", "most", "right.c", *PATIENT, status=1)
+    assert "The problem itself is at fault" in done.stdout
+    assert "reference" in done.stderr
+    refused = judge("stress", "most", "right.c", "--generate", "200 {seed}", status=2)
+    assert "makes an input that is refused" in refused.stderr
+
+
+def test_refusals(judge, problem, tmp_path):
+    write_tree(tmp_path, {"bad.c": "int main(void) { oops }"})
+    problem()
+    assert "oops" in judge("stress", "most", "bad.c", status=2).stderr
+    problem({"problem.yaml": SETTINGS.partition("stress:")[0]})
+    assert "under 'stress:'" in judge("stress", "most", "bad.c", status=2).stderr
