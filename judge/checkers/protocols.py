@@ -15,7 +15,6 @@ INPUT, OUTPUT, ANSWER, FEEDBACK = "input.txt", "output.txt", "answer.txt", "feed
 NEXT_PASS = "nextpass.in"
 FROM_PROGRAM, TO_PROGRAM = "from-program.fifo", "to-program.fifo"  # a CMS manager's two pipes
 FIFO_IO = "fifo_io"  # among a CMS manager's arguments: the program too opens its pipes by name
-FIFO_REVERSED = "fifo_reversed"  # both sides get the pipes in the other order, as in older CMS tasks
 
 _PLACES = {"{input}": INPUT, "{output}": OUTPUT, "{answer}": ANSWER}
 _CHECKER_ARGUMENTS = {
@@ -58,10 +57,7 @@ class Reply:
 
 
 def arguments(tool: Tool, case: Case, interactive: bool = False) -> list[str]:
-    markers = (FIFO_IO, FIFO_REVERSED) if tool.protocol == "cms" else ()
-    given = [word for word in (*tool.args, *case.args) if word not in markers]
-    if interactive and markers and FIFO_REVERSED in tool.args:
-        return [TO_PROGRAM, FROM_PROGRAM, *given]
+    given = [word for word in (*tool.args, *case.args) if (tool.protocol, word) != ("cms", FIFO_IO)]
     if any(place in word for place in _PLACES for word in tool.args):
         return [re.sub("|".join(_PLACES), lambda place: _PLACES[place[0]], word) for word in given]
     if interactive:

@@ -85,8 +85,6 @@ class _Meeting:
                 stdin = stdout = os.open(os.devnull, os.O_RDWR)
                 opened.callback(os.close, stdin)
                 args = [protocols.TO_PROGRAM, protocols.FROM_PROGRAM]
-                if protocols.FIFO_REVERSED in self.tool.args:
-                    args.reverse()
             try:
                 self.partner.start(from_program.sink.reader, to_program.source.writer, opened)
                 runner.launch(spec, stdin, stdout, stderr.writer, args)

@@ -23,8 +23,6 @@ _SUFFIXES = {
     "go": ".go",
 }
 _HEADERS = (".h", "lib.pas")
-# Older tasks use the two FIFOs the other way round. CMS does not mind, but our relay must know.
-_WRITES_FIRST_FIFO = re.compile(rb"""argv\[1\]\s*,\s*(["']w|O_WRONLY)|ofstream\s*\w*\s*[({]\s*argv\[1\]""")
 
 
 def translate(package: Package) -> Problem:
@@ -98,11 +96,7 @@ def _task(package: Package, conf: Field) -> Task:
             raise conf["num_processes"].refuse("a submission that runs as several processes (num_processes)")
         default = "fifo_io" if _graders(package, "stub") else "std_io"
         uses_fifos = conf["user_io"].choice(("std_io", "fifo_io"), default) == "fifo_io"
-        args = ["fifo_io"] if uses_fifos else []
-        sources = (package.store.read(file.digest) for file in manager.program.files)
-        if uses_fifos and any(map(_WRITES_FIRST_FIFO.search, sources)):
-            args.append("fifo_reversed")
-        return Task("interactive", interactor=replace(manager, args=tuple(args)))
+        return Task("interactive", interactor=replace(manager, args=("fifo_io",) if uses_fifos else ()))
     names = []
     for key, default in (("infile", "input.txt"), ("outfile", "output.txt")):
         names.append(conf[key].text() if key in conf.entries() else default)
