@@ -16,8 +16,6 @@ class Author:
     folder: str = ""  # the download's own name for this author's folder or file prefix
     number: str = ""  # the student number, where the download has it
     other_ids: tuple[str, ...] = ()  # their ids in the other downloads: Moodle's differ by assignment
-    number: str = ""  # the student number
-    other_ids: tuple[str, ...] = ()  # in other downloads graded with this one: Moodle's ids differ in each
 
 
 @dataclass(frozen=True, slots=True)
