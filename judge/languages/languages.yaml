@@ -117,6 +117,7 @@ rust:
   tool: [rustc]
   locate: "{tool} --print sysroot"
   compile: "{tool} --edition 2021 -O -C strip=symbols --cfg online_judge --crate-name program -o program {entry}"
+  compile_memory_mb: 3072 # rustc holds a static array in memory twice
   keep: [program]
   run: "{program}/program"
   start_pattern: '\bfn\s+main\s*\('
@@ -137,7 +138,7 @@ go:
   locate: "{tool} env GOROOT"
   version: "{tool} version"
   expose: [/usr/share/go-*]
-  compile: "{tool} build -p 2 -ldflags=-s -o .program {sources}"
+  compile: "{tool} build -buildmode=exe -p 2 -ldflags=-s -o .program {sources}"
   # From Go 1.20 on, each build also compiles the parts of the standard library that it uses.
   compile_time_s: 60
   keep: [.program]

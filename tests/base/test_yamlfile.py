@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import pytest
+
+from judge.base import yamlfile
+from judge.base.errors import UserError
+
+LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(20))
+
+
+def parse(text):
+    return yamlfile.parse(text.encode(), Path("file.yaml")).data
+
+
+def test_values_mean_what_they_look_like():
+    assert parse("a: 1e-6\nb: 010\nNO: NO\nc:\nd: ''") == {
+        "a": "1e-6",
+        "b": "010",
+        "NO": "NO",
+        "c": None,
+        "d": "",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a: 1\nb: 2\na: 3", "file.yaml:3: 'a' is already set on line 1"),
+        ("a:\n\tb: 1", "file.yaml:2: .*not tabs"),
+        ("a: " + "[" * 100_000, "nested over 32"),
+        (LAUGHS, "aliases expand"),
+        ("a: &a [*a]", "aliases expand"),
+        ("#" * (yamlfile.MAX_BYTES + 1), "larger than 1 MB"),
+        ("a: \0", "control characters"),
+    ],
+    ids=["duplicate", "tab", "deep", "laughs", "cycle", "large", "binary"],
+)
+def test_refusals(text, message):
+    with pytest.raises(UserError, match=message):
+        parse(text)

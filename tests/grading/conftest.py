@@ -1,0 +1,42 @@
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from tests.support import SUM_C, SUM_PROBLEM, run_judge, write_tree
+
+
+@dataclass
+class Classroom:
+    """A problem, a class and a cache of its own."""
+
+    root: Path
+
+    @property
+    def env(self):
+        return {"JUDGE_CACHE_DIR": str(self.root / "cache")}
+
+    def write(self, files):
+        write_tree(self.root, files)
+
+    def grade(self, *words, status=0, **options):
+        self.done = run_judge("grade", "class", *words, cwd=self.root, env=self.env, status=status, **options)
+        return self.done
+
+    def tests_run(self, *words, status=0):
+        return int(re.search(r"(\d+) tests? run", self.grade(*words, status=status).stdout)[1])
+
+    def results(self):
+        return json.loads((self.root / "reports/class/results.json").read_text())
+
+    def scores(self):
+        return {each["author"]: (each["verdict"], each["score"]) for each in self.results()["submissions"]}
+
+
+@pytest.fixture
+def classroom(tmp_path):
+    write_tree(tmp_path / "problems/sum", SUM_PROBLEM)
+    write_tree(tmp_path / "class", {"right/sum.c": SUM_C, "half/sum.py": "print(3)\n"})
+    return Classroom(tmp_path)

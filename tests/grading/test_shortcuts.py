@@ -1,0 +1,46 @@
+"""No speed trick may change a verdict."""
+
+from tests.support import SUM_C
+
+BITS = "#include <bits/stdc++.h>\nusing namespace std;\n"
+SUM = "int main() { long a, b; cin >> a >> b; cout << a + b << endl; }\n"
+SOURCES = {
+    "header": "// Sum\n/* of two */ " + BITS + SUM,
+    "header-and-threads": BITS
+    + "int main() { int a, b; thread([&] { cin >> a >> b; }).join(); cout << a + b; }",
+    "header-and-clash": BITS + "int next;\nint main() { cout << next; }",
+    "header-and-exception": BITS + "int main() { cout << vector<int>().at(1); }",
+    "header-and-local-input": BITS
+    + 'int main() {\n#ifndef ONLINE_JUDGE\nfreopen("in.txt", "r", stdin);\n#endif\n'
+    + SUM[12:],
+    "macro-before-header": "#define _GLIBCXX_ASSERTIONS\n"
+    + BITS
+    + "int main() { vector<int> v(3, 3); v.pop_back(); cout << v[2]; }",
+    "global-named-next": "#include <cstdio>\nusing namespace std;\nint next;\n"
+    + SUM_C.replace("a + b", "a + b + next"),
+    "links-only-dynamically": '#include <cstdlib>\nextern "C" { int _IO_list_all = 1; }\n' + SUM_C,
+}
+
+
+def test_results_are_the_same_with_every_shortcut_on_and_off(classroom):
+    classroom.write({f"class/{author}/sum.cpp": source for author, source in SOURCES.items()})
+
+    def grade(*words):
+        classroom.grade(*words)
+        return {
+            each["author"]: (
+                each["verdict"],
+                each["score"],
+                [(t["verdict"], t["message"]) for t in each["tests"]],
+            )
+            for each in classroom.results()["submissions"]
+        }
+
+    plain = grade("--no-shortcuts")
+    assert not list((classroom.root / "cache").rglob("*.gch"))
+    assert grade() == plain
+    assert list((classroom.root / "cache").rglob("*.gch"))
+    assert grade("--fresh") == plain  # now with the header there from the start
+    verdicts = {author: plain[author][0] for author in SOURCES}
+    failing = {"header-and-clash": "CE", "header-and-exception": "RE", "macro-before-header": "RE"}
+    assert verdicts == dict.fromkeys(SOURCES, "AC") | failing
