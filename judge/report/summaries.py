@@ -120,4 +120,4 @@ class Attention:
 
     @property
     def to_check(self) -> int:
-        return sum(map(len, (self.judge_errors, self.zeros, self.disputed, self.identical, self.unchecked)))
+        return len(self.judge_errors) + len(self.zeros + self.disputed + self.identical + self.unchecked)
