@@ -1,4 +1,4 @@
-/* Runs the C or C++ program that it is linked with by the Kattis protocol. Before main() it starts
+/* Runs the C or C++ program that it is linked with by the Kattis protocol. Before that begins, it starts
  * the same executable again with the arguments of the program's own protocol, and translates the result.
  *
  * The flags of an output validator are MODE WORTH FULL, then the program's own. MODE is `part` (score
