@@ -142,6 +142,10 @@ def parse(data: bytes, path: Path) -> Document:
             if has_tab
             else "Check the indentation and brackets here and just above; quote text that holds a colon."
         )
+        if text.lstrip().startswith("```"):
+            mend = "Delete the lines of backquotes around the text."
+        elif ":\u00a0" in "".join(text.splitlines()[max(0, line - 1) : line + 1]):
+            mend = "A colon here or just above is followed by a no-break space. Type an ordinary one."
         if "alias" in f"{error.context} {error.problem}":
             mend = "Put a pattern that starts with * in quotes."
         raise UserError(f"{path}:{line + 1}: not valid YAML ({error.problem}). {mend}") from None
