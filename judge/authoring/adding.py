@@ -23,7 +23,7 @@ from judge.formats.native.schema import ProblemKeys
 from judge.formats.native.testfiles import MAX_TESTS, tests_folder
 from judge.grading import Engine
 from judge.model.job import Case, Tool, Verdict
-from judge.model.problem import Group, Problem, Recipe
+from judge.model.problem import Group, Problem
 from judge.tasks import Worker
 from judge.tasks.checking import check_bytes
 
@@ -205,7 +205,6 @@ def _append_recipes(path: Path, tests: Sequence[NewTest]) -> None:
     old = path.read_bytes() if path.exists() else b""
     rows = decode(normalise(old))[0].removesuffix("\n").split("\n") if old else []
     for test in tests:
-        pins = (digest[: generated.PIN_LENGTH] for digest in (test.case.input, test.case.answer))
-        rows.append(str(generated.Line(0, test.name, Recipe(test.candidate.call or (), *pins))))
+        rows.append(str(generated.Line(0, test.name, generated.pinned(test.candidate.call or (), test.case))))
     ending = "\r\n" if b"\r\n" in old else "\n"
     write_atomically(path.resolve(), (ending.join(rows) + ending).encode(), durable=True)

@@ -73,7 +73,7 @@ def _show_rows(outcomes: "dict[str, Outcome]") -> None:
     width = max(len(one_line(name)) for name in outcomes)
     for name, outcome in outcomes.items():
         cost = "" if outcome.verdict == "SKIP" else f"{usage(outcome)}  "
-        print(f"{one_line(name):<{width}}  {painted(outcome.verdict, 4)}{cost}{message_of(outcome)}".rstrip())
+        print(f"{one_line(name):<{width}}  {painted(outcome.verdict, 5)}{cost}{message_of(outcome)}".rstrip())
 
 
 def _show_details(engine: "Engine", case: "Case", outcome: "Outcome", *, with_input: bool = True) -> None:

@@ -128,6 +128,8 @@ def _show(engine: "Engine", names: list[str], example: "Counterexample") -> None
     print(f"\n{painted(outcome.verdict)} {one_line(', '.join(names))}: {message_of(outcome)}")
     print(f"  input (first broken by: {one_line(shlex.join(example.arguments))})")
     print(block(example.input, max_lines=100))
+    if example.is_unfinished:
+        print("  (shrinking ran out of time; a longer --shrink-time may make it smaller)")
     answer = engine.store.read(example.case.answer)
     texts = (
         ("answer", answer),

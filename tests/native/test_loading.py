@@ -141,7 +141,11 @@ def test_programs_are_found_by_name_and_solutions_by_place(load):
 
 
 def test_task_kinds(load, store):
-    talk = load("passes: 2\n", {"tests/1.in": "7\n", "interactor.py": "pass\n"}, "talk")
+    talk = load(
+        "passes: 2\ninteractor: {file: interactor.py, protocol: kattis}\n",
+        {"tests/1.in": "7\n", "interactor.py": "pass\n"},
+        "talk",
+    )
     assert (talk.task.kind, talk.task.passes, store.read(talk.tests[0].case.answer)) == (
         "interactive",
         2,
@@ -205,7 +209,8 @@ def test_what_is_set_aside_or_guessed_is_a_note(load):
         "solutions/reference.c": C,
         "checker.py": "pass",
     }
-    notes = "\n".join(load("checker: tokens\n", PAIR | files).notes)
+    notes = "\n".join(load("checker: tokens\ntitle:\n", PAIR | files | {"tests/1.in": ""}).notes)
+    assert "1.in is empty" in notes
     for part in (
         "1.in~ is a hidden",
         ".2.in is a hidden",

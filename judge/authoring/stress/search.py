@@ -43,6 +43,7 @@ class Counterexample:
     call: Call
     values: Values
     arguments: tuple[str, ...]  # the generator call that first broke the program
+    is_unfinished: bool = False  # shrinking ran out of time
 
 
 class BrokenProblem(JudgeError):
@@ -197,7 +198,7 @@ class Stress:
             return size_of(data) < size_of(best.input) and not refusal(data) and breaks(data)
 
         def regenerates(call: Call, values: Values, seed: int) -> bool:
-            if time.monotonic() > start + seconds / 2 and self.problem.validators:
+            if time.monotonic() > start + seconds / 3 and self.problem.validators:
                 return False
             if time.monotonic() > deadline:
                 raise OutOfTime
@@ -222,10 +223,10 @@ class Stress:
                     if any(regenerates(call, lower, source.randrange(MAX_SEED)) for _ in range(seeds)):
                         values = lower
                         break
+            if self.problem.validators:
+                Shrinker(best.input, refusal, breaks).run()
         except OutOfTime:
-            return best
-        if self.problem.validators:
-            Shrinker(best.input, refusal, breaks).run()
+            return replace(best, is_unfinished=True)
         return best
 
     def shrink_all(
@@ -240,7 +241,7 @@ class Stress:
         for start in range(0, len(order), self.engine.workers):
             wave = order[start : start + self.engine.workers]
             shrunk = self.engine.map(shrink, wave)
-            hints += [example.input for example in shrunk]
+            hints += [example.input for example in shrunk if not example.is_unfinished]
             yield from zip(wave, shrunk, strict=True)
 
     def fewest(self, jobs: Sequence[Job], examples: Sequence[Counterexample]) -> list[Counterexample]:

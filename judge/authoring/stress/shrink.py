@@ -18,7 +18,7 @@ _MAX_CUTS_TRIED = 40
 
 
 class OutOfTime(Exception):
-    """Raised by a callback to end the search; the smallest input so far stands."""
+    """Raised by a callback to end the search; `Shrinker.best` stands."""
 
 
 def size_of(data: bytes) -> tuple[int, int, bytes]:
@@ -44,8 +44,11 @@ def _with(lines: Lines, place: Place, value: int | bytes) -> Lines:
 
 
 def _chunks(length: int) -> Iterator[int]:
-    """Lengths to remove: halving, then each short one, since records may be two or three long."""
-    yield from sorted({*(length >> shift for shift in range(1, length.bit_length())), 3, 2, 1}, reverse=True)
+    """Lengths to remove: halving, in whole records of two or three lines; then each short one."""
+    halves = (length >> shift for shift in range(1, length.bit_length()))
+    yield from dict.fromkeys(
+        [*(half - half % (6 if half >= 12 else 2) for half in halves if half > 3), 2, 1, 3]
+    )
 
 
 def _counts(lines: Lines, row: int, column: int, fits: Callable[[int], bool]) -> list[tuple[Place, int]]:
@@ -73,14 +76,11 @@ class Shrinker:
             self._drop_letters,
             self._lower_numbers,
         )
-        try:
-            before = None
-            while before != self.best:
-                before = self.best
-                for shrink in passes:
-                    shrink()
-        except OutOfTime:
-            pass
+        before = None
+        while before != self.best:
+            before = self.best
+            for shrink in passes:
+                shrink()
         return self.best
 
     def _attempt(self, lines: Lines) -> bool:
@@ -105,13 +105,15 @@ class Shrinker:
         def candidates(start: int, end: int) -> Iterator[Lines]:
             lines, gone = self._lines, end - start
             rest = lines[:start] + lines[end:]
+            if not self._refusal(_render(rest)):  # so nothing counts these lines
+                yield rest
+                return
             for place, value in _counts(lines, start, 0, lambda value: 0 < value <= len(lines)):
                 for drop in dict.fromkeys(
                     (gone, gone // 2 if gone % 2 == 0 else gone, 1 if gone <= 3 else gone)
                 ):
                     if drop <= value:
                         yield _with(rest, place, value - drop)
-            yield rest
 
         self._sweep(lambda: len(self._lines), candidates)
 

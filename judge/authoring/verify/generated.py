@@ -37,8 +37,7 @@ def _write_pins(tests: list[Test]) -> None:
     rows = decode(normalise(data))[0].split("\n")
     for line in listing.parse(data, path):
         if case := by_origin.get(f"{path}:{line.number}"):
-            pins = (digest[: listing.PIN_LENGTH] for digest in (case.input, case.answer))
-            rows[line.number - 1] = str(replace(line, recipe=Recipe(line.recipe.args, *pins)))
+            rows[line.number - 1] = str(replace(line, recipe=listing.pinned(line.recipe.args, case)))
     ending = "\r\n" if b"\r\n" in data else "\n"
     write_atomically(path.resolve(), ending.join(rows).encode(), durable=True)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from judge.base.errors import UserError
 from judge.base.text import decode, normalise
+from judge.model.job import Case
 from judge.model.problem import Recipe
 
 FILE_NAME = "generated.txt"
@@ -35,22 +36,28 @@ class Line:
         return " ".join(filter(None, (f"{self.name}:", *words, pins and f"@ {pins}", self.comment)))
 
 
+def pinned(args: tuple[str, ...], case: Case) -> Recipe:
+    return Recipe(args, case.input[:PIN_LENGTH], case.answer[:PIN_LENGTH])
+
+
 def parse(data: bytes, path: Path) -> Iterator[Line]:
     for number, text in enumerate(decode(normalise(data))[0].split("\n"), 1):
         code = match[0] if (match := _CODE.match(text)) else ""
         if not code.strip():
             continue
         name, colon, call = (part.strip() for part in code.partition(":"))
+        if "\u00a0" in code:
+            raise UserError(f"{path}:{number}: holds a no-break space. Type an ordinary one in its place.")
         name = name.replace("\\", "/")
         if not colon or not re.fullmatch(r"([^/]+/)?[^/]+", name) or "\0" in text:
             raise UserError(f"{path}:{number}: write a test as 'group/name: generator arguments'.")
         pins = ["", ""]
-        if pinned := _PINS.search(call):
-            if not re.fullmatch(r"[0-9a-f]{8,64}(/[0-9a-f]{8,64})?", pinned[1].lower()):
+        if found := _PINS.search(call):
+            if not re.fullmatch(r"[0-9a-f]{8,64}(/[0-9a-f]{8,64})?", found[1].lower()):
                 raise UserError(
-                    f"{path}:{number}: '@ {pinned[1]}' is not a pin. Delete it and run `judge verify --pin`."
+                    f"{path}:{number}: '@ {found[1]}' is not a pin. Delete it and run `judge verify --pin`."
                 )
-            call, pins = call[: pinned.start()], [*pinned[1].lower().split("/"), ""]
+            call, pins = call[: found.start()], [*found[1].lower().split("/"), ""]
         try:
             args = tuple(shlex.split(call))
         except ValueError as error:

@@ -126,14 +126,16 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
     for name in _running_order(directory, groups):
         group = groups[name]
         is_empty = allow_empty and name not in found and not group.include
-        shared = group.checker and programs.checker(directory, group.checker, _at(name, "checker"))
+        shared = programs.checker(directory, group.checker, _at(name, "checker")) if group.checker else None
         tests = []
         for member, (home, stem) in ({} if is_empty else _members(directory, name, group, found)).items():
             source = found[home][stem]
             # An included test keeps its own settings unless it is given others under its new name.
             key = full_name(name, member) if full_name(name, member) in keys.tests else full_name(home, stem)
             own = keys.tests.get(key, plain)
-            checker = own.checker and programs.checker(directory, own.checker, ("tests", key, "checker"))
+            checker = (
+                programs.checker(directory, own.checker, ("tests", key, "checker")) if own.checker else None
+            )
             default_names = _output_names(home, stem, uses[stem] == 1) if keys.kind == "output-only" else ()
             case = Case(
                 source.input,

@@ -64,16 +64,37 @@ def load_directory(
         )
         for group in problem.groups
     )
-    if problem.task.passes > 1 and problem.task.interactor is None and not isinstance(problem.checker, Tool):
-        message = "several passes need a checker program or an interactor to ask for them. Add one."
-        raise directory.document.error(("passes",), message)
+    _check_judges(directory, problem)
     return replace(problem, groups=finished, notes=tuple(dict.fromkeys(directory.notes)))
+
+
+def _check_judges(directory: Directory, problem: Problem) -> None:
+    """A checker that would never run must not look as if it did."""
+    error, task = directory.document.error, problem.task
+    decider = task.interactor or problem.checker
+    if task.passes > 1 and task.kind == "output-only":
+        raise error(("passes",), "an output-only problem runs nothing. Remove 'passes'.")
+    if task.passes > 1 and not (isinstance(decider, Tool) and decider.protocol == "kattis"):
+        raise error(("passes",), "several passes need a checker or an interactor with 'protocol: kattis'.")
+    if task.interactor is None:
+        return
+    for checker in dict.fromkeys(test.case.checker or problem.checker for test in problem.tests):
+        if isinstance(checker, Tool) and task.interactor.protocol != "testlib":
+            raise error(
+                ("checker",),
+                f"the checker {checker.program.entry} would never run: the interactor decides, unless it has "
+                "'protocol: testlib'. Remove the checker.",
+            )
+        if isinstance(checker, Comparison) and checker.kind in ("lines", "exact", "float"):
+            raise error(
+                ("checker",), f"'{checker.kind}' would compare nothing: the interactor decides. Remove it."
+            )
 
 
 def _program(directory: Directory, keys: ProgramKeys | None, role: str) -> Program | None:
     if keys is None and (name := programs.by_name(directory, role)):
         keys = ProgramKeys(file=name)
-    return keys and programs.program(directory, keys, (role,))
+    return programs.program(directory, keys, (role,)) if keys else None
 
 
 def _checker(directory: Directory, keys: ProblemKeys) -> Checker:
@@ -112,7 +133,7 @@ def _task(directory: Directory, keys: ProblemKeys) -> Task:
             raise error((key,), f"'{key}' has no meaning in an {kind} problem. Remove it.")
     if keys.input_file and keys.input_file == keys.output_file:
         raise error(("output_file",), "the output file has the input file's name. Rename one.")
-    interactor = chosen and programs.tool(directory, chosen, ("interactor",), "interactor")
+    interactor = programs.tool(directory, chosen, ("interactor",), "interactor") if chosen else None
     return Task(kind, keys.input_file, keys.output_file, interactor, keys.passes)
 
 
@@ -143,6 +164,8 @@ def _complete(directory: Directory, problem: Problem, test: Test) -> Test:
     """Makes sure that whatever the test lacks can be made."""
     if test.recipe and not (test.recipe.generator or problem.generator):
         raise UserError(f"{test.origin}: there is no generator to make this test. Add generator.py.")
+    if test.case.input and not directory.store.size(test.case.input) and problem.task.kind == "batch":
+        directory.notes.append(f"{test.origin} is empty.")
     if test.case.answer:
         return test
     if problem.task.kind == "interactive" or problem.task.passes > 1:

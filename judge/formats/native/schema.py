@@ -11,6 +11,7 @@ from judge.formats.native.values import (
     Memory,
     Names,
     Number,
+    OptionalText,
     PlainName,
     ScoreRange,
     Seconds,
@@ -155,8 +156,8 @@ def _listed(value: Any) -> Any:
 
 
 class ProblemKeys(ScoringKeys):
-    title: Text = _help("The name that reports show. Default: the folder's name.", "")
-    source: Text = _help("Where the problem comes from.", "")
+    title: OptionalText = _help("The name that reports show. Default: the folder's name.", "")
+    source: OptionalText = _help("Where the problem comes from.", "")
     aliases: Names = _help("Other names that students' files may have.", ())
     time_limit: Seconds = _help("CPU time for one test: 1 s, 1.5 s, 500 ms.", ...)
     memory_limit: Memory = _help("Peak resident memory: 64 MB. MB means 2^20 bytes.", ...)

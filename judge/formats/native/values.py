@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Annotated, Any
 
-from pydantic import PlainValidator, WithJsonSchema
+from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
 from judge.base.errors import suggestion
 from judge.model.job import MIB, Verdict
@@ -167,3 +167,4 @@ Arguments = Annotated[tuple[str, ...], *_kind(arguments, _one_or_list(_SCALAR))]
 StressCall = Annotated[tuple[str, ...], *_kind(stress_call, _one_or_list(_SCALAR))]
 PlainName = Annotated[str, *_kind(plain_name, {"type": "string"})]
 Text = Annotated[str, WithJsonSchema(_SCALAR)]
+OptionalText = Annotated[Text, BeforeValidator(lambda value: "" if value is None else value)]
