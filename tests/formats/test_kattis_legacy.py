@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from judge.base.errors import UserError
 from judge.formats import load_problem
+from judge.formats.foreign.python2 import is_python2
 from judge.grading import Engine, time_limit
 from judge.model.job import MIB, Comparison
 from judge.model.problem import TimeRule
@@ -196,6 +197,21 @@ def test_verify_compares_with_the_folders_labels(judge, tmp_path):
         root, {"submissions/partially_accepted/full.py": ECHO, "submissions/accepted/not.py": failing(3)}
     )
     assert "4 of 6 labelled solutions agree" in judge("verify", root, "--only", "solutions", status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("source", "is_old"),
+    [
+        ("#!/usr/bin/env python2\nprint(1)", True),
+        ("print 'one'", True),
+        ("read = raw_input", True),
+        ('"""Read a number and\nprint it, without raw_input."""', False),
+        ("try: input = raw_input\nexcept NameError: pass", False),
+        ("xrange = range\nxrange(3)", False),
+    ],
+)
+def test_python_2_is_told_from_python_3(source, is_old):
+    assert is_python2("a.py", source.encode()) == is_old
 
 
 SPINS = "import time\nwhile time.process_time() < {}: pass\n" + ECHO

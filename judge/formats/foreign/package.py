@@ -12,6 +12,7 @@ from judge.base import yamlfile
 from judge.base.errors import UserError
 from judge.base.text import decode, normalise
 from judge.formats.foreign.fields import Field, unsupported
+from judge.formats.foreign.python2 import is_python2
 from judge.languages import Languages, ProgramError
 from judge.model.job import Digest, File, Limits, Program
 from judge.model.problem import Problem
@@ -20,10 +21,6 @@ from judge.store import Store
 SIDE_FILE = "judge.yaml"
 _IMAGES = (".png", ".jpg", ".jpeg", ".svg")
 _MAX_DEPTH = 32
-_PYTHON2 = re.compile(
-    rb"\A#![^\n]*(python|pypy)2|^[ \t]*print[ \t]+[\w\"']|(?<![\w.])(raw_input|xrange)\(", re.MULTILINE
-)
-_PYTHON3 = re.compile(rb"\A#![^\n]*(python|pypy)3|\b(raw_input|xrange) *=")
 
 
 class Unrunnable(Exception):
@@ -127,7 +124,7 @@ class Package:
         return tuple(File(name, self.store.put(data)) for name, data in sorted(sources.items()))
 
     def program(self, sources: Mapping[str, bytes], language: str = "", entry: str = "") -> Program:
-        if not language and any(_is_python2(name, data) for name, data in sources.items()):
+        if not language and any(is_python2(name, data) for name, data in sources.items()):
             language = "python2"
         if language and self.languages.get(language) is None:
             raise Unrunnable(f"{'Python 2' if language == 'python2' else language} is not a language here")
@@ -226,10 +223,3 @@ class Package:
         if problem.max_score <= 0:
             raise UserError(f"{self.origin}: no test is worth any points. Give some of them points.")
         return replace(problem, notes=tuple(dict.fromkeys(self.notes)), left_out=tuple(self.left_out))
-
-
-def _is_python2(name: str, data: bytes) -> bool:
-    """Old packages call both Pythons `.py`, and few have a first line that tells them apart."""
-    if name.endswith(".py"):
-        return bool(_PYTHON2.search(data)) and not _PYTHON3.search(data)
-    return name.endswith(".py2")

@@ -14,8 +14,8 @@ from judge.formats.kattis.metadata import Metadata, language_id
 from judge.model.job import MIB, Comparison, Program, Task, Tool
 from judge.model.problem import Group, Problem, Statement, TimeRule
 
-# What the specification calls the typical system defaults.
-_MEMORY_MIB, _OUTPUT_MIB = 2048, 8
+# The specification's typical defaults; legacy packages were verified with problemtools' 1024 MB.
+_MEMORY_MIB, _LEGACY_MEMORY_MIB, _OUTPUT_MIB = 2048, 1024, 8
 _CEILING_S = 60.0  # for the solutions from which the time limit follows
 _SCRIPTS = ("build", "run")
 _STATEMENT = re.compile(r"problem(?:\.([A-Za-z-]+))?\.(tex|md)")
@@ -40,7 +40,10 @@ def translate(package: Package) -> Problem:
         format=f"kattis {meta.version}",
         limits=package.limits(
             time_s or (_CEILING_S if timed else None),
-            int(given["memory"].number(_MEMORY_MIB, positive=True) * MIB),
+            int(
+                given["memory"].number(_LEGACY_MEMORY_MIB if meta.is_legacy else _MEMORY_MIB, positive=True)
+                * MIB
+            ),
             int(given["output"].number(_OUTPUT_MIB, positive=True) * MIB),
         ),
         time_rule=None if time_s or "time_s" in package.side_limits() else _time_rule(meta, timed),
