@@ -48,7 +48,9 @@ def distinct_tests(count: int = 30) -> Tests:
     """Print the distinct values of up to 3,000 numbers in order."""
     numbers = random.Random(1)
     lists = [[numbers.randrange(10**6) for _ in range(100 * size)] for size in range(1, count + 1)]
-    return [(f"{len(v)}\n{' '.join(map(str, v))}\n", " ".join(map(str, sorted(set(v)))) + "\n") for v in lists]
+    return [
+        (f"{len(v)}\n{' '.join(map(str, v))}\n", " ".join(map(str, sorted(set(v)))) + "\n") for v in lists
+    ]
 
 
 def class_sources() -> dict[str, str]:
@@ -66,7 +68,9 @@ def class_sources() -> dict[str, str]:
 
 
 def write_submissions(folder: Path, problem: str, sources: Mapping[str, str]) -> Path:
-    return write_files(folder, {f"{Path(name).stem}/{problem}{Path(name).suffix}": text for name, text in sources.items()})
+    return write_files(
+        folder, {f"{Path(name).stem}/{problem}{Path(name).suffix}": text for name, text in sources.items()}
+    )
 
 
 def write_class(root: Path) -> tuple[Path, Path]:
