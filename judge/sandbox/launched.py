@@ -18,7 +18,7 @@ from judge.model.facts import Facts, Stop
 from judge.sandbox import seccomp, syscalls
 from judge.sandbox.exposure import Exposure
 from judge.sandbox.scratch import ScratchFolder
-from judge.sandbox.spec import MAX_THREADS, STACK_MARGIN, RunSpec, View
+from judge.sandbox.spec import MAX_THREADS, STACK_MARGIN, LauncherDied, RunSpec, View
 
 LAUNCHER = Path(os.environ.get("JUDGE_LAUNCHER") or Path(__file__).with_name("judge-launcher"))
 
@@ -108,6 +108,8 @@ class LaunchedBox:
             (proc / "uid_map").write_text(f"{_SANDBOX_ID} {os.geteuid()} 1\n")
             (proc / "gid_map").write_text(f"{_SANDBOX_ID} {os.getegid()} 1\n")
         except OSError as error:
+            if self.launcher.poll() is not None:
+                raise LauncherDied("the sandbox failed: its launcher died") from None
             raise JudgeError(f"cannot map a user into the namespace: {error.strerror}") from None
         return [f"user={_SANDBOX_ID}"]
 
@@ -139,11 +141,12 @@ class LaunchedBox:
         try:
             self._channel.sendmsg([message], rights)
         except OSError as error:
-            raise self._broken(f"its launcher cannot be reached ({error.strerror})") from None
+            kind = LauncherDied if isinstance(error, ConnectionError) else JudgeError
+            raise self._broken(f"its launcher cannot be reached ({error.strerror})", kind) from None
 
     def _checked(self, reply: bytes) -> bytes:
         if not reply:
-            raise self._broken("its launcher died")
+            raise self._broken("its launcher died", LauncherDied)
         if reply.startswith(b"error "):
             raise self._broken(reply[6:].decode(errors="replace"))
         return reply
@@ -165,11 +168,11 @@ class LaunchedBox:
         self._scratch_fd = array.array("i", rights[0][2])[0]
         self._dirty = False
 
-    def _broken(self, reason: str) -> JudgeError:
+    def _broken(self, reason: str, kind: type[JudgeError] = JudgeError) -> JudgeError:
         if not self.closed:
             self._end_session()
         self.close()
-        return JudgeError(f"the sandbox failed: {reason}")
+        return kind(f"the sandbox failed: {reason}")
 
     def _end_session(self) -> None:
         """A dead launcher cannot end a compiler's children. Unreaped, its id is still its own."""

@@ -4,12 +4,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from judge.base.errors import JudgeError
 from judge.model.facts import Facts
 from judge.model.job import MIB
 
 MAX_THREADS = 128
 # Above the memory limit, so that deep recursion ends as MLE rather than as a crash.
 STACK_MARGIN = 64 * MIB
+
+
+class LauncherDied(JudgeError):
+    """It says nothing of the program or of the set-up, so the run is worth trying again."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from judge.base.errors import JudgeError
 from judge.base.text import one_line
 from judge.model.facts import Facts
 from judge.model.job import MIB, Build, Case, Digest, Job, Limits, Outcome, Program, Tool, Verdict
-from judge.sandbox import Capture
+from judge.sandbox import Capture, LauncherDied
 from judge.scoring import judge_run
 from judge.tasks import batch, fairness, interactive, multipass, output_only
 from judge.tasks.artifacts import Artifact
@@ -21,6 +21,7 @@ from judge.tasks.outcome import MACHINE_NAME
 from judge.tasks.runner import TOOL_LIMITS, Runner
 
 _KEPT_OPEN = 12
+_RETRIES = 4
 
 
 class Resource(Protocol):
@@ -145,12 +146,13 @@ class Worker:
 
     def with_retry(self, work: Callable[[], T]) -> T:
         """A launcher that died is replaced, and its work done again."""
-        try:
-            return work()
-        except JudgeError:
-            self.machine.check_running()
-            self.close_boxes()
-            return work()
+        for _ in range(_RETRIES):
+            try:
+                return work()
+            except LauncherDied:
+                self.machine.check_running()
+                self.close_boxes()
+        return work()
 
     def _attempt(self, job: Job, case: Case, *, alone: bool = False) -> Outcome:
         memory = job.limits.memory_bytes + 2 * job.limits.output_bytes

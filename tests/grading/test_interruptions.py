@@ -92,12 +92,8 @@ def test_dead_launchers_cost_no_student_anything(busy_class, mode):
                 launcher.kill()
                 killed += 1
     run.communicate()
-    disturbed = verdicts(busy_class)
-    expected = undisturbed(busy_class)
     assert killed
-    # The same piece of work killed twice may be left open, but never wrong.
-    assert all(disturbed[author] == expected[author] or disturbed[author][0] is None for author in expected)
-    assert sum(score is None for score, _ in disturbed.values()) <= 2
+    assert verdicts(busy_class) == undisturbed(busy_class)
 
 
 FULL_DISK = """
