@@ -15,6 +15,7 @@ _LINE_NUMBER = re.compile(r"\bline (\d{1,9})")
 _HEADER_LINES = 2
 _MAX_COUNTS = 4
 _MAX_CUTS_TRIED = 40
+_MAX_ZEROS_REFUSED = 6  # in a row; then the format is taken to count from 1
 
 
 class OutOfTime(Exception):
@@ -67,6 +68,7 @@ class Shrinker:
         self._lines = _parse(data)
         self._refusal, self._breaks = refusal, breaks
         self._tried: set[int] = set()
+        self._zeros_refused = 0
 
     def run(self) -> bytes:
         passes = (
@@ -209,12 +211,27 @@ class Shrinker:
     def _lower_numbers(self) -> None:
         for row, line in enumerate(self._lines):
             for column in range(len(line)):
-                while (value := _integer(self._lines[row][column])) is not None:
-                    smaller = (0, 1, abs(value), -1, int(value / 2), value - (value > 0) + (value < 0))
-                    # Stepping a large number down by one would take for ever, and shows nothing.
-                    choices = smaller if abs(value) <= 10 else smaller[:-1]
-                    if not any(self._attempt(_with(self._lines, (row, column), new)) for new in choices):
-                        break
+                while self._lower_number(row, column):
+                    pass
+
+    def _lower_number(self, row: int, column: int) -> bool:
+        value = _integer(self._lines[row][column])
+        if not value:
+            return False
+        sign = 1 if value > 0 else -1
+        # Stepping a large number down by one would take for ever, and shows nothing.
+        steps = (value - sign,) if abs(value) <= 10 else ()
+        for new in dict.fromkeys((0, 1, abs(value), sign, sign * (abs(value) // 2), *steps)):
+            is_body_zero = new == 0 and row > 0
+            if is_body_zero and self._zeros_refused >= _MAX_ZEROS_REFUSED:
+                continue
+            lines = _with(self._lines, (row, column), new)
+            if self._attempt(lines):
+                if is_body_zero:
+                    self._zeros_refused = 0
+                return True
+            self._zeros_refused += is_body_zero and bool(self._refusal(_render(lines)))
+        return False
 
 
 def _renumbered(lines: Lines, row: int, start: int, removed: list[bytes]) -> Lines:
