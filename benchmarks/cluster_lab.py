@@ -79,7 +79,7 @@ class Lab:
         self.processes: list[Process] = []
         self._numbers = itertools.count()
         as_root = os.geteuid() == 0
-        if not (shutil.which("unshare") and shutil.which("nsenter")):
+        if not all(map(shutil.which, ("unshare", "nsenter", "setpriv"))):
             raise NoNamespace("util-linux is not installed")
         self._holder = subprocess.Popen(
             [
@@ -99,6 +99,7 @@ class Lab:
             raise NoNamespace((said + self._holder.communicate()[0]).decode())
         user = [] if as_root else ["--user", "--preserve-credentials"]
         self._enter = ["nsenter", f"--target={self._holder.pid}", *user, "--net"]
+        self._enter += ["setpriv", "--pdeathsig=KILL"]  # nothing outlives a test run that is killed
         # Workers must have the client's very code, even if the checkout is edited meanwhile.
         self.package = root / "package"
         shutil.copytree(Path(judge.__file__).parent, self.package / "judge")

@@ -26,7 +26,7 @@ _PARCELS_AT_ONCE = 8
 
 def batch_seconds(slots: int, plenty: bool) -> float:
     """Long batches spare the scheduler; short ones lose less to a fault and share out the last jobs."""
-    return min(30, max(2, slots / 25) if plenty else max(0.3, slots / 100))
+    return min(30, max(2, slots / 15) if plenty else max(0.3, slots / 40))
 
 
 class Dispatcher:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Coroutine, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from judge.base.errors import JudgeError
+from judge.base.errors import JudgeError, UserError
 from judge.executors.base import Sink
 from judge.executors.cluster.backlog import Backlog
 from judge.executors.cluster.dispatch import Dispatcher
@@ -54,6 +54,9 @@ class ClusterExecutor:
             self._say(message)
 
     def _await(self, work: Coroutine[Any, Any, T]) -> T:
+        if self._closed:
+            work.close()
+            raise UserError("the connection to the cluster has ended. Run the same command to continue.")
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
         try:
             return future.result()

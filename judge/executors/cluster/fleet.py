@@ -5,6 +5,7 @@ import contextlib
 import functools
 import os
 import pickle
+import re
 from collections import defaultdict
 from collections.abc import Callable, Coroutine
 from time import monotonic
@@ -90,8 +91,11 @@ class Fleet:
             except Forgotten:
                 self._strike(member, "it restarted", wait_s=0)
             except Lost as lost:
-                # Not told yet: the next look at the scheduler shows whether it is gone.
+                # Not told the first time: the next look at the scheduler shows whether it is gone.
+                is_repeat = bool(member.reason)
                 self._strike(member, f"it did not answer ({lost})", wait_s=2)
+                if is_repeat:
+                    self._tell(member)
             except Trouble as trouble:
                 self._strike(member, one_line(str(trouble)).rstrip("."), wait_s=_RETRY_S)
                 self._tell(member)
@@ -108,6 +112,7 @@ class Fleet:
         return task
 
     def _tell(self, member: Member) -> None:
+        member.counted_on = False
         self._say(f"Worker {member} is left out: {member.reason}.")
 
     def _strike(self, member: Member, reason: str, wait_s: float) -> None:
@@ -137,7 +142,7 @@ class Fleet:
         try:
             identity = await self.link.call(member.address, remote.identify)
         except Lost as lost:
-            if isinstance(lost.__cause__, ImportError | AttributeError):
+            if re.search("No module named|get attribute|ImportError", str(lost)):
                 raise Trouble(f"judge {self._identity} is not installed there ({lost})") from None
             raise
         if identity != self._identity:
@@ -177,7 +182,7 @@ class Fleet:
         except TimeoutError:
             raise Trouble(f"it took over {_ADMISSION_S} s to try its toolchains") from None
         member.post = self._post_for(session, profile, set(versions))
-        member.joining, member.reason, member.stale_session = False, "", ""
+        member.joining, member.counted_on, member.reason, member.stale_session = False, True, "", ""
 
     async def _close_stale(self, member: Member) -> None:
         if member.stale_session:
@@ -196,8 +201,10 @@ class Fleet:
                 self.spawn(member, functools.partial(measure, member, post))
 
     def _lose(self, member: Member, how: str) -> None:
-        if member.post:
+        if member.counted_on:
+            member.counted_on = False
             self._say(f"Worker {member} {how}. Its unfinished tests are run again.")
+        if member.post:
             member.post.died = True
         self._unseat(member)
 

@@ -71,6 +71,7 @@ class Member:
     heard_at: float
     post: Post | None = None
     joining: bool = False
+    counted_on: bool = False  # it was admitted, and the user has not been told otherwise
     reason: str = ""  # why it is left out
     strikes: int = 0  # troubles since its last good batch
     retry_at: float = 0

@@ -54,6 +54,7 @@ class Station:
         self._seats = Seats(seats, own_cores()[: physical_cores()])
         self._incoming = bytearray()
         self._tools: dict[Path, tuple[int, int]] = {}
+        self._proven: set[str] = set()
         self._lock = threading.Lock()
         self._idle: list[Worker] = []
         self._has_run = False
@@ -72,16 +73,16 @@ class Station:
             self._machine.info(), _boot_id(), _cache_id(self._store), frozenset(own_cores()), slots
         )
 
-    def match(self, versions: Mapping[str, str], rebuild: bool) -> None:
-        """Raises Trouble unless each language is here in the client's version, and works."""
+    def match(self, versions: Mapping[str, str], try_them: bool) -> None:
+        """Raises Trouble unless each language is here in the client's version."""
         for language, wanted in versions.items():
             toolchain = self._machine.toolchain(language)
             if toolchain.version != wanted:
                 raise Trouble(f"its {toolchain.language.name} is '{toolchain.version}', not '{wanted}'")
             self._tools = self._tools | {toolchain.tool: _stamp(toolchain.tool)}
-        if versions:
+        if try_them:
             with self._seats.take():
-                health.prove(self._new_machine(fresh=rebuild), versions)
+                health.prove(self._new_machine(fresh=True), versions)
 
     def lacks(self, digests: Iterable[Digest]) -> list[Digest]:
         return [digest for digest in digests if not self._store.has(digest)]
@@ -154,13 +155,16 @@ class Station:
         verdicts = {answer.build.failure, *(outcome.verdict for outcome in answer.outcomes)}
         if Verdict.JE in verdicts:
             suspects = {program.language for program in programs_of(job)}
-        elif verdicts & {Verdict.CE, Verdict.RE}:
+        elif verdicts & {Verdict.CE, Verdict.RE} or (
+            verdicts - {None, Verdict.AC} and job.program.language not in self._proven
+        ):
             suspects = {job.program.language}
         else:
             return
         health.check_disk(self._store)
         must_compile = bool(answer.build.failure) or Verdict.JE in verdicts
         health.prove(self._new_machine(fresh=must_compile), suspects - {""})
+        self._proven |= suspects
 
     def run(self, batch: Batch) -> Answer:
         self._has_run = True

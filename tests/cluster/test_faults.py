@@ -1,0 +1,132 @@
+"""Whatever happens to the machines, each test is counted once and no student pays."""
+
+import shutil
+import signal
+import time
+
+import psutil
+
+from benchmarks.cluster_lab import wait_until
+from tests.cluster.support import (
+    SUM,
+    all_tests,
+    assert_each_counted_once,
+    ended,
+    grade,
+    joined,
+    results,
+    sleeper,
+    start_worker,
+    tally,
+    write_class,
+    write_sleepers,
+)
+from tests.support import write_tree
+
+
+def machines(root):
+    return {test["machine"] for test in all_tests(root)}
+
+
+def programs_under(worker):
+    found = []
+    for process in psutil.Process(worker.popen.pid).children(recursive=True):
+        try:
+            found += [process] if process.name() == ".program" else []
+        except psutil.NoSuchProcess:
+            continue
+    return found
+
+
+def test_a_worker_is_killed_and_another_joins_late(lab, address, tmp_path):
+    write_sleepers(tmp_path, authors=5)
+    first = start_worker(lab, address, "killed", "--nthreads=1")
+    client = grade(lab, address, tmp_path).expect("[1/")
+    first.kill()
+    client.expect("is gone")
+    start_worker(lab, address, "late")
+    assert_each_counted_once(tmp_path, ended(client), 20)
+    assert machines(tmp_path) == {"killed", "late"}
+    assert "killed (tcp" in str(results(tmp_path)["notices"])
+
+
+def test_a_worker_that_is_cut_off_loses_its_tests_and_may_come_back(lab, address, tmp_path):
+    write_sleepers(tmp_path, authors=5)
+    worker = joined(start_worker(lab, address, "cut-off", "--nthreads=1"))
+    client = grade(lab, address, tmp_path, "--cluster-wait=18").expect("[1/")
+    worker.send(signal.SIGSTOP)
+    client.expect("has fallen silent")
+    worker.send(signal.SIGCONT)  # the results of the batch that it held now come too late
+    assert_each_counted_once(tmp_path, ended(client), 20)
+
+
+def test_the_scheduler_is_restarted(lab, tmp_path):
+    write_sleepers(tmp_path, authors=5)
+    address = lab.new_address()
+    scheduler = lab.scheduler(address)
+    start_worker(lab, address, "before", "--nthreads=1")
+    client = grade(lab, address, tmp_path).expect("[1/")
+    scheduler.kill()
+    client.expect("was lost")
+    lab.scheduler(address)
+    start_worker(lab, address, "after")  # a stock worker ends with its scheduler
+    assert_each_counted_once(tmp_path, ended(client), 20)
+    assert machines(tmp_path) == {"before", "after"}
+
+
+def test_the_client_is_killed_and_resumes(lab, address, tmp_path):
+    write_sleepers(tmp_path, authors=5)
+    start_worker(lab, address, "steady", "--nthreads=1")
+    grade(lab, address, tmp_path).expect("[1/").kill()
+    output = ended(grade(lab, address, tmp_path))
+    assert_each_counted_once(tmp_path, output, 20)
+    assert 4 <= tally(output)[1] < 20
+
+
+def test_ctrl_c_ends_the_runs_on_the_workers(lab, address, tmp_path):
+    write_class(tmp_path, {"patient": sleeper(0, 200)}, tests=1, time_limit="200 s")
+    worker = start_worker(lab, address, "interrupted")
+    client = grade(lab, address, tmp_path)
+    wait_until(lambda: any(p.create_time() + 2 < time.time() for p in programs_under(worker)), "a run")
+    client.send(signal.SIGINT)
+    assert "Finished work is kept" in ended(client, 130)
+    wait_until(lambda: not programs_under(worker), "the run to end")
+    assert not any(b'"verdict"' in path.read_bytes() for path in (tmp_path / "cache/v1/journals").iterdir())
+
+
+def test_a_full_disk_moves_the_work(lab, address, tmp_path):
+    write_class(tmp_path, {"right": SUM}, tests=1)
+    write_tree(tmp_path, {"problems/sum/tests/0.in": b"0 1\n" + b"0123456789abcde\n" * 2_500_000})
+    (disk := tmp_path / "disk").mkdir()
+    mount = f"mount -t tmpfs -o size=36m tmpfs {disk}"
+    start_worker(lab, address, "cramped", env={"JUDGE_CACHE_DIR": disk}, setup=mount)
+    client = grade(lab, address, tmp_path).expect("No space left on device")
+    start_worker(lab, address, "roomy")
+    assert_each_counted_once(tmp_path, ended(client), 1)
+    assert machines(tmp_path) == {"roomy"}
+
+
+def test_a_compiler_that_breaks_midway_costs_no_student(lab, address, tmp_path):
+    write_sleepers(tmp_path, authors=6, tests=2, seconds=0.3)
+    # The compiler's own file stays as it is: what breaks is something that it needs.
+    gcc = f'#!/bin/sh\n[ -e {tmp_path}/kit/whole ] && exec {shutil.which("gcc")} "$@"\nexit 1\n'
+    (write_tree(tmp_path, {"kit/bin/gcc": gcc, "kit/whole": ""}) / "kit/bin/gcc").chmod(0o755)
+    start_worker(lab, address, "breaking", "--nthreads=1", env={"PATH": f"{tmp_path}/kit/bin:/usr/bin:/bin"})
+    write_tree(tmp_path, {"problems/languages.yaml": 'c: {version: "{tool} -dumpfullversion"}\n'})
+    client = grade(lab, address, tmp_path).expect("[1/")
+    (tmp_path / "kit/whole").unlink()
+    client.expect("is left out: C fails in the sandbox even on a known good program")
+    start_worker(lab, address, "whole")
+    assert_each_counted_once(tmp_path, ended(client), 12)
+    assert machines(tmp_path) == {"breaking", "whole"}
+
+
+def test_a_broken_checker_is_a_judge_error_and_no_fault_of_the_workers(lab, address, tmp_path):
+    write_class(tmp_path, {"right": SUM}, tests=2)
+    write_tree(tmp_path, {"problems/sum/checker.py": "def check(input, output, answer):\n    return 1 / 0\n"})
+    start_worker(lab, address, "blameless")
+    client = grade(lab, address, tmp_path)
+    assert client.finish() == 1, client.output
+    assert "left out" not in client.output
+    (submission,) = results(tmp_path)["submissions"]
+    assert (submission["verdict"], submission["score"]) == ("JE", None)
