@@ -72,7 +72,7 @@ def one_more_test(root: Path) -> None:
 
 def python_checker(root: Path) -> None:
     start = functools.partial(spawn, [PYTHON, "-c", "pass"], Path(os.devnull), Path(os.devnull), 50)
-    trials = {
+    trials: dict[str, Trial] = {
         "start": start,
         "tokens": _ours(root / "tokens", 1, 50, 1050),
         "checker": _ours(root / "checker", 1, 50, 1050, CHECKER),

@@ -123,7 +123,8 @@ def _check_depth(path: Path, text: str) -> None:
     for event in yaml.parse(text, Loader=_Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise UserError(f"{path}:{event.start_mark.line + 1}: nested over {MAX_DEPTH} levels deep.")
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise UserError(f"{path}:{line}: nested over {MAX_DEPTH} levels deep.")
 
 
 def parse(data: bytes, path: Path) -> Document:

@@ -24,7 +24,7 @@ class Tally:
 
 
 class JobRun:
-    """The executor's sink for one job. A JE is never recorded, so the next grading tries it again."""
+    """The executor's sink for one job. A JE or a disturbed run is not recorded, so it is tried again."""
 
     def __init__(
         self, machine: Machine, job: Job, tally: Tally, on_finish: Callable[[JobResult], None] | None = None
@@ -95,7 +95,7 @@ class JobRun:
     def judged(self, case: Case, outcome: Outcome) -> None:
         self.result.outcomes[case] = outcome
         self._tally.ran += 1
-        if outcome.verdict is not Verdict.JE:
+        if outcome.verdict is not Verdict.JE and not outcome.disturbed:
             self._journal.put(self._keys[case], outcome)
 
     def finished(self) -> None:

@@ -33,9 +33,7 @@ def _limits(applied: Limits, given: Limits) -> stored.AppliedLimits:
 def _test_info(store: Store, group: Group, test: Test) -> stored.TestInfo:
     shown = _SAMPLE_CHARACTERS if group.sample else _HIDDEN_CHARACTERS
     digests = test.case.input, test.case.answer
-    input, answer = (
-        excerpt(store.read(digest, min(store.size(digest), 4 * shown + 4)), shown) for digest in digests
-    )
+    input, answer = (excerpt(store.read(digest, 4 * shown + 4), shown) for digest in digests)
     return stored.TestInfo(
         test.name,
         group.name,
@@ -98,7 +96,7 @@ def _test_result(group: Group, test: Test, outcome: Outcome, figure: str) -> sto
 
 
 def _source_file(store: Store, file: File, shown: int) -> stored.SourceFile:
-    text = decode(store.read(file.digest, min(store.size(file.digest), 4 * shown)))[0]
+    text = decode(store.read(file.digest, 4 * shown))[0]
     return stored.SourceFile(visible(file.name), file.digest, excerpt(text, shown))
 
 

@@ -34,6 +34,7 @@ class Language:
     locate_pattern: str = r"(/.*)"
     version: str = "{tool} --version"
     expose: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
     compile: str = ""
     compile_time_s: float = 30
     compile_memory_mb: int = 1024

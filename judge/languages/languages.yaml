@@ -6,7 +6,11 @@ c:
   companions: [.h, .inc]
   package: gcc
   tool: [gcc, cc]
-  compile: "{tool} -std=gnu17 -O2 -pipe -pthread -DONLINE_JUDGE -I. {shortcuts} -o .program -x c {sources} -lm"
+  libraries: [/usr/include, /usr/local/include]
+  # The two -f flags make Arm compute as x86 does.
+  compile: >-
+    {tool} -std=gnu17 -O2 -fsigned-char -ffp-contract=off -pipe -pthread -DONLINE_JUDGE -I. {shortcuts}
+    -o .program -x c {sources} -lm
   static: -static
   keep: [.program]
   run: "{program}/.program"
@@ -22,7 +26,10 @@ cpp:
   claims: {.C: '#\s*include\s*<(\w+|bits/stdc\+\+\.h)>|using\s+namespace'}
   package: g++
   tool: [g++, c++]
-  compile: "{tool} -std=gnu++20 -O2 -pipe -pthread -DONLINE_JUDGE -I. {shortcuts} -o .program -x c++ {sources}"
+  libraries: [/usr/include, /usr/local/include]
+  compile: >-
+    {tool} -std=gnu++20 -O2 -fsigned-char -ffp-contract=off -pipe -pthread -DONLINE_JUDGE -I. {shortcuts}
+    -o .program -x c++ {sources}
   static: -static
   header: bits/stdc++.h
   keep: [.program]
@@ -39,6 +46,7 @@ python: &python
   lexer: python
   package: python3
   tool: ["{python}"]
+  libraries: ["{root}/lib*/py*/*-packages", "{root}/local/lib*/py*/*-packages"]
   compile: >-
     {tool} -I -S -c "import sys; sys.tracebacklimit = 0;
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1][2:], 'exec')" {entry}
@@ -163,6 +171,7 @@ pascal:
   tool: [fpc]
   version: "{tool} -iW"
   expose: [/etc/fpc*.cfg]
+  libraries: ["{root}/lib*/fpc/*/units/*", "{root}/lib/*/fpc/*/units/*"]
   compile: "{tool} -O2 -XS -l- -v0ewn -dONLINE_JUDGE -FE. -oprogram {entry}"
   keep: [program]
   run: "{program}/program"

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -84,6 +85,11 @@ def _needs(tool: Path, root: Path) -> list[Path]:
     return [root]
 
 
+def _matching(patterns: Iterable[str], root: Path) -> list[Path]:
+    filled = (os.path.expanduser(fill(pattern, {"root": glob.escape(str(root))})) for pattern in patterns)
+    return [Path(path) for pattern in filled for path in sorted(glob.glob(pattern)) if os.path.exists(path)]
+
+
 def find(language: Language, store: Store) -> Toolchain:
     tool = _real_tool(language, _on_path(language))
     root = tool.parent.parent
@@ -94,7 +100,7 @@ def find(language: Language, store: Store) -> Toolchain:
     if version is None:
         version = one_line(_ask(language, language.version, tool).partition("\n")[0][:200])
         versions.put(installed, version)
-    listed = [
-        Path(path) for pattern in language.expose for path in sorted(glob.glob(os.path.expanduser(pattern)))
-    ]
-    return Toolchain(language, tool, root, version, (*_needs(tool, root), *listed), installed)
+    exposed = _matching(language.expose, root)
+    # A folder's date moves when a library is installed into it, which can turn a failure into a pass.
+    dates = [path.stat().st_mtime_ns for path in (*exposed, *_matching(language.libraries, root))]
+    return Toolchain(language, tool, root, version, (*_needs(tool, root), *exposed), key_of(installed, dates))

@@ -14,6 +14,7 @@ from judge.base.text import count, excerpt, one_line
 from judge.model.results import Results, SourceFile
 from judge.report import summaries, widgets
 from judge.report.board import NO_LIMITS, Board, Row
+from judge.report.bytecode import CompiledTemplates
 from judge.report.highlight import highlight
 from judge.report.pictures import figure
 from judge.report.privacy import Privacy
@@ -37,6 +38,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=CompiledTemplates(),
     )
     environment.filters.update(count=count, excerpt=excerpt, line=one_line, number="{:g}".format)
     script = (_TEMPLATES / "teacher.js").read_text("utf-8")

@@ -86,7 +86,11 @@ class LaunchedBox:
         with theirs:
             # Its own session keeps Ctrl-C from it; it ends when the channel closes.
             self.launcher = subprocess.Popen(
-                [LAUNCHER, mode], stdin=theirs, stdout=subprocess.DEVNULL, env={}, start_new_session=True
+                [str(LAUNCHER), mode],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                env={},
+                start_new_session=True,
             )
         try:
             self._configure(view, exposure, self._map_user() if namespaces else [])

@@ -28,10 +28,6 @@ class Condition(ctypes.Structure):
     )
 
 
-def differs(argument: int, value: int) -> Condition:
-    return Condition(argument, 1, value, 0)
-
-
 def equals(argument: int, value: int) -> Condition:
     return Condition(argument, 4, value, 0)
 

@@ -2,11 +2,10 @@
 
 import errno
 import os
-import signal
 import socket
 from collections.abc import Iterator
 
-from judge.sandbox.seccomp import ALLOW, Rule, differs, equals, fail_with, masked
+from judge.sandbox.seccomp import ALLOW, Rule, equals, fail_with, masked
 
 _ALWAYS = """
 read write readv writev pread64 pwrite64 preadv pwritev lseek close dup dup2 dup3 pipe pipe2 sendfile
@@ -19,7 +18,7 @@ sched_getscheduler sched_get_priority_max sched_get_priority_min getcpu getprior
 rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending rt_sigtimedwait sigaltstack
 alarm getitimer setitimer pause restart_syscall
 poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd eventfd2
-clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit setrlimit
+clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit
 getpid getppid gettid getpgid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
 uname sysinfo getrandom getsockname getsockopt recvfrom shutdown wait4 waitid exit exit_group
 """.split()
@@ -27,12 +26,13 @@ _WITH_PROCESSES = "fork vfork execve recvmsg sendmsg symlink symlinkat link link
 # Landlock does not guard these, and they would reach the input file. Linkers must see them succeed.
 _FILE_ATTRIBUTES = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes".split()
 _LAUNCHER_ONLY = """
-execve kill setpgid prctl recvmsg sendmsg mount umount2 utimensat seccomp
+execve kill prlimit64 setpgid prctl recvmsg sendmsg mount umount2 utimensat seccomp
 landlock_create_ruleset landlock_add_rule landlock_restrict_self
 """.split()
 
 _MAP_SHARED, _MAP_ANONYMOUS, _MAP_HUGETLB = 0x1, 0x20, 0x40000
 _CLONE_FILES, _CLONE_THREAD, _CLONE_NAMESPACES = 0x400, 0x10000, 0x7E020080
+_SIGNALS_BUT_KILL = ((0, 8), (8, 1), (10, 2), (12, 4), (16, 16), (32, 32), (64, 1))  # first, count
 _ALLOWED_VALUES = {
     # Not F_SETOWN and F_SETLEASE, which reach other processes, or F_SETPIPE_SZ, which hides memory.
     ("fcntl", 1): (0, 1, 2, 3, 4, 5, 6, 7, 1030, 1032),
@@ -41,7 +41,6 @@ _ALLOWED_VALUES = {
     # Not MADV_PAGEOUT, which would move memory out of sight.
     ("madvise", 2): (0, 1, 2, 3, 4, 8, 10, 11, 14, 15, 16, 17),
     ("prctl", 0): (15, 16),  # a thread's name
-    ("prlimit64", 0): (0,),  # its own limits only
     ("sendto", 4): (0,),  # no address
 }
 
@@ -53,6 +52,19 @@ def _opening() -> Iterator[Rule]:
         yield Rule(name, ALLOW, masked(flags, nameless | os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             yield Rule(name, ALLOW, masked(flags, nameless | os.O_ACCMODE, mode))
+
+
+def _signalling(processes: bool) -> Iterator[Rule]:
+    """Who can be signalled is the mode's business. For a submission SIGKILL must mean "killed from
+    outside", so it can neither send that nor earn it by lowering its own CPU limit.
+    """
+    for name, position in (("kill", 1), ("tkill", 1), ("tgkill", 2)):
+        for first, count in ((0, 128),) if processes else _SIGNALS_BUT_KILL:
+            yield Rule(name, ALLOW, masked(position, (1 << 64) - count, first))
+    yield Rule("prlimit64", ALLOW, equals(0, 0), equals(2, 0))  # reading its own
+    for limit in range(0 if processes else 1, 16):
+        yield Rule("prlimit64", ALLOW, equals(0, 0), equals(1, limit))
+        yield Rule("setrlimit", ALLOW, equals(0, limit))
 
 
 def rules(processes: bool, key: int) -> Iterator[Rule]:
@@ -72,11 +84,8 @@ def rules(processes: bool, key: int) -> Iterator[Rule]:
     # Connected pairs only: a datagram socket could be aimed at any address.
     for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
         yield Rule("socketpair", ALLOW, equals(0, socket.AF_UNIX), masked(1, 0xF, kind))
-    # Who can be signalled is the mode's business. SIGKILL is kept to mean "killed from outside".
-    for name, position in (("kill", 1), ("tkill", 1), ("tgkill", 2)):
-        yield Rule(name, ALLOW, differs(position, signal.SIGKILL))
+    yield from _signalling(processes)
     if processes:
-        yield Rule("kill", ALLOW, equals(1, signal.SIGKILL))
         yield Rule("clone", ALLOW, masked(0, _CLONE_NAMESPACES, 0))
     else:
         thread = _CLONE_THREAD | _CLONE_FILES

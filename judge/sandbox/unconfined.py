@@ -18,13 +18,15 @@ from judge.sandbox.scratch import ScratchFolder
 from judge.sandbox.spec import STACK_MARGIN, RunSpec, View
 
 _POLL_S = 0.003
+_IDLE_AFTER_S = 0.25
+_PATIENCE = 10
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 def _limited(spec: RunSpec) -> list[str]:
     """A shell sets the limits, because code between fork and exec is unsafe beside threads."""
     script = (
-        f"ulimit -s {(spec.memory_bytes + STACK_MARGIN) // 1024} 2>/dev/null || ulimit -s $(ulimit -Hs); "
+        f"ulimit -Ss {(spec.memory_bytes + STACK_MARGIN) // 1024} 2>/dev/null || ulimit -Ss $(ulimit -Hs); "
         f"ulimit -c 0; ulimit -t {int(spec.cpu_s) + 2}; ulimit -f {(spec.file_bytes or spec.output_bytes) // 512 + 1}; "
         + ("trap '' PIPE; " if spec.ignore_sigpipe else "")
         + 'exec "$@"'
@@ -41,7 +43,8 @@ class _Run(threading.Thread):
         self.cancelled = False
         self.facts: Facts | None = None
         self.memory = self.output = 0
-        self.started = time.monotonic()
+        self.cpu_s = self.idle_s = 0.0
+        self.started = self.busy_at = self.polled_at = time.monotonic()
         env = dict(pair.split("=", 1) for pair in spec.env)
         self.child = subprocess.Popen(
             _limited(spec),
@@ -61,6 +64,16 @@ class _Run(threading.Thread):
                 sizes.append((self.folder / self.spec.output_file).stat().st_size)
         self.output = max([self.output, *sizes])
 
+    def note_idleness(self, process: psutil.Process, cpu: float) -> None:
+        """A program that is runnable, or has just used CPU time, is waiting for a core and not idle."""
+        now = time.monotonic()
+        with contextlib.suppress(psutil.Error):
+            # Only Linux says "running" of just the runnable ones.
+            if cpu > self.cpu_s or (sys.platform == "linux" and process.status() == psutil.STATUS_RUNNING):
+                self.busy_at = now
+        self.idle_s += (now - self.polled_at) * (now - self.busy_at > _IDLE_AFTER_S)
+        self.cpu_s, self.polled_at = cpu, now
+
     def limit_reached(self, family: list[psutil.Process]) -> Stop:
         cpu = 0.0
         memory = 0
@@ -70,12 +83,14 @@ class _Run(threading.Thread):
                 memory += process.memory_info().rss
         self.memory = max(self.memory, memory)
         self.measure_output()
+        self.note_idleness(family[0], cpu)
         limits: dict[Stop, bool] = {
             "cancelled": self.cancelled,
             "cpu": cpu > self.spec.cpu_s,
             "memory": memory > self.spec.memory_bytes,
             "output": self.output > self.spec.output_bytes,
-            "wall": time.monotonic() - self.started > self.spec.wall_s,
+            "wall": cpu + self.idle_s > self.spec.wall_s,
+            "starved": time.monotonic() - self.started > _PATIENCE * self.spec.wall_s,
         }
         return next((name for name, reached in limits.items() if reached), "")
 

@@ -1,13 +1,18 @@
 """Files by digest. Several processes may share one store without locks."""
 
+import contextlib
 import hashlib
 import os
 from pathlib import Path
+from typing import BinaryIO
 
 from judge.base.atomic import write_atomically
 from judge.base.errors import JudgeError, UserError
 from judge.model.job import Digest
 from judge.store.journal import Journal
+
+_SECRET_BYTES = 32
+_READ_ONLY = 0o444  # what keeps a program from reopening its input for writing
 
 
 class MissingFile(JudgeError):
@@ -28,14 +33,31 @@ class Store:
         self.root = (root or default_root()).expanduser().resolve() / "v1"
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._files = self.folder("files")
-            self._journals = self.folder("journals")
+            self._files = str(self.folder("files"))
+            self._journals = str(self.folder("journals"))
         except OSError as error:
             raise UserError(
                 f"{self.root.parent}: the cache cannot be made ({error.strerror}). "
                 "Set JUDGE_CACHE_DIR to a folder that you can write to."
             ) from None
-        self._verified: dict[Digest, Path] = {}
+        self._secret = self._load_secret()
+        self._verified: dict[Digest, tuple[str, int]] = {}  # path and size
+
+    def _load_secret(self) -> bytes:
+        """Files are named by a keyed digest: under Landlock a program can ask whether a path exists,
+        and so could test guesses at a hidden answer. Losing the key only makes the files be put again.
+        """
+        path = self.root / "secret"
+        with contextlib.suppress(OSError):
+            if len(secret := path.read_bytes()) == _SECRET_BYTES:
+                return secret
+        write_atomically(path, os.urandom(_SECRET_BYTES), mode=0o600)
+        return path.read_bytes()
+
+    def _place(self, digest: Digest) -> str:
+        return (
+            f"{self._files}/{hashlib.blake2b(digest.encode(), key=self._secret, digest_size=20).hexdigest()}"
+        )
 
     def folder(self, name: str) -> Path:
         path = self.root / name
@@ -43,40 +65,58 @@ class Store:
         return path
 
     def journal(self, key: str) -> Journal:
-        return Journal(self._journals / key)
+        return Journal(f"{self._journals}/{key}")
 
     def put(self, data: bytes) -> Digest:
         digest = hashlib.sha256(data).hexdigest()
-        if not self.has(digest):
-            # Read-only is what keeps a program from reopening its input for writing.
-            write_atomically(self._files / digest, data, mode=0o444)
-            self._verified[digest] = self._files / digest
+        if digest in self._verified:
+            return digest
+        path = self._place(digest)
+        try:
+            # Written in place: whoever meets it half written finds it damaged, and replaces it whole.
+            with open(path, "xb") as file:
+                file.write(data)
+                os.fchmod(file.fileno(), _READ_ONLY)
+        except FileExistsError:
+            if not self.has(digest):
+                write_atomically(Path(path), data, mode=_READ_ONLY)
+        self._verified[digest] = path, len(data)
         return digest
 
     def has(self, digest: Digest) -> bool:
         """Whether the file is here and intact. Each is read through once in a process."""
         if digest in self._verified:
             return True
-        path = self._files / digest
+        path = self._place(digest)
         try:
-            with open(path, "rb") as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != digest:
+            with open(path, "rb", buffering=0) as file:
+                status = os.fstat(file.fileno())
+                found = hashlib.sha256()
+                while chunk := file.read(min(status.st_size, 1 << 20)):
+                    found.update(chunk)
+                if found.hexdigest() != digest:
                     return False
-                if os.fstat(file.fileno()).st_mode & 0o777 != 0o444:
-                    os.fchmod(file.fileno(), 0o444)
+                if status.st_mode & 0o777 != _READ_ONLY:
+                    os.fchmod(file.fileno(), _READ_ONLY)
         except OSError:
             return False
-        self._verified[digest] = path
+        self._verified[digest] = path, status.st_size
         return True
 
-    def path(self, digest: Digest) -> Path:
+    def _find(self, digest: Digest) -> tuple[str, int]:
         if not self.has(digest):
             raise MissingFile(f"file {digest[:12]} is missing from the cache, or damaged; grade again")
         return self._verified[digest]
 
+    def path(self, digest: Digest) -> Path:
+        return Path(self._find(digest)[0])
+
+    def open(self, digest: Digest) -> BinaryIO:
+        return open(self._find(digest)[0], "rb", buffering=0)
+
     def read(self, digest: Digest, limit: int = -1) -> bytes:
-        with open(self.path(digest), "rb") as file:
-            return file.read(limit)
+        with self.open(digest) as file:
+            return file.read(min(limit, self.size(digest)))
 
     def size(self, digest: Digest) -> int:
-        return self.path(digest).stat().st_size
+        return self._find(digest)[1]

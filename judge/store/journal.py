@@ -6,7 +6,6 @@ torn by a crash or a full disk is simply not there. The last entry of a name cou
 
 import os
 import zlib
-from pathlib import Path
 from typing import TypeVar
 
 from judge.base import codec
@@ -15,13 +14,14 @@ T = TypeVar("T")
 
 
 class Journal:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: str) -> None:
         self._path = path
         self._entries: dict[str, bytes] | None = None
 
     def _load(self) -> dict[str, bytes]:
         try:
-            lines = self._path.read_bytes().split(b"\n")
+            with open(self._path, "rb") as file:
+                lines = file.read().split(b"\n")
         except OSError:
             return {}
         entries = {}

@@ -8,8 +8,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
 
 from judge.base.text import one_line
-from judge.model.job import Case, Job, Judgement, Outcome, Verdict
-from judge.sandbox import Capture
+from judge.model.facts import Facts
+from judge.model.job import Case, Comparison, Job, Judgement, Outcome, Program, Tool, Verdict
+from judge.sandbox import Capture, RunSpec, pipe
 from judge.scoring import judge_run
 from judge.tasks import checking
 from judge.tasks.outcome import make_outcome
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from judge.tasks.worker import Worker
 
 _INPUT_NAME = re.compile(rb"""["']([\w./-]{1,60}\.(?:in|inp|txt))["']""", re.IGNORECASE)
+_STDOUT_NAME = re.compile(rb"/dev/stdout|/fd/1\b")
 
 
 def _mix_up(worker: "Worker", runner: Runner, job: Job, read_stdin: bool, printed: bool) -> str:
@@ -46,40 +48,75 @@ def _mix_up(worker: "Worker", runner: Runner, job: Job, read_stdin: bool, printe
     return "; ".join(notes)
 
 
+def _names_stdout(worker: "Worker", program: Program) -> bool:
+    def search() -> bool:
+        return any(_STDOUT_NAME.search(worker.store.read(file.digest)) for file in program.files)
+
+    return worker.machine.once(("names stdout", program), search)
+
+
+def _run_through_pipe(
+    runner: Runner, spec: RunSpec, stdin: BinaryIO, stdout: Capture, stderr: Capture
+) -> Facts:
+    """Opening /dev/stdout again would erase a file's earlier output; a pipe keeps it, as a terminal does."""
+    reader, writer = pipe()
+    with open(reader, "rb", buffering=0) as source, open(stdout.writer, "wb", closefd=False) as copy:
+        try:
+            runner.launch(spec, stdin.fileno(), writer, stderr.writer)
+        finally:
+            os.close(writer)
+        size = 0
+        while size <= spec.output_bytes and (chunk := source.read(1 << 16)):
+            size += copy.write(chunk)
+        if size <= spec.output_bytes:
+            return runner.wait(stderr)
+        runner.stop()
+        return replace(runner.wait(stderr), stopped="output", output_bytes=size)
+
+
+def _judge_output(worker: "Worker", job: Job, case: Case, output: BinaryIO) -> Judgement:
+    checker = case.checker or job.checker
+    judgement = checking.check(worker, checker, case, output)
+    if (
+        isinstance(checker, Tool)
+        and judgement.verdict in (Verdict.WA, Verdict.PA)
+        and worker.store.size(case.answer)
+    ):
+        # Only to show where the output leaves the stored answer; the checker has decided.
+        return replace(judgement, difference=checking.check(worker, Comparison(), case, output).difference)
+    return judgement
+
+
 def run(
     worker: "Worker", job: Job, case: Case, check: Callable[[BinaryIO], Judgement] | None = None
 ) -> Outcome:
     """`check` stands in for the job's checker."""
-    task = job.task
-    source = worker.store.path(case.input)
+    task, store = job.task, worker.store
     runner = worker.runner_for(job, case)
     spec = runner.spec(job.limits)
     if task.output_file:
         spec = replace(spec, output_file=task.output_file)
-    with contextlib.ExitStack() as opened:
-        stdin = os.open(os.devnull if task.input_file else source, os.O_RDONLY)
-        opened.callback(os.close, stdin)
-        stdout, stderr = opened.enter_context(Capture()), opened.enter_context(Capture())
-        files = {task.input_file: source} if task.input_file else None
-        runner.start(spec, stdin, stdout.writer, stderr.writer, files=files)
-        facts = runner.wait(stderr)
-        output = runner.open_result(task.output_file) if task.output_file else stdout.file
-        if task.output_file and output is not None:
-            opened.enter_context(output)
-
+    runner.prepare({task.input_file: store.path(case.input)} if task.input_file else {})
+    with (
+        open(os.devnull, "rb") if task.input_file else store.open(case.input) as stdin,
+        Capture() as stdout,
+        Capture() as stderr,
+    ):
+        if _names_stdout(worker, job.program):
+            facts = _run_through_pipe(runner, spec, stdin, stdout, stderr)
+        else:
+            runner.launch(spec, stdin.fileno(), stdout.writer, stderr.writer)
+            facts = runner.wait(stderr)
         judgement = judge_run(facts, runner.limits)
-        if judgement is None and output is not None:
-            judgement = (
-                check(output) if check else checking.check(worker, case.checker or job.checker, case, output)
-            )
-        elif judgement is None:
-            judgement = Judgement(Verdict.WA, message=f"the file {task.output_file} was not written")
-        if judgement.verdict is Verdict.AC:
-            return make_outcome(worker.store, job, judgement, facts, output)
-
-        read_stdin = os.lseek(stdin, 0, os.SEEK_CUR) > 0
-        if judgement.verdict is not Verdict.JE and (
-            note := _mix_up(worker, runner, job, read_stdin, stdout.size() > 0)
-        ):
-            judgement = replace(judgement, message=f"{judgement.message} ({note})".lstrip())
-        return make_outcome(worker.store, job, judgement, facts, output, runner.describe(stderr))
+        output = runner.open_result(task.output_file) if task.output_file else stdout.file
+        with output or contextlib.nullcontext():
+            if judgement is None and output is not None:
+                judgement = check(output) if check else _judge_output(worker, job, case, output)
+            elif judgement is None:
+                judgement = Judgement(Verdict.WA, message=f"the file {task.output_file} was not written")
+            if judgement.verdict is Verdict.AC:
+                return make_outcome(store, job, judgement, facts, output)
+            note = _mix_up(worker, runner, job, read_stdin=stdin.tell() > 0, printed=stdout.size() > 0)
+            if note and judgement.verdict is not Verdict.JE:
+                judgement = replace(judgement, message=f"{judgement.message} ({note})".lstrip())
+            return make_outcome(store, job, judgement, facts, output, runner.describe(stderr))

@@ -21,7 +21,7 @@ def check(
 ) -> Judgement:
     """`output` is a real file. A fault of the checker is JE; one of the sandbox raises JudgeError."""
     if isinstance(checker, Comparison):
-        with open(worker.store.path(case.answer), "rb", buffering=0) as answer:
+        with worker.store.open(case.answer) as answer:
             return compare(checker, output, answer)
     with worker.gate.enter(TOOL_LIMITS.memory_bytes):
         if not host.is_function(worker, checker, ("judge", "dmoj")):
@@ -66,8 +66,8 @@ def _call(
 ) -> host.Reply:
     full = 1 if case.full_score is None else case.full_score
     with (
-        open(worker.store.path(case.input), "rb", buffering=0) as given,
-        open(worker.store.path(case.answer), "rb", buffering=0) as answer,
+        worker.store.open(case.input) as given,
+        worker.store.open(case.answer) as answer,
     ):
         callee = host.host_for(worker, program, mode)
         files = [given.fileno(), output.fileno(), answer.fileno()]

@@ -2,12 +2,14 @@
 
 import fcntl
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 _REFRESH_S = 1.0
+_PATIENCE_S = 120
 
 
 def free_memory() -> int:
@@ -52,6 +54,20 @@ class MemoryBudget:
             self._changed.notify_all()
 
 
+def _lock(descriptor: int, kind: int) -> None:
+    try:
+        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        message = "judge: waiting for the machine to be free. Is another judge suspended, as by Ctrl-Z?\n"
+        reminder = threading.Timer(_PATIENCE_S, sys.stderr.write, [message])
+        reminder.daemon = True
+        reminder.start()
+        try:
+            fcntl.flock(descriptor, kind)
+        finally:
+            reminder.cancel()
+
+
 class Gate:
     """One worker's way in. The locks are files, so they bind every judge that shares the cache."""
 
@@ -72,8 +88,8 @@ class Gate:
             self._budget.reserve(memory_bytes)
             self._size = memory_bytes
             # Whoever waits for an empty room holds the turnstile, so that newcomers queue behind.
-            fcntl.flock(self._turnstile, fcntl.LOCK_EX)
-            fcntl.flock(self._room, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
+            _lock(self._turnstile, fcntl.LOCK_EX)
+            _lock(self._room, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
             fcntl.flock(self._turnstile, fcntl.LOCK_UN)
         self._depth += 1
         return self

@@ -2,15 +2,16 @@
 
 import contextlib
 import os
+import resource
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from judge import __version__
 from judge.base.codec import key_of
 from judge.base.errors import JudgeError
+from judge.base.identity import code_identity
 from judge.languages import Languages, toolchain
 from judge.languages.toolchain import Toolchain
 from judge.model.results import MachineInfo
@@ -48,6 +49,14 @@ def _cpu_model() -> str:
     return os.uname().machine
 
 
+def _allow_many_files() -> None:
+    """Each worker keeps several boxes open, and the usual soft limit is as low as 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 10_240 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 class Machine:
     def __init__(
         self,
@@ -59,6 +68,7 @@ class Machine:
         fresh: bool = False,
         shortcuts: bool = True,
     ) -> None:
+        _allow_many_files()
         self.store = store
         self.languages = languages
         self.fresh = fresh
@@ -68,7 +78,7 @@ class Machine:
             store.folder("scratch"), (store.root, Path.home(), *private), sandboxed=sandboxed
         )
         # Part of every cache key: all that can change a result besides the job and the toolchain.
-        self.rules = key_of(__version__, self.sandbox.mode, shortcuts)
+        self.rules = key_of(code_identity(), self.sandbox.mode, shortcuts)
         self.memory = MemoryBudget()
         self.headers = Headers()
         self.stopping = False

@@ -37,7 +37,7 @@ def _keep(store: Store, job: Job, verdict: Verdict, output: BinaryIO) -> str | N
 def _was_disturbed(facts: Facts) -> bool:
     if facts.stopped == "wall":
         # An idle program does not queue for a core, but the interactor or the disk that it waits for may.
-        return facts.waited_s > 0.05 * facts.wall_s or os.getloadavg()[0] > (os.cpu_count() or 1)
+        return facts.waited_s > 0.05 * facts.wall_s or os.getloadavg()[0] > (os.cpu_count() or 1) + 1
     return facts.stopped == "starved" or (facts.signal == signal.SIGKILL and not facts.stopped)
 
 

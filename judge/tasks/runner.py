@@ -1,5 +1,6 @@
 """A built program in a box of its own, ready to run any number of times."""
 
+import errno
 import os
 import re
 import shutil
@@ -94,8 +95,11 @@ def open_result(box: Box, name: str) -> BinaryIO | None:
             os.close(descriptor)
             descriptor = inner
         return open(os.dup(descriptor), "rb") if stat.S_ISREG(os.fstat(descriptor).st_mode) else None
-    except OSError:
-        return None
+    except OSError as error:
+        # Only what the program could have caused means "no such file"; the rest is our trouble.
+        if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EACCES):
+            return None
+        raise
     finally:
         os.close(descriptor)
 

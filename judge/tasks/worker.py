@@ -5,9 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar, cast
 
-from judge.base.codec import key_of
 from judge.base.errors import JudgeError
-from judge.base.text import one_line
 from judge.model.facts import Facts
 from judge.model.job import MIB, Build, Case, Digest, Job, Limits, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, LauncherDied
@@ -18,6 +16,7 @@ from judge.tasks.build import Builder
 from judge.tasks.gate import Gate
 from judge.tasks.machine import Machine
 from judge.tasks.outcome import MACHINE_NAME
+from judge.tasks.proof import prove
 from judge.tasks.runner import TOOL_LIMITS, Runner
 
 _KEPT_OPEN = 12
@@ -85,40 +84,10 @@ class Worker:
         try:
             build = self.with_retry(lambda: self.artifact(program, tool).build)
             if build.failure:
-                self.prove(program.language)
+                prove(self, program.language, compiling=True)
         except JudgeError as error:
             return Build(Verdict.JE, str(error))
         return build
-
-    def prove(self, language: str, *, again: bool = False) -> None:
-        """Raises JudgeError unless a known good program works, so a broken toolchain is nobody's zero."""
-        toolchain = self.machine.toolchain(language)
-        proofs = self.store.journal("proofs")
-        key = key_of(self.machine.rules, toolchain.fingerprint)
-
-        def find_fault() -> str:
-            if not toolchain.language.probe or (not again and proofs.get(key, bool)):
-                return ""
-            name = f"probe{toolchain.language.extensions[0]}"
-            program = self.machine.languages.program(
-                {name: toolchain.language.probe.encode()}, self.store, language=language
-            )
-            build = self.artifact(program).build
-            if build.failure:
-                return build.output or build.message
-            case = Case(self.store.put(b"20 22\n"), self.store.put(b"42\n"))
-            with self.gate.enter(256 * MIB):
-                outcome = batch.run(self, Job(program, (case,), Limits(10, 256 * MIB)), case)
-            if outcome.verdict is not Verdict.AC:
-                return f"{outcome.message} {outcome.stderr}"
-            proofs.put(key, True)
-            return ""
-
-        if fault := self.machine.once(("proof", language, again), find_fault, wait=not self.gate.entered):
-            raise JudgeError(
-                f"{toolchain.language.name} fails in the sandbox even on a known good program: "
-                f"{one_line(fault.strip()[:400])}. See `judge doctor`."
-            )
 
     def new_runner(self, program: Program, tool: bool, scratch_bytes: int = 512 * MIB) -> Runner:
         """A runner that the caller must close."""
@@ -161,8 +130,8 @@ class Worker:
         try:
             with self.gate.enter(memory, alone=alone):
                 outcome = self.with_retry(lambda: _run_once(self, job, case))
-            if outcome.verdict is Verdict.RE:
-                self.prove(job.program.language)
+            if job.program.language and outcome.verdict not in (Verdict.AC, Verdict.PA, Verdict.JE):
+                prove(self, job.program.language, compiling=False)
         except JudgeError as error:
             return Outcome(Verdict.JE, message=str(error), machine=MACHINE_NAME)
         return outcome

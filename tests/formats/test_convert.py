@@ -115,10 +115,10 @@ def test_an_output_only_task_keeps_its_file_names(load, converted):
     assert (outputs.task.kind, outputs.tests[1].case.output_names) == ("output-only", ("output_001.txt",))
 
 
-def test_an_interactor_goes_to_kattis(load, converted, grade):
+def test_an_interactor_goes_to_kattis_and_back(load, converted, grade):
     interactor = "def interact(test, answer):\n    print(test.strip())\n    return input() == test.strip()\n"
     problem = converted(
-        load({"problem.yaml": LIMITS, "interactor.py": interactor, **pairs("tests", 1, 2)}), "kattis"
+        load({"problem.yaml": LIMITS, "interactor.py": interactor, **pairs("tests", 1, 2)}), "kattis", "judge"
     )
     assert (problem.task.interactor.protocol, grade(problem, failing(2))) == ("kattis", ("WA", 50))
 

@@ -1,5 +1,6 @@
 """What runs again, and what does not."""
 
+import json
 import os
 import random
 import shutil
@@ -106,3 +107,38 @@ def test_builds_unused_for_long_are_dropped(classroom):
     classroom.grade()
     assert not any(build.exists() for build in builds)
     assert classroom.scores() == SCORES
+
+
+def test_installing_a_library_reruns_its_language(classroom):
+    library = classroom.root / "library"
+    language = f'python: {{expose: ["{library}"], env: {{PYTHONPATH: "{library}"}}}}'
+    files = {"library/.keep": "", "class/half/sum.py": "import adder\n", "problems/languages.yaml": language}
+    classroom.write(files)
+    classroom.grade()
+    assert classroom.scores()["half"] == ("RE", 0)
+    classroom.write({"library/adder.py": "print(sum(map(int, input().split())))"})
+    assert classroom.tests_run() == 2
+    assert classroom.scores()["half"] == ("AC", 100)
+
+
+def test_a_toolchain_that_worked_before_is_not_trusted_now(classroom):
+    """The compiler is a script that runs another, which then breaks unseen by any fingerprint."""
+    tools = classroom.root / "tools"
+    classroom.write({"tools/inner/check": "exit 0", "class/shell/sum.sh": "exit 1"})
+    shell = {
+        "extensions": [".sh"],
+        "tool": "sh",
+        "version": "echo 1",
+        "expose": [str(tools)],
+        "probe": "echo 42",
+    }
+    shell |= {"compile": f"{{tool}} {tools}/inner/check", "run": "{tool} {program}/{entry}"}
+    classroom.write({"problems/languages.yaml": json.dumps({"shell": shell})})
+    classroom.grade()
+    assert classroom.scores()["shell"] == ("RE", 0)
+    classroom.write({"tools/inner/check": "exit 1", "class/shell/sum.sh": "echo 3"})
+    classroom.grade(status=1)
+    assert classroom.scores()["shell"] == ("JE", None)
+    classroom.write({"tools/inner/check": "exit 0"})
+    classroom.grade()
+    assert classroom.scores()["shell"] == ("WA", 50)

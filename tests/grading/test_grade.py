@@ -140,3 +140,26 @@ def test_help_imports_nothing_heavy_and_grading_never_imports_dask(classroom):
     assert "judge.cli" in imports
     assert "argparse" not in imports
     assert "distributed" not in run_judge("grade", "class", cwd=classroom.root, env=env, status=0).stderr
+
+
+def test_a_checker_of_the_setters_still_shows_the_first_difference(classroom):
+    classroom.write(
+        {
+            "problems/sum/checker.py": "def check(input, output, answer):\n    return output == answer, 'mine'\n"
+        }
+    )
+    classroom.grade()
+    (half,) = (each for each in classroom.results()["submissions"] if each["author"] == "half")
+    wrong = half["tests"][1]
+    assert (wrong["message"], wrong["difference"]["expected"][1], wrong["difference"]["actual"][1]) == (
+        "mine",
+        "42",
+        "3",
+    )
+
+
+def test_a_compiler_without_the_usual_header_is_our_fault(classroom):
+    change = "cpp: {header: bits/absent.h}\n"
+    classroom.write({"problems/languages.yaml": change, "class/right/sum.cpp": "#include <bits/absent.h>\n"})
+    (classroom.root / "class/right/sum.c").unlink()
+    assert "has no <bits/absent.h>" in classroom.grade(status=1).stdout

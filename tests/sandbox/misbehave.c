@@ -212,6 +212,17 @@ static bool others(const char *action, const char *target) {
         return execl("/bin/echo", "echo", "ESCAPED", NULL) == 0;
     if (IS("orphan"))
         return prctl(PR_SET_PDEATHSIG, 0, 0, 0, 0) == 0;
+    if (IS("pass-for-killed")) { /* SIGKILL is JE, which would leave the grade open */
+        struct rlimit second = {1, 1};
+        return setrlimit(RLIMIT_CPU, &second) == 0 || syscall(SYS_kill, getpid(), SIGKILL | 1L << 32) == 0;
+    }
+    if (IS("guess")) { /* what is stored beside the input, under a name that follows from its content */
+        char path[8400] = "";
+        if (readlink("/proc/self/fd/0", path, 4096) <= 0)
+            return false;
+        strcpy(strrchr(path, '/') + 1, target);
+        return access(path, F_OK) == 0;
+    }
     if (IS("reset-peak"))
         return write(open("/proc/self/clear_refs", O_WRONLY), "5", 1) == 1;
     if (IS("read-back")) {

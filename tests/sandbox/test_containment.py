@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from judge.store import Store
 from tests.sandbox.conftest import MACHINES
 from tests.support import require, run_judge, write_tree
 
@@ -24,7 +25,7 @@ ANYWHERE = {
     "read-answer": "file read {problem}/tests/read-answer.ans",
     "read-reference": "file read {problem}/solutions/reference.c",
     "read-other-submission": "file read {app}/class/neighbour/escape.c",
-    "read-cache": "file read {cache}/v1/files/" + hashlib.sha256(ANSWER).hexdigest(),
+    "read-cache": "file read {cached_answer}",
     "read-home": "file read {home}/secret",
     "list-home": "file list {home}",
     "list-problems": "file list {problem}/tests",
@@ -61,6 +62,7 @@ WHILE_RUNNING = {
     "fork": "other fork -",
     "exec": "other exec -",
     "read-back-output": "other read-back -",
+    "pass-for-killed": "other pass-for-killed -",
     "memfd": "hoard memfd -",
     "nameless-file": "hoard nameless -",
     "sysv-memory": "hoard sysv -",
@@ -77,6 +79,8 @@ STOPPED = {
 }
 OTHERS = {
     "read-toolchain": "file read {toolchain}/readable",
+    "guess-answer": "other guess " + hashlib.sha256(ANSWER).hexdigest(),
+    "guess-control": "other guess {cached_answer.name}",
     "state-1": "file leave -",
     "state-2": "file find -",
     "behind-thread": "other behind-thread -",
@@ -123,6 +127,8 @@ def make_canaries(stack, root, compiled):
         dict.fromkeys(["readable", "writable", "truncatable", "unchangeable", "home/secret"], SECRET),
     )
     write_tree(places["open"], {"removable": SECRET})
+    store = Store(places["cache"])
+    places["cached_answer"] = store.path(store.put(ANSWER))
     shutil.copy(compiled / "misbehave", toolchain)
     victim = stack.enter_context(subprocess.Popen([toolchain / "misbehave", "victim"], stdin=subprocess.PIPE))
     places["victim"] = victim.pid
@@ -228,6 +234,11 @@ def test_memory_is_watched_after_the_first_thread_exits(confined):
 
 def test_the_toolchain_around_the_problems_is_readable(confined):
     assert confined.test("read-toolchain")["output"] == "ESCAPED\n"
+
+
+def test_a_guess_at_an_answer_cannot_be_tested_against_the_cache(confined, control):
+    assert control.test("guess-control")["output"] == "ESCAPED\n"
+    assert confined.test("guess-answer")["verdict"] == "AC"
 
 
 def test_canaries_are_untouched(confined, control):

@@ -12,7 +12,7 @@ import pytest
 from judge.base.errors import JudgeError
 from judge.model.job import MIB
 from judge.sandbox import Capture, RunSpec, Sandbox, View, pipe
-from tests.support import processes_with, wait_until
+from tests.support import processes_with, require, wait_until
 
 SPEC = RunSpec((), ("PATH=/usr/bin:/bin",), cpu_s=5, wall_s=20, memory_bytes=256 * MIB, output_bytes=MIB)
 
@@ -142,3 +142,9 @@ def test_nothing_outlives_the_launcher(box, how):
                 box.wait()
         box.close()
     wait_until(lambda: not processes_with(sleep))
+
+
+@pytest.mark.parametrize("mode", ["namespaces"], indirect=True)
+def test_process_numbers_carry_nothing_to_the_next_run(box):
+    require(os.path.exists("/proc/sys/kernel/ns_last_pid"), "a kernel with checkpoint support")
+    assert run(box, "echo $$; (true); (true)")[1] == run(box, "echo $$")[1]

@@ -14,6 +14,7 @@ int main() { return total<800> == 0; }
 """
 DOUBLING = "#define A0 1,\n" + "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(23))
 GREEDY = DOUBLING + "int big[] = {A23};\nint main() {}\n"
+ADD = "print(sum(map(int, input().split())), flush=True)\n"
 NOISY = "int main() {\n" + f"{'x' * 3000} = ;\n" * 2500 + "}\n"
 
 
@@ -37,6 +38,11 @@ def graded(tmp_path_factory):
         "class/included-source/sum/add.c": "int add(int a, int b) { return a + b; }\n",
         "class/reads-a-file/sum.py": "print(sum(map(int, open('sum.in').read().split())))\n",
         "class/writes-a-file/sum.py": "print(sum(map(int, input().split())), file=open('sum.out', 'w'))\n",
+        "class/raises-its-stack/sum.py": "import resource as r\nr.setrlimit(r.RLIMIT_STACK, (-1, -1))\n"
+        + ADD,
+        "class/reopens-stdout/sum.py": ADD + "open('/dev/stdout', 'w').write(' ')\n",
+        "class/floods-stdout/sum.py": "for _ in range(200): open('/dev/stdout', 'w').write(' ' * 10**6)\n",
+        "class/blames-the-disk/sum.c": "#error Disk quota exceeded\n",
         "class/the-next-student/sum.c": SUM_C,
     }
     write_tree(root, files)
@@ -56,10 +62,23 @@ def test_a_compile_is_stopped_at_its_limits(graded, author, reason):
 
 
 @pytest.mark.parametrize(
-    "author", ["greek-comment", "utf-16", "two-files", "included-source", "the-next-student"]
+    "author",
+    [
+        "greek-comment",
+        "utf-16",
+        "two-files",
+        "included-source",
+        "raises-its-stack",
+        "reopens-stdout",
+        "the-next-student",
+    ],
 )
 def test_accepted(graded, author):
     assert graded[author]["verdict"] == "AC"
+
+
+def test_misbehaviour_does_not_pass_for_our_fault(graded):
+    assert (graded["floods-stdout"]["verdict"], graded["blames-the-disk"]["verdict"]) == ("OLE", "CE")
 
 
 def test_other_encodings_leave_the_report_whole(graded):

@@ -9,7 +9,7 @@ from judge.executors.cluster.messages import Trouble
 from judge.languages import Languages
 from judge.model.job import MIB, Limits
 from judge.store import Store
-from judge.tasks import Machine, Worker
+from judge.tasks import Machine, Worker, proof
 
 _LEAST_FREE_BYTES = 32 * MIB
 
@@ -37,7 +37,7 @@ def prove(machine: Machine, languages: Iterable[str]) -> None:
     """Runs a known good program now. `machine` must be new, as one remembers what it has proved."""
     with contextlib.closing(Worker(machine)) as worker:
         for language in languages:
-            worker.prove(language, again=True)
+            proof.prove(worker, language, compiling=True)
 
 
 def measure(worker: Worker) -> float | None:

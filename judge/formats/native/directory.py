@@ -31,7 +31,8 @@ def entries(folder: Path) -> list[Path]:
 
 def find(folder: Path, *names: str) -> Path | None:
     """The one entry with any of these names, in any letter case."""
-    found = [path for path in entries(folder) if path.name.lower() in names] if folder.is_dir() else []
+    listed = os.listdir(folder) if folder.is_dir() else []
+    found = sorted(folder / name for name in listed if name.lower() in names)
     if len(found) > 1:
         raise UserError(f"{found[0]} and {found[1]} mean the same. Keep one.")
     return found[0] if found else None
@@ -49,6 +50,7 @@ class Directory:
 
     def __post_init__(self) -> None:
         self._real_root = self.root.resolve()
+        self._folders_inside: set[str] = set()
         settings = find(self.root, *SETTINGS_NAMES)
         if settings is None:
             misnamed = find(self.root, "problem.yaml.txt")
@@ -68,13 +70,24 @@ class Directory:
             raise UserError(f"{path}: is a link to nothing. Replace it with the file, or delete it.")
         return path
 
-    def read(self, path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    def _status(self, path: Path) -> os.stat_result:
+        """Resolves each folder once, not once for each of its thousands of tests."""
+        folder = os.path.dirname(path)
+        if folder in self._folders_inside and not stat.S_ISLNK((status := os.lstat(path)).st_mode):
+            return status
         status = self.inside(path).stat()
+        if Path(folder).resolve().is_relative_to(self._real_root):
+            self._folders_inside.add(folder)
+        return status
+
+    def read(self, path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+        status = self._status(path)
         if not stat.S_ISREG(status.st_mode):
             raise UserError(f"{path}: is not an ordinary file. Replace it with one.")
         if status.st_size > limit:
             raise UserError(f"{path}: is larger than {limit >> 20} MB, the limit for such a file.")
-        data = path.read_bytes()
+        with open(path, "rb", buffering=0) as file:
+            data = file.readall()
         if data.startswith(b"version https://git-lfs.github.com/spec/"):
             raise UserError(f"{path}: is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
         return data

@@ -77,6 +77,7 @@ size_t list_of(const struct message *message, const char *key, char **items);
 void enter_namespaces(void);
 void build_root(const struct message *config);
 void mount_scratch(void);
+void restart_process_numbers(void);
 
 /* landlock.c */
 void prepare_landlock(const struct message *config);

@@ -16,6 +16,8 @@ struct attributes {
 /* Any folder that is sure to exist: the new root covers it only in this namespace. */
 #define STAGE "/dev"
 
+static int last_number = -1;
+
 void enter_namespaces(void) {
     must(unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS),
          "make namespaces");
@@ -76,6 +78,8 @@ void build_root(const struct message *config) {
     must(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "make mounts private");
     must(sethostname("judge", 5), "set the host name");
 
+    last_number = open("/proc/sys/kernel/ns_last_pid", O_WRONLY | O_CLOEXEC);
+
     /* Opened as the real user, whose home may be closed to the sandbox's. */
     size_t count = list_of(config, "read", sources);
     list_of(config, "read_at", targets);
@@ -115,4 +119,13 @@ void mount_scratch(void) {
              (long long)box.scratch_files);
     must(keyed(SYS_mount, (long)"scratch", (long)box.scratch, (long)"tmpfs", MS_NOSUID | MS_NODEV, (long)options),
          "mount the scratch folder");
+}
+
+/* Or a program could leave a count for its next run by starting that many threads. The counter
+ * is this namespace's own, and not every kernel offers it. */
+void restart_process_numbers(void) {
+    if (last_number >= 0 && pwrite(last_number, "1", 1, 0) < 0) {
+        close(last_number);
+        last_number = -1;
+    }
 }

@@ -14,13 +14,24 @@ struct start {
 };
 
 static bool limit(int resource, int64_t value) {
-    struct rlimit both = {(rlim_t)value, (rlim_t)value};
-    return setrlimit(resource, &both) == 0;
+    uint64_t both[2] = {(uint64_t)value, (uint64_t)value};
+    return keyed(SYS_prlimit64, 0, resource, (long)both, 0, 0) == 0;
+}
+
+/* Only the soft limit: programs often raise their stack themselves, and the monitor bounds memory. */
+static bool allow_at_least(int resource, int64_t needed, bool all) {
+    struct rlimit limits;
+    if (getrlimit(resource, &limits) < 0)
+        return false;
+    limits.rlim_cur = all && limits.rlim_max >= (rlim_t)needed ? limits.rlim_max : (rlim_t)needed;
+    return setrlimit(resource, &limits) == 0;
 }
 
 static const char *apply_limits(const struct run *run) {
-    if (!limit(RLIMIT_STACK, run->stack))
+    if (!allow_at_least(RLIMIT_STACK, run->stack, false))
         return "raise the stack limit (`ulimit -Hs` is too low)";
+    if (!allow_at_least(RLIMIT_AS, 2 * run->stack, true) || !allow_at_least(RLIMIT_DATA, 2 * run->stack, true))
+        return "raise the memory limits (`ulimit -Hv` or `ulimit -Hd` is too low)";
     if (!limit(RLIMIT_FSIZE, run->file_size) || !limit(RLIMIT_NOFILE, run->open_files))
         return "set the file limits";
     /* The monitor stops a run first; these hold if the monitor cannot. */
@@ -69,6 +80,7 @@ static int child(void *argument) {
 pid_t spawn(const struct run *run) {
     static char stack[64 * 1024] __attribute__((aligned(16)));
     struct start start = {run, box.namespaces ? -1 : landlock_rules(run->fds[0]), getpid(), NULL, 0};
+    restart_process_numbers();
     /* The key travels as the parent-id pointer, which these flags leave unused. */
     pid_t pid = clone(child, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &start, (pid_t *)box.key);
     must(pid, "start a process");

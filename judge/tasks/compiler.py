@@ -1,0 +1,126 @@
+"""One run of a compiler in the sandbox."""
+
+import fnmatch
+import os
+import shutil
+import signal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.base.errors import JudgeError
+from judge.languages.definition import command
+from judge.languages.sources import compiled_files
+from judge.languages.toolchain import Toolchain
+from judge.model.facts import Facts
+from judge.model.job import MIB, Build, Verdict
+from judge.sandbox import Box, Capture, RunSpec, View
+from judge.tasks.gate import Gate
+from judge.tasks.machine import Machine
+from judge.tasks.runner import environment, open_result, placeholders, put_files, readable, resolve_command
+
+MAX_MESSAGE_BYTES = 8 * MIB
+MAX_FILE_BYTES = 256 * MIB
+_SHOWN_BYTES = 16 * 1024
+_MACHINE_TROUBLE = ("Disk quota exceeded", "Killed signal terminated program", "Input/output error")
+
+
+@dataclass(frozen=True)
+class Compiled:
+    build: Build
+    files: dict[str, bytes]
+    hit_limit: bool = False
+
+
+def _collect(box: Box, patterns: Sequence[str]) -> dict[str, bytes]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    files = {}
+    for folder, subfolders, names in os.walk(box.scratch, onerror=fail):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        for name in (os.path.relpath(os.path.join(folder, name), box.scratch) for name in names):
+            if any(fnmatch.fnmatchcase(name, p) for p in patterns) and (file := open_result(box, name)):
+                with file:
+                    files[name] = file.read()
+    return files
+
+
+@dataclass(frozen=True)
+class Compiler:
+    machine: Machine
+    gate: Gate
+    toolchain: Toolchain
+
+    def run(
+        self,
+        files: Mapping[str, bytes],
+        entry: str,
+        shortcuts: Sequence[str] = (),
+        header: Path | None = None,
+        template: str = "",
+    ) -> Compiled:
+        """`header` is a folder with a precompiled header; `template` replaces the language's command."""
+        language = self.toolchain.language
+        memory = language.compile_memory_mb * MIB
+        with self.gate.enter(memory), Capture() as messages, open(os.devnull, "rb") as nothing:
+            box = self.machine.open_box(View(self.toolchain.expose, header, processes=True))
+            try:
+                put_files(box, files)
+                values = placeholders(self.toolchain, box, memory) | {"entry": f"./{entry}"}
+                lists = {
+                    # With ./ before it, no file name can pass for an option.
+                    "sources": [f"./{name}" for name in compiled_files(language, files, entry)],
+                    "shortcuts": [*shortcuts, *([f"-I{box.program}"] if header else [])],
+                }
+                spec = RunSpec(
+                    argv=resolve_command(
+                        command(template or language.compile, values, lists), self.toolchain
+                    ),
+                    env=environment(self.toolchain, box, values),
+                    cpu_s=language.compile_time_s,
+                    wall_s=2 * language.compile_time_s + 30,
+                    memory_bytes=memory,
+                    output_bytes=MAX_MESSAGE_BYTES,
+                    file_bytes=MAX_FILE_BYTES,
+                )
+                box.start(spec, nothing.fileno(), messages.writer, messages.writer)
+                return self._result(box, box.wait(), messages, files)
+            finally:
+                box.close()
+
+    def _limit_passed(self, facts: Facts) -> str:
+        language = self.toolchain.language
+        reasons = {
+            "": "",
+            "cpu": f"took longer than {language.compile_time_s:g} s",
+            "memory": f"needed more than {language.compile_memory_mb} MB of memory",
+            "output": f"printed more than {MAX_MESSAGE_BYTES // MIB} MB of messages",
+            "scratch": "filled its working folder",
+            "threads": "started too many processes",
+        }
+        # No source can make a compiler sit idle: that is a slow disk or a busy machine.
+        if facts.stopped not in reasons or (facts.signal == signal.SIGKILL and not facts.stopped):
+            raise JudgeError("the compiler stalled or was killed; grade again when the machine is quieter")
+        return reasons[facts.stopped]
+
+    def _machine_trouble(self, output: str, sources: Mapping[str, bytes]) -> str | None:
+        """What the compiler said of the machine, unless it was only quoting the source."""
+        is_short_of_room = shutil.disk_usage(self.machine.store.root).free < 4 * MAX_FILE_BYTES
+        phrases = _MACHINE_TROUBLE + ("No space left on device",) * is_short_of_room
+        said = (phrase for phrase in phrases if phrase in output)
+        return next((each for each in said if not any(each.encode() in s for s in sources.values())), None)
+
+    def _result(self, box: Box, facts: Facts, messages: Capture, sources: Mapping[str, bytes]) -> Compiled:
+        output = readable(messages.head(_SHOWN_BYTES), box) + "\n…" * (messages.size() > _SHOWN_BYTES)
+        if limit := self._limit_passed(facts):
+            return Compiled(Build(Verdict.CE, f"the compiler {limit}", output), {}, hit_limit=True)
+        if facts.exit_code != 0:
+            if trouble := self._machine_trouble(output, sources):
+                raise JudgeError(f"the compiler failed with '{trouble}': check the disk and the memory")
+            return Compiled(Build(Verdict.CE, "the program does not compile", output), {})
+        keep = self.toolchain.language.keep
+        files = _collect(box, keep)
+        if keep and not files:
+            return Compiled(Build(Verdict.CE, "the source holds no program to run", output), {})
+        return Compiled(Build(output=output), files)

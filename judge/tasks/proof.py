@@ -1,0 +1,49 @@
+"""Before a failure is held against a student, a known good program must work in the same language."""
+
+import time
+from typing import TYPE_CHECKING
+
+from judge.base.errors import JudgeError
+from judge.base.text import one_line
+from judge.model.job import MIB, Case, Job, Limits, Verdict
+from judge.tasks import batch
+from judge.tasks.build import Builder
+
+if TYPE_CHECKING:
+    from judge.tasks.worker import Worker
+
+# A machine can go wrong in the middle of a grading, so a proof is never stored and soon grows old.
+_GOOD_FOR_S = 20
+_LIMITS = Limits(10, 256 * MIB)
+
+
+def _fault(worker: "Worker", language_id: str, compiling: bool) -> str:
+    machine, store = worker.machine, worker.store
+    toolchain = machine.toolchain(language_id)
+    language = toolchain.language
+    files = {f"probe{language.extensions[0]}": language.probe.encode()}
+    program = machine.languages.program(files, store, language=language_id)
+    build = Builder(machine, worker.gate, toolchain).build(program, False, reuse=not compiling).build
+    if build.failure:
+        return build.output or build.message
+    case = Case(store.put(b"20 22\n"), store.put(b"42\n"))
+    with worker.gate.enter(_LIMITS.memory_bytes):
+        outcome = batch.run(worker, Job(program, (case,), _LIMITS), case)
+    return "" if outcome.verdict is Verdict.AC else f"{outcome.message} {outcome.stderr}"
+
+
+def prove(worker: "Worker", language_id: str, *, compiling: bool) -> None:
+    """Raises JudgeError if the toolchain is broken. Without `compiling`, an earlier build may be run."""
+    language = worker.machine.toolchain(language_id).language
+    if not language.probe:
+        return
+    fault = worker.machine.once(
+        ("proof", language_id, compiling, time.monotonic() // _GOOD_FOR_S),
+        lambda: worker.with_retry(lambda: _fault(worker, language_id, compiling)),
+        wait=not worker.gate.entered,
+    )
+    if fault:
+        raise JudgeError(
+            f"{language.name} fails in the sandbox even on a known good program: "
+            f"{one_line(fault.strip()[:400])}. See `judge doctor`."
+        )
