@@ -67,6 +67,7 @@ class _Writer:
         tree, problem, task = self.tree, self.problem, self.problem.task
         groups = {self.names[group.name]: self._group(group) for group in problem.groups}
         solutions, reference = self._solutions()
+        is_checked = task.interactor is None or isinstance(problem.checker, Tool)
         aliases = dict.fromkeys(name for name in (*problem.aliases, problem.id) if name != tree.name)
         keys = _given(
             title=problem.title,
@@ -81,7 +82,7 @@ class _Writer:
             input_file=task.input_file,
             output_file=task.output_file,
             passes=task.passes > 1 and task.passes,
-            checker=self._checker(problem.checker),
+            checker=is_checked and self._checker(problem.checker),
             interactor=task.interactor and self._tool("interactor", task.interactor),
             validator=[self._tool("validator", validator) for validator in problem.validators],
             generator=problem.generator and self._program("generator", problem.generator),
