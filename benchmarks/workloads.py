@@ -20,7 +20,8 @@ _CPP_BODIES = (
 )
 _PYTHON_BODIES = (
     "input()\nprint(*sorted(set(map(int, input().split()))))\n",
-    "import sys\nwords = sys.stdin.read().split()[1:]\nprint(' '.join(map(str, sorted({int(w) for w in words}))))\n",
+    "import sys\nwords = sys.stdin.read().split()[1:]\n"
+    "print(' '.join(map(str, sorted({int(w) for w in words}))))\n",
     "from collections import Counter\ninput()\nprint(*sorted(Counter(map(int, input().split()))))\n",
     "n = int(input())\nseen = {}\nfor w in input().split():\n    seen[int(w)] = 1\nprint(*sorted(seen))\n",
 )

@@ -52,10 +52,10 @@ def _try_cores(engine: Engine) -> str:
     together = engine.map(spin, range(engine.workers))
     speed = sum(together) / (time.monotonic() - started)
     slowdown = max(together) / alone
-    advice = "; the machine is busy or its cores are shared, so consider a smaller -j" * (
-        slowdown > 1.3 or speed < 0.7 * engine.workers
-    )
-    return f"{engine.workers} at once got {speed:.1f} cores and took {slowdown:.2f} times the CPU time of one{advice}"
+    found = f"{engine.workers} at once got {speed:.1f} cores, each at {slowdown:.2f} times its time alone"
+    if slowdown > 1.3 or speed < 0.7 * engine.workers:
+        return f"{found}; the machine is busy or its cores are shared, so consider a smaller -j"
+    return found
 
 
 def run(args: argparse.Namespace) -> int:
@@ -66,9 +66,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"Sandbox:  {_MODES[sandbox.mode]}")
         for mode, reason in sandbox.refused.items():
             print(f"          not {mode}: {one_line(reason)}")
-        print(
-            f"Machine:  {machine.cpu}, {count(machine.cores, 'physical core')}, {free_memory() // MIB:,} MB free"
-        )
+        cores = count(machine.cores, "physical core")
+        print(f"Machine:  {machine.cpu}, {cores}, {free_memory() // MIB:,} MB free")
         try:
             print(f"Workers:  {_try_cores(engine)}")
         except JudgeError as error:

@@ -27,7 +27,8 @@ def _limited(spec: RunSpec) -> list[str]:
     """A shell sets the limits, because code between fork and exec is unsafe beside threads."""
     script = (
         f"ulimit -Ss {(spec.memory_bytes + STACK_MARGIN) // 1024} 2>/dev/null || ulimit -Ss $(ulimit -Hs); "
-        f"ulimit -c 0; ulimit -t {int(spec.cpu_s) + 2}; ulimit -f {(spec.file_bytes or spec.output_bytes) // 512 + 1}; "
+        f"ulimit -c 0; ulimit -t {int(spec.cpu_s) + 2}; "
+        f"ulimit -f {(spec.file_bytes or spec.output_bytes) // 512 + 1}; "
         + ("trap '' PIPE; " if spec.ignore_sigpipe else "")
         + 'exec "$@"'
     )

@@ -50,8 +50,8 @@ def _limit_verdict(limit: str, facts: Facts, limits: Limits) -> tuple[Verdict, s
             return Verdict.TLE, f"took {facts.cpu_s:.3f} s of CPU time; the limit is {limits.time_s:g} s"
         case "wall":
             return Verdict.TLE, (
-                f"idle: stopped at the wall limit of {limits.wall_s:g} s with {facts.cpu_s:.2f} s of CPU time "
-                "used; it was sleeping, or waiting for input that never came"
+                f"idle: stopped at the wall limit of {limits.wall_s:g} s with {facts.cpu_s:.2f} s of CPU "
+                "time used; it was sleeping, or waiting for input that never came"
             )
         case "memory" if facts.memory_bytes <= limits.memory_bytes:
             return Verdict.MLE, f"asked for more memory than it could have; the limit is {memory}"

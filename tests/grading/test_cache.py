@@ -40,7 +40,8 @@ def test_a_replaced_toolchain_reruns_its_language(classroom):
     shell = classroom.root / "tools/bin/sh"
     shell.parent.mkdir(parents=True)
     shutil.copy("/bin/sh", shell)
-    language = f'shell: {{extensions: [.sh], tool: "{shell}", run: "{{tool}} {{program}}/{{entry}}", version: echo 1}}'
+    language = f'shell: {{extensions: [.sh], tool: "{shell}", version: echo 1, '
+    language += 'run: "{tool} {program}/{entry}"}'
     classroom.write({"problems/languages.yaml": language, "class/shell/sum.sh": "echo 3"})
     assert classroom.tests_run() == 6
     shutil.copy("/bin/bash", shell)
@@ -50,7 +51,9 @@ def test_a_replaced_toolchain_reruns_its_language(classroom):
 def test_a_judge_error_is_never_cached(classroom):
     classroom.write(
         {
-            "problems/sum/checker.py": "def check(input, output, answer):\n    return 1 / (int(answer) - 42) < 0\n"
+            "problems/sum/checker.py": CHECKER.replace(
+                "output.split() == answer.split()", "1 / (int(answer) - 42) < 0"
+            )
         }
     )
     assert classroom.tests_run(status=1) == 4

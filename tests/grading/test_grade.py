@@ -144,9 +144,7 @@ def test_help_imports_nothing_heavy_and_grading_never_imports_dask(classroom):
 
 def test_a_checker_of_the_setters_still_shows_the_first_difference(classroom):
     classroom.write(
-        {
-            "problems/sum/checker.py": "def check(input, output, answer):\n    return output == answer, 'mine'\n"
-        }
+        {"problems/sum/checker.py": "def check(_, output, answer): return output == answer, 'mine'"}
     )
     classroom.grade()
     (half,) = (each for each in classroom.results()["submissions"] if each["author"] == "half")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-# How a machine is made to look: the calls that it refuses, its environment, and the mode that judge must choose.
+# How a machine is made to look: the calls that it refuses, its environment, and the mode to be chosen.
 MACHINES = {
     "namespaces": ("nothing", {}, "namespaces"),
     "docker": ("unshare", {}, "landlock"),

@@ -1,4 +1,4 @@
-"""Every escape is tried through `judge grade`, on each kind of machine, and once with no sandbox as the control."""
+"""Every escape is tried through `judge grade`, on each kind of machine. No sandbox is the control."""
 
 import contextlib
 import hashlib
