@@ -56,6 +56,12 @@ def test_scoring_groups(load):
     assert [group.sample for group in problem.groups] == [True, False, False]
 
 
+def test_a_rejected_sum_earns_nothing_and_a_notice_says_so(load):
+    problem = load(SCORING | {"data/secret/a/testdata.yaml": "grader_flags: sum\naccept_score: 15"})
+    assert points(problem, "+ +- ++") == 70
+    assert "secret/a costs all its points" in problem.notes[0] and not load(SCORING).notes
+
+
 def test_half_marks_count_as_accepted(load, grade):
     validator = KATTIS_HALVES.format(file="score.txt", full="(30 if wanted < 4 else 70)")
     problem = load(

@@ -93,6 +93,7 @@ def test_a_grader_is_built_with_the_submission(load, grade):
         (edited('<dependency group="0"', '<dependency group="2"'), "groups depend on each other"),
         (edited("<test-count>5", "<test-count>6"), "<tests> lists 5 tests"),
         (edited(">4500<", ">fast<"), "problem.xml:4: time-limit must be a number"),
+        (edited(">4500<", ">4500000<"), "its limits (4500 s, 256 MB) are outside"),
         (edited("</names>", ""), "not valid XML"),
         (edited("<problem ", '<!DOCTYPE p [<!ENTITY a "b">]><problem '), "declares entities"),
         (edited("files/check.c", "../check.c"), "leads outside the package"),

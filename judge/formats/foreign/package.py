@@ -14,7 +14,7 @@ from judge.base.text import decode, normalise
 from judge.formats.foreign.fields import Field, unsupported
 from judge.formats.foreign.python2 import is_python2
 from judge.languages import Languages, ProgramError
-from judge.model.job import Digest, File, Limits, Program
+from judge.model.job import MIB, Digest, File, Limits, Program
 from judge.model.problem import Problem
 from judge.store import Store
 
@@ -179,7 +179,13 @@ class Package:
                 f"{self.origin}: the package does not state its limits. "
                 f"Write them in {self.side_file()}, a line each, such as {' and '.join(missing)}."
             )
-        return Limits(**merged)
+        limits = Limits(**merged)
+        if not (0.001 <= limits.time_s <= 600 and MIB <= limits.memory_bytes <= 64 << 30):
+            raise UserError(
+                f"{self.origin}: its limits ({limits.time_s:g} s, {limits.memory_bytes / MIB:g} MB) are "
+                f"outside 1 ms to 600 s and 1 MB to 64 GB. Mend them, or set others in {self.side_file()}."
+            )
+        return limits
 
     @cached_property
     def _side(self) -> Field:

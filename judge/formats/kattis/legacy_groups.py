@@ -92,6 +92,7 @@ def load(package: Package, metadata: Metadata) -> tuple[Group, ...]:
     if not metadata.scoring:
         return _pass_fail(root)
     groups = _Flattener(package, metadata).part(root).groups
+    _note_strict_sums(package, root, groups)
     total = sum(group.points for group in groups)
     if root.highest is not None and total > root.highest + Fraction(1, 1000):
         raise root.settings.get("range").error(
@@ -99,6 +100,19 @@ def load(package: Package, metadata: Metadata) -> tuple[Group, ...]:
             "Give each group its own accept_score and range."
         )
     return groups if metadata.gives_scores else without_partial_marks(groups)
+
+
+def _note_strict_sums(package: Package, root: _Node, groups: tuple[Group, ...]) -> None:
+    """The one place where the specification and problemtools give different scores."""
+    scored = {test.name for group in groups if group.points for test in group.tests}
+    inside_lenient = {inner.name: inner for node in root.nodes() if node.forgives for inner in node.nodes()}
+    for name, node in inside_lenient.items():
+        earning = sum(test.name in scored for test in node.tests())
+        if not node.forgives and node.mode != "min" and earning > 1:
+            package.notes.append(
+                f"One rejected test in {name} costs all its points, as the specification says; problemtools "
+                "would keep those of the others. To keep them, add always_accept to its grader_flags."
+            )
 
 
 def _read(package: Package, metadata: Metadata, folder: str, inherited: Settings) -> _Node:

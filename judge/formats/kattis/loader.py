@@ -28,6 +28,9 @@ def translate(package: Package) -> Problem:
     old_labels = meta.is_legacy or (is_tree and meta.scoring)
     solutions, timed = submissions.load(package, meta, groups, old_labels=old_labels)
     given = meta.fields["limits"]
+    for key in ("compilation_time", "compilation_memory"):
+        if given[key]:
+            package.notes.append(f"limits.{key} is not used: each language's own limit on a compile holds.")
     time_s = _stated_time_limit(package, meta)
     folder = "statement" if package.has_folder("statement") else "problem_statement"
     statements = _statements(package, folder)
