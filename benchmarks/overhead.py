@@ -16,7 +16,6 @@ from judge.checkers import compare
 from judge.model.job import Comparison, Verdict
 
 ROOT = Path(__file__).resolve().parent.parent
-PYTHON = getattr(sys, "_base_executable", sys.executable)
 CHECKER = "def check(input, output, answer):\n    return output.split() == answer.split()\n"
 
 
@@ -71,7 +70,7 @@ def one_more_test(root: Path) -> None:
 
 
 def python_checker(root: Path) -> None:
-    start = functools.partial(spawn, [PYTHON, "-c", "pass"], Path(os.devnull), Path(os.devnull), 50)
+    start = functools.partial(spawn, [sys.executable, "-c", "pass"], Path(os.devnull), Path(os.devnull), 50)
     trials: dict[str, Trial] = {
         "start": start,
         "tokens": _ours(root / "tokens", 1, 50, 1050),

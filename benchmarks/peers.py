@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import uuid
+import venv
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -16,10 +17,9 @@ BIN = Path(__file__).resolve().parent.parent / ".venv-peers/bin"
 _VALIDATOR = "import sys\nsys.exit(42)\n"
 
 
-def _languages(python_key: str) -> dict[str, dict[str, object]]:
-    python = getattr(sys, "_base_executable", sys.executable)
+def _languages(python: Path) -> dict[str, dict[str, object]]:
     languages: dict[str, dict[str, object]] = {
-        python_key: {
+        "python3": {
             "name": "Python 3",
             "priority": 9001,
             "files": "*.py",
@@ -59,7 +59,9 @@ class Peers:
         write_files(
             root / "pt/bench", files | {"problem.yaml": common, "problem_statement/problem.en.tex": statement}
         )
-        languages = json.dumps(_languages("python3"))
+        # A Python with no packages, so that this machine's start-up hooks do not slow the peers.
+        venv.create(root / "python", symlinks=True)
+        languages = json.dumps(_languages(root / "python/bin/python"))
         write_files(root, {"bt/languages.yaml": languages, "config/problemtools/languages.yaml": languages})
 
     def _env(self) -> dict[str, str]:

@@ -28,7 +28,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--roster", type=Path, metavar="FILE", help="the class list, to show who handed in nothing")
     add("--course", type=Path, metavar="FILE", help="weights, penalties and overrides (default: course.yaml)")
     add("--no-course", action="store_true", help="use no course file, even if the last grading did")
-    add("--no-shortcuts", action="store_true", help="no static linking and no precompiled header")
+    add(
+        "--no-shortcuts",
+        action="store_true",
+        help="no static linking, precompiled header or quick Python start",
+    )
     options.add_engine_options(parser)
     cluster.add_options(parser)
 

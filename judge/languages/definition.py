@@ -14,7 +14,8 @@ from judge.base.yamlfile import Document
 from judge.model.job import MIB, Limits
 
 PLACEHOLDERS = (
-    "python tool root program scratch sources entry main shortcuts memory_mb soft_memory_mb stack_mb stack_kb"
+    "python tool root program scratch sources entry main shortcuts quick_start "
+    "memory_mb soft_memory_mb stack_mb stack_kb"
 ).split()
 _PLACEHOLDER = re.compile(r"\{(\w+)(?:\+(\d+))?\}")
 
@@ -40,6 +41,8 @@ class Language:
     compile_memory_mb: int = 1024
     static: str = ""
     header: str = ""
+    quick_run: str = ""
+    quick_start: str = ""
     keep: tuple[str, ...] = ()
     env: dict[str, str] = field(default_factory=dict)
     naming: str = ""
@@ -80,7 +83,7 @@ def command(template: str, values: Mapping[str, object], lists: Mapping[str, Seq
 
 
 def _check_text(key: str, value: Any) -> None:
-    if key in ("run", "compile", "locate", "version"):
+    if key in ("run", "quick_run", "compile", "locate", "version"):
         shlex.split(value)
         for name, _ in _PLACEHOLDER.findall(value):
             if name not in PLACEHOLDERS:
@@ -112,7 +115,8 @@ def read(document: Document, id: str, base: Language | None) -> Language:
         except (ValueError, re.error, msgspec.ValidationError) as error:
             raise document.error((id, key), f"{key}: {error}") from None
     if base is not None:
-        return replace(base, **values)
+        # A shortcut stands for one command: it must not outlive a change to that command.
+        return replace(base, **({"quick_run": ""} if "run" in values else {}) | values)
     for key in ("extensions", "tool", "run"):
         if not values.get(key):
             raise document.error((id,), f"'{id}' is a new language, so it needs a line '{key}: ...'.")

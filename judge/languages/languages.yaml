@@ -11,7 +11,7 @@ c:
   compile: >-
     {tool} -std=gnu17 -O2 -fsigned-char -ffp-contract=off -pipe -pthread -DONLINE_JUDGE -I. {shortcuts}
     -o .program -x c {sources} -lm
-  static: -static
+  static: -static -s
   keep: [.program]
   run: "{program}/.program"
   start_pattern: '\bmain\s*\('
@@ -30,7 +30,7 @@ cpp:
   compile: >-
     {tool} -std=gnu++20 -O2 -fsigned-char -ffp-contract=off -pipe -pthread -DONLINE_JUDGE -I. {shortcuts}
     -o .program -x c++ {sources}
-  static: -static
+  static: -static -s
   header: bits/stdc++.h
   keep: [.program]
   run: "{program}/.program"
@@ -51,6 +51,30 @@ python: &python
     {tool} -I -S -c "import sys; sys.tracebacklimit = 0;
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1][2:], 'exec')" {entry}
   run: "{tool} -s -B {program}/{entry}"
+  quick_run: "{tool} -S -s -B -c {quick_start} {program}/{entry}"
+  # Leaves out `site`, which is most of Python's start, until a module is not found without it.
+  quick_start: |
+    def start():
+        import _sitebuiltins, builtins, sys
+
+        class LateSite:
+            @staticmethod
+            def find_spec(name, path=None, target=None):
+                if path is None and name not in ("org", "nt", "msvcrt", "winreg", "_winapi"):
+                    sys.meta_path.remove(LateSite)
+                    import importlib.util, site
+                    site.main()
+                    return importlib.util.find_spec(name)
+
+        sys.meta_path.append(LateSite)
+        builtins.exit, builtins.quit = (_sitebuiltins.Quitter(name, "Ctrl-D") for name in ("exit", "quit"))
+        del sys.argv[0], globals()["start"]
+        globals()["__file__"] = path = sys.argv[0]
+        sys.path[0] = path.rpartition("/")[0]
+        with open(path, "rb") as source:
+            return compile(source.read(), path, "exec")
+
+    exec(start())
   env: {PYTHONUTF8: 1, PYTHONHASHSEED: 0, OPENBLAS_NUM_THREADS: 1}
   start_pattern: '__name__\s*=='
   out_of_memory: '(?m)^(\S+\.\w*)?MemoryError\b'
@@ -69,6 +93,7 @@ pypy:
   locate: '{tool} -S -c "import sys; print(sys.executable)"'
   env: {PYTHONUTF8: 1, PYTHONHASHSEED: 0, PYPY_GC_NURSERY: 4MB}
   allowance_mb: 64
+  quick_run:
 
 java:
   name: Java

@@ -88,12 +88,17 @@ def _judge_output(worker: "Worker", job: Job, case: Case, output: BinaryIO) -> J
 
 
 def run(
-    worker: "Worker", job: Job, case: Case, check: Callable[[BinaryIO], Judgement] | None = None
+    worker: "Worker",
+    job: Job,
+    case: Case,
+    check: Callable[[BinaryIO], Judgement] | None = None,
+    *,
+    quick: bool = False,
 ) -> Outcome:
-    """`check` stands in for the job's checker."""
+    """`check` stands in for the job's checker; `quick` uses the language's quick start."""
     task, store = job.task, worker.store
     runner = worker.runner_for(job, case)
-    spec = runner.spec(job.limits)
+    spec = runner.spec(job.limits, quick=quick)
     if task.output_file:
         spec = replace(spec, output_file=task.output_file)
     runner.prepare({task.input_file: store.path(case.input)} if task.input_file else {})

@@ -123,30 +123,33 @@ class Runner:
         self._machine = machine
         self._artifact = artifact
         self._overrun = 1.0 if tool else OVERRUN
-        self._specs: dict[Limits, tuple[RunSpec, Limits]] = {}
+        self._specs: dict[tuple[Limits, bool], tuple[RunSpec, Limits]] = {}
         self._needs_disk = False
         processes = tool or toolchain.language.processes
         self.box = machine.open_box(
             View(toolchain.expose, artifact.folder(machine.store), processes, scratch)
         )
 
-    def spec(self, limits: Limits) -> RunSpec:
+    def spec(self, limits: Limits, *, quick: bool = False) -> RunSpec:
         """The usual run. `dataclasses.replace` it for another command or wall limit."""
-        if limits not in self._specs:
+        if (limits, quick) not in self._specs:
             language = self.toolchain.language
             applied = language.with_allowance(limits)
             values = placeholders(self.toolchain, self.box, limits.memory_bytes)
             values |= {"entry": self._artifact.entry, "main": self._artifact.main}
+            values["quick_start"] = language.quick_start
             spec = RunSpec(
-                argv=resolve_command(command(language.run, values, {}), self.toolchain),
+                argv=resolve_command(
+                    command(language.quick_run if quick else language.run, values, {}), self.toolchain
+                ),
                 env=environment(self.toolchain, self.box, values),
                 cpu_s=limits.time_s * self._overrun,
                 wall_s=limits.wall_s,
                 memory_bytes=applied.memory_bytes,
                 output_bytes=limits.output_bytes,
             )
-            self._specs[limits] = spec, applied
-        spec, self.limits = self._specs[limits]
+            self._specs[limits, quick] = spec, applied
+        spec, self.limits = self._specs[limits, quick]
         return spec
 
     def start(

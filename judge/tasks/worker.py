@@ -47,6 +47,11 @@ def _run_once(worker: "Worker", job: Job, case: Case) -> Outcome:
         return multipass.run(worker, job, case)
     if job.task.kind == "interactive":
         return interactive.run(worker, job, case)
+    if worker.machine.shortcuts and worker.machine.languages[job.program.language].quick_run:
+        outcome = batch.run(worker, job, case, quick=True)
+        # A crash under a shortcut is never the verdict: the plain command has the last word.
+        if outcome.verdict is not Verdict.RE:
+            return outcome
     return batch.run(worker, job, case)
 
 

@@ -21,9 +21,23 @@ SOURCES = {
     "links-only-dynamically": '#include <cstdlib>\nextern "C" { int _IO_list_all = 1; }\n' + SUM_C,
 }
 
+ADD = "print(sum(map(int, input().split())))\n"
+PYTHON = {
+    "exits": ADD + "exit()\n",
+    "looks-at-itself": "import sys\nassert dir()[-2:] == ['__spec__', 'sys'] and sys.argv == [__file__]\n"
+    + ADD,
+    "guarded-main": "import dataclasses, pickle\n@dataclasses.dataclass\nclass A: x: int\n"
+    "if __name__ == '__main__' and pickle.loads(pickle.dumps(A(1))) == A(1): " + ADD,
+    "uses-site-builtins": "copyright\n" + ADD,
+    "optional-package": "try:\n    import pip\nexcept ImportError:\n    pip = None\nprint(3 if pip else 42)\n",
+    "deepest-recursion": "def f(n): return n and f(n - 1)\nf(998)\n" + ADD,
+    "missing-package": "import no_such_package\n",
+}
+
 
 def test_results_are_the_same_with_every_shortcut_on_and_off(classroom):
     classroom.write({f"class/{author}/sum.cpp": source for author, source in SOURCES.items()})
+    classroom.write({f"class/{author}/sum.py": source for author, source in PYTHON.items()})
 
     def grade(*words):
         classroom.grade(*words)
@@ -41,6 +55,9 @@ def test_results_are_the_same_with_every_shortcut_on_and_off(classroom):
     assert grade() == plain
     assert list((classroom.root / "cache").rglob("*.gch"))
     assert grade("--fresh") == plain  # now with the header there from the start
-    verdicts = {author: plain[author][0] for author in SOURCES}
+    verdicts = {author: plain[author][0] for author in SOURCES | PYTHON}
     failing = {"header-and-clash": "CE", "header-and-exception": "RE", "macro-before-header": "RE"}
-    assert verdicts == dict.fromkeys(SOURCES, "AC") | failing
+    assert verdicts == dict.fromkeys(verdicts, "AC") | failing | {
+        "optional-package": "WA",
+        "missing-package": "RE",
+    }

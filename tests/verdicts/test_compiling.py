@@ -7,7 +7,8 @@ import pytest
 from judge.model.job import MIB, Case, Job, Limits
 from tests.support import SUM_C, SUM_PROBLEM, require_language, run_judge, write_tree
 
-SLOW = """template <int N> constexpr long spin() { long sum = 0; for (int i = 0; i < 200000; i++) sum += i ^ N; return sum; }
+SLOW = """template <int N> constexpr long spin() {
+    long sum = 0; for (int i = 0; i < 200000; i++) sum += i ^ N; return sum; }
 template <int N> constexpr long total = total<N - 1> + spin<N>();
 template <> constexpr long total<0> = 0;
 int main() { return total<800> == 0; }
@@ -32,7 +33,7 @@ def graded(tmp_path_factory):
         "class/greek-comment/sum.py": "# Καλημέρα\nprint(sum(map(int, input().split())))\n".encode("cp1253"),
         "class/utf-16/sum.c": SUM_C.encode("utf-16"),
         "class/byte-ff/sum.py": "import sys\nsys.stdout.buffer.write(b'\\xff')\n",
-        "class/two-files/sum/main.py": "import helper\nprint(helper.add(*map(int, input().split())))\nquit()\n",
+        "class/two-files/sum/main.py": "import helper\nprint(helper.add(*map(int, input().split())));quit()",
         "class/two-files/sum/helper.py": "def add(a, b):\n    return a + b\n",
         "class/included-source/sum/main.c": '#include "add.c"\n' + SUM_C.replace("a + b", "add(a, b)"),
         "class/included-source/sum/add.c": "int add(int a, int b) { return a + b; }\n",
@@ -107,7 +108,8 @@ MAIN = 'public static void main(String[] args) { System.out.println("%s"); }'
     ("source", "expected"),
     [
         (
-            f"package a.b; /* public class No {{ */ class Aid {{ public class In {{}} }} public final class Λύση {{ {MAIN % 'right'} }}",
+            f"package a.b; /* public class No {{ */ class Aid {{ public class In {{}} }} "
+            f"public final class Λύση {{ {MAIN % 'right'} }}",
             "AC",
         ),
         (f"class Aid {{ {MAIN % 'wrong'} }} class Main {{ {MAIN % 'right'} }}", "AC"),
