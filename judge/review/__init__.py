@@ -8,6 +8,7 @@ from judge.model.problem import Problem
 from judge.model.results import Flag, Results
 from judge.model.submission import Intake
 from judge.review.agreement import disputed_answers, identical_sources
+from judge.review.symptoms import symptoms
 from judge.review.zeros import check_zeros
 
 __all__ = ["review"]
@@ -18,12 +19,13 @@ def review(
 ) -> tuple[Flag, ...]:
     """`problems` are prepared. A part that fails says so in a flag, and the report is still written."""
     programs = {(one.author.id, one.problem): one.program for one in intake.submissions}
+    flags: list[Flag] = []
     parts: dict[str, Callable[[], list[Flag]]] = {
         "trivial causes of low scores": lambda: check_zeros(results, programs, problems, engine),
+        "missing libraries and files": lambda: symptoms(results, flags),
         "disputed answers": lambda: disputed_answers(results, programs, engine.store),
         "identical sources": lambda: identical_sources(results, programs, engine.store),
     }
-    flags: list[Flag] = []
     for name, part in parts.items():
         try:
             flags += part()

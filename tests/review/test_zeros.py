@@ -85,6 +85,13 @@ CASES = {
         None,
         None,
     ),
+    "windows-header/half.c": ("#include <conio.h>\n" + C_HALF % ("", 0), "missing-library", None),
+    "package/half.py": ("import not_installed", "missing-library", None),
+    "cpp-in-c/half.c": ("#include <cstdio>\n" + C_HALF % ("", 0), "other-language", None),
+    "no-break-space/half.py": ("if 1:\n\xa0print(2)", "pasted-characters", None),
+    "curly-quotes/half.c": (C_HALF % ("puts(\u201chalf\u201d);", 0), "pasted-characters", None),
+    "table/half.py": (READ + 'print(n // int(open("two.csv").read()))', "data-file", None),
+    "table-unused/half.py": (READ + '# open("two.csv")\nprint(0)', None, None),
     "syntax-error/half.py": ("print(", None, None),
 }
 
@@ -92,6 +99,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     sources = {f"class/{path}": source for path, (source, _, _) in CASES.items()}
+    sources |= {"class/table/two.csv": "2", "class/table-unused/two.csv": "2"}
     return write_tree(tmp_path_factory.mktemp("zeros"), PROBLEMS | sources)
 
 
@@ -128,6 +136,10 @@ def test_the_cause_and_the_score(flags, path):
         ("returns-one", "status 0", "exited with status 1"),
         ("reads-a-file", "reads the file half.in instead of standard input and writes", 'freopen("half.in"'),
         ("reads-stdin", "reads standard input instead of the file filed.in", "names no file"),
+        ("windows-header", "needs conio.h", "No such file"),
+        ("package", "needs not_installed", "No module named"),
+        ("cpp-in-c", "half.cpp under `files:`", "cstdio"),
+        ("table", "names two.csv", 'open("two.csv")'),
         ("old-prompt", "Python 2", "'raw_input' is not defined"),
         ("swapped", "solves split, where it would score 100 of 100", "5 of the 5 tests"),
     ],
