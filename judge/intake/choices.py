@@ -50,13 +50,19 @@ class Choices:
         }
         self._globs = [pattern for pattern in self._values if "*" in pattern or "?" in pattern]
         self._unused = dict.fromkeys(self._values)
+        self.roots: list[str] = []  # with several PATHs, the names that their paths start with
 
     def find(self, path: str) -> Choice | None:
         """The choice made for this very path, if any."""
-        is_exact = path in self._values
+        # A line written for one PATH must still hold when a second is added.
+        forms = [path, *(path[len(root) + 1 :] for root in self.roots if path.startswith(f"{root}/"))]
+        exact = next((form for form in forms if form in self._values), None)
+        is_exact = exact is not None
         # Brackets are common in names, so they stand for themselves.
-        globs = (glob for glob in self._globs if fnmatchcase(path, glob.replace("[", "[[]")))
-        pattern = path if is_exact else next(globs, None)
+        globs = (
+            glob for glob in self._globs for form in forms if fnmatchcase(form, glob.replace("[", "[[]"))
+        )
+        pattern = exact if is_exact else next(globs, None)
         if pattern is None:
             return None
         self._unused.pop(pattern, None)

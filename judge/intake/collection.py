@@ -64,6 +64,8 @@ def _layouts(paths: Sequence[Path], context: Context, opened: ExitStack) -> list
         name = name_on_disk(path)
         shown = "" if len(distinct) == 1 else name if names[name] == 1 else one_line(str(path))
         root = open_path(path, shown, opened)
+        if shown:
+            context.choices.roots.append(root.path)
         if not root.is_folder:
             layouts.append(finder.of_file(root, name_on_disk(path.absolute().parent)))
             continue

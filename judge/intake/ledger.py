@@ -8,6 +8,8 @@ from judge.model.job import Program
 from judge.model.submission import Author, Notice, Submission
 
 _MAX_LISTED = 3
+# A download is one zip that is best left as it came.
+BY_SECOND_PATH = "in extra/<author's name or id>/ and add extra to the command"
 
 
 class Ledger:
@@ -40,12 +42,16 @@ class Ledger:
         self.note(upload, "ignored", f"Left out: {reason}.", problem)
 
     def refuse(self, upload: Upload, reason: str, problem: str | None, mend: str) -> None:
-        ignore = f"or put {line(upload.path, IGNORE)} under `files:` in course.yaml"
-        self.note(upload, "unsettled", f"Not graded: {reason.rstrip('.')}. {mend}, {ignore}.", problem)
+        # The upload is still there after a replacement has come by a second PATH.
+        link = ". Then, or to give nothing for it," if mend.endswith(BY_SECOND_PATH) else ", or"
+        ignore = f"put {line(upload.path, IGNORE)} under `files:` in course.yaml"
+        self.note(upload, "unsettled", f"Not graded: {reason.rstrip('.')}. {mend}{link} {ignore}.", problem)
 
     def ask_which_file(self, rivals: list[Upload], problem: str, what: str) -> None:
         for upload in rivals:
-            others = [other.path for other in rivals[: _MAX_LISTED + 1] if other is not upload][:_MAX_LISTED]
+            folder = upload.path.rpartition("/")[0] + "/"
+            listed = [other for other in rivals[: _MAX_LISTED + 1] if other is not upload][:_MAX_LISTED]
+            others = [other.path.removeprefix(folder) for other in listed]
             message = (
                 f"Not graded: {len(rivals)} files could be {what}; see also {', '.join(others)}. "
                 f"To grade this one, put {line(upload.path, problem)} under `files:` in course.yaml."
@@ -53,7 +59,9 @@ class Ledger:
             self.note(upload, "unsettled", message, problem)
 
     def ask_which_problem(self, upload: Upload, reason: str, likely: list[str], holds: str | None) -> None:
-        lines = " or ".join(line(upload.path, problem) for problem in [*likely[:_MAX_LISTED], IGNORE])
-        more = f" It could also be {', '.join(likely[_MAX_LISTED:])}." if likely[_MAX_LISTED:] else ""
-        message = f"Not graded: {reason}. Put {lines} under `files:` in course.yaml.{more}"
+        first, *others = [*likely, IGNORE]
+        message = (
+            f"Not graded: {reason}. Put {line(upload.path, first)} under `files:` in course.yaml, "
+            f"or {' or '.join(others)} in place of {first}."
+        )
         self.note(upload, "unsettled", message, holds)

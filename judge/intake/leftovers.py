@@ -5,8 +5,13 @@ import difflib
 from judge.intake.choices import line
 from judge.intake.context import Context
 from judge.intake.kinds import Kind
-from judge.intake.ledger import Ledger
+from judge.intake.ledger import BY_SECOND_PATH, Ledger
 from judge.intake.uploads import Upload
+
+_NEVER_PLAIN_TEXT = {
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html", ".lnk"),
+    *(".png", ".jpg", ".jpeg", ".heic", ".exe", ".o", ".class", ".pyc"),
+}
 
 
 def account_for(uploads: list[Upload], ledger: Ledger, context: Context) -> None:
@@ -88,12 +93,12 @@ def _obstacle(upload: Upload, context: Context) -> str:
 
 def _mend(upload: Upload, problem: str, context: Context) -> str:
     if upload.kind == Kind.FOREIGN_ARCHIVE:
-        return "Unpack it and put its files in its place"
+        return f"Unpack it {BY_SECOND_PATH}"
     if upload.problem in context.outputs:
         return "Rename or replace it"
     if upload.kind == Kind.FOREIGN_SOURCE:
         return "Add the language, replace the file"
-    if upload.refusal or upload.kind != Kind.OTHER:
-        return "Put a plain source file in its place"
+    if upload.refusal or upload.kind != Kind.OTHER or upload.extension in _NEVER_PLAIN_TEXT:
+        return f"Put the plain source {BY_SECOND_PATH}"
     example = line(upload.path, f"{problem}.py")
     return f"If it holds a source as plain text, name its problem and language as in {example}"

@@ -12,6 +12,8 @@ _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # What browsers, file managers and Canvas add to the name of a second copy.
 _COPY = re.compile(r"(?:\s*\(\d{1,3}\)|(?:\s+-)?\s+copy(?:\s+\d+)?|-\d{1,2})$", re.IGNORECASE)
 _MAX_WORDS = 12
+# Greek and Cyrillic letters that look Latin: a name is often begun before the keyboard is switched.
+_LOOK_ALIKES = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТХаеорсух", "ABEZHIKMNOPTYXoABEKMHOPCTXaeopcyx")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +22,14 @@ class Named:
     exact: bool = False  # the name says nothing else
 
 
+def _as_it_looks(word: re.Match[str]) -> str:
+    latin = word[0].translate(_LOOK_ALIKES)
+    return latin if latin.isascii() and any(map(str.isascii, word[0])) else word[0]
+
+
 def words(name: str) -> list[str]:
     bare = "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
+    bare = _WORD.sub(_as_it_looks, bare)
     return _WORD.findall(_CASE_CHANGE.sub(" ", bare).casefold())
 
 

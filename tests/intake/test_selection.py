@@ -273,3 +273,29 @@ def test_every_file_is_graded_or_noticed(tmp_path, store, languages, files, only
     left_out = {**noted(intake, "ignored"), **noted(intake, "unsettled")}
     assert all((text in built) != (name in left_out) for name, text in marked.items())
     assert own or noted(intake, "unsettled") or only
+
+
+@pytest.mark.parametrize("name", ["\u03a4otem.py", "t\u03bftem.py", "\u0422\u043etem.py"])
+def test_a_letter_from_another_keyboard_is_read_as_it_looks(hand_in, name):
+    intake = hand_in({name: "1"})
+    assert program_of(intake).entry == "totem.py"
+    assert f"a/{name}" in noted(intake, "guess")
+
+
+@pytest.mark.parametrize("key", ["a/totem final.py", "class/a/totem final.py", "a/*final.py"])
+def test_a_settled_question_stays_settled_when_a_second_path_is_added(take, key):
+    files = {"class/a/totem.py": "1", "class/a/totem final.py": "2", "extra/b/totem.py": "3"}
+    intake = take(files, "class", "extra", choices={key: "totem"})
+    assert "class/a/totem final.py" in [one.source for one in intake.submissions]
+    assert not noted(intake, "unsettled")
+    assert not noted(intake, "warning")
+
+
+@pytest.mark.parametrize("name", ["work.rar", "work.pdf"])
+def test_the_advice_for_an_unreadable_upload_can_be_followed(hand_in, take, name):
+    (notice,) = noted(hand_in({name: b"\0"}), "unsettled").values()
+    assert "extra/<author's name or id>/" in notice.message
+    (choice,) = offered(notice)
+    intake = take({"extra/a/totem.py": "1"}, "class", "extra", choices=choice)
+    assert program_of(intake).entry == "totem.py"
+    assert not noted(intake, "unsettled")
