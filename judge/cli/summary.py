@@ -1,5 +1,7 @@
 """What `judge grade` prints at the end: the scores, then all that the teacher should look at."""
 
+import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,13 +10,24 @@ from judge.cli.table import print_table
 from judge.grading.jobs import Tally
 from judge.model.job import Verdict
 from judge.model.results import Flag, Grade, ProblemGrade, Results, SubmissionResult
+from judge.model.submission import Notice
+
+_FOLD_OVER = 12  # routine notices; more would push the scores off a terminal
+_EXAMPLES = 2
 
 
 def _cell(submission: SubmissionResult | None, grade: ProblemGrade | None) -> str:
+    """The grade that counts comes first, so that a row adds up to its total."""
     if submission is None:
-        return "pending" if grade and grade.final is None else "-"
+        if grade is None or grade.final == 0:
+            return "-"
+        return "pending" if grade.final is None else format_score(grade.final)
     score = "?" if submission.score is None else format_score(submission.score, submission.max_score)
-    return f"{score} {submission.verdict:<3}"
+    raw = f"{score} {submission.verdict:<3}"
+    if grade is None or submission.score is None or grade.final == grade.raw:
+        return raw
+    final = "pending" if grade.final is None else format_score(grade.final, submission.max_score)
+    return f"{final}, raw {raw}"
 
 
 def _total(grade: Grade) -> str:
@@ -35,6 +48,10 @@ def _print_scores(results: Results) -> None:
         rows.append([author.name, *cells, _total(grade), note if len(note) <= 70 else f"{note[:69]}…"])
     print()
     print_table(rows, right=range(1, len(rows[0]) - 1))
+    if results.grades and len(results.problems) > 1:
+        grade = results.grades[0]
+        parts = " + ".join(f"{each.problem} {format_score(each.weight)}" for each in grade.problems)
+        print(one_line(f"The total is out of {format_score(grade.max_total)}: {parts}."))
 
 
 def _print_section(heading: str, lines: Sequence[str]) -> None:
@@ -63,22 +80,52 @@ def _moves(results: Results) -> list[str]:
     return lines
 
 
+def _line(notice: Notice) -> str:
+    return f"{notice.path}: {notice.message}"
+
+
+def _question(notice: Notice, names: dict[str, str]) -> str:
+    """A download's paths are long, so one that the offered line quotes is not said twice."""
+    if notice.author_id in names and f'"{notice.path}"' in notice.message:
+        return f"{names[notice.author_id]}, {notice.path.rpartition('/')[2]}: {notice.message}"
+    return _line(notice)
+
+
+def _folded(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
+    """One line a reason."""
+    by_reason = defaultdict(list)
+    for notice in notices:
+        by_reason[notice.message].append(notice)
+    lines = []
+    for reason, alike in by_reason.items():
+        files = [
+            f"{one.path.rpartition('/')[2]} of {names[one.author_id]}" if one.author_id in names else one.path
+            for one in alike[:_EXAMPLES]
+        ]
+        more = f" and {len(alike) - _EXAMPLES:,} more" if alike[_EXAMPLES:] else ""
+        lines.append(f"{', '.join(files)}{more}: {reason}")
+    return [*lines, "The report's intake page lists every file."]
+
+
 def show(results: Results, tally: Tally, seconds: float, out: Path) -> None:
-    notices = [(notice.kind == "unsettled", f"{notice.path}: {notice.message}") for notice in results.notices]
-    _print_section("Notices", [line for unsettled, line in notices if not unsettled])
-    _print_scores(results)
     names = {author.id: author.name for author in results.authors}
+    routine = [notice for notice in results.notices if notice.kind in ("guess", "ignored")]
+    fold = sys.stdout.isatty() and len(routine) > _FOLD_OVER
+    _print_section("Notices", _folded(routine, names) if fold else [*map(_line, routine)])
+    _print_scores(results)
     _print_section("Grades that moved", _moves(results))
     _print_section("Check these", [_describe_flag(flag, names) for flag in results.flags])
-    _print_section("For you to settle", [line for unsettled, line in notices if unsettled])
+    _print_section("Warnings", [_line(notice) for notice in results.notices if notice.kind == "warning"])
+    questions = [_question(notice, names) for notice in results.notices if notice.kind == "unsettled"]
+    _print_section("For you to settle", questions)
     faults = [
         f"{s.author}, {s.problem}: {s.message[:300]}" for s in results.submissions if s.verdict is Verdict.JE
     ]
     _print_section("Not graded, through no fault of the author", faults)
     reruns = sum(bool(test.runs) for submission in results.submissions for test in submission.tests)
     print(
-        f"\n{count(len(results.submissions), 'submission')} in {seconds:.1f} s: {count(tally.ran, 'test')} run, "
-        f"{tally.reused:,} from the cache"
+        f"\n{count(len(results.submissions), 'submission')} in {seconds:.1f} s: "
+        f"{count(tally.ran, 'test')} run, {tally.reused:,} from the cache"
         + (f"; {reruns:,} near a limit and run again alone." if reruns else ".")
     )
     if results.sandbox == "none":

@@ -14,7 +14,7 @@ def rarely_handed_in(results: Results, counted: list[str]) -> Iterator[str]:
     authors = len({submission.author_id for submission in results.submissions})
     handed_in = Counter(submission.problem for submission in results.submissions)
     for problem in counted:
-        if 4 * max(handed_in[problem], 1) <= authors:
+        if 4 * handed_in[problem] <= authors or handed_in[problem] == 1 < authors:
             yield f"{problem} counts in every total, though {handed_in[problem]} of {authors} handed it in"
 
 

@@ -107,6 +107,7 @@ def test_one_stray_file_that_lowers_every_total_is_a_notice(course):
     scores = {name: {"a": 100} for name in "xyz"} | {"stray": {"a": 100, "b": 0}}
     assert "b counts in every total, though 1 of 4 handed it in" in graded(scores).notices[0].message
     assert not graded(scores, course("weights: {a: 1, b: 1}")).notices
+    assert "1 of 2 handed it in" in graded({"x": {"a": 100}, "stray": scores["stray"]}).notices[0].message
 
 
 def test_a_totals_override_is_not_applied_to_a_part_of_it(course):

@@ -1,0 +1,48 @@
+"""What the terminal says of a graded class."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from judge.cli import summary
+from judge.gradebook import load_course
+from judge.grading.jobs import Tally
+from judge.model.submission import Notice
+from tests.gradebook.samples import graded
+
+
+@pytest.fixture
+def said(capsys):
+    def show(results):
+        summary.show(results, Tally(), 1.0, Path("out"))
+        return [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+
+    return show
+
+
+def test_a_row_adds_up_to_its_total(said, tmp_path):
+    (tmp_path / "course.yaml").write_text(
+        "weights: {a: 4, b: 6}\nlate_penalty: 20%\n"
+        "overrides: [{author: on-paper, problem: b, score: 50, reason: seen}]"
+    )
+    scores = {"late": {"a": 100, "b": 100}, "on-paper": {"a": 100}}
+    lines = said(graded(scores, load_course(tmp_path / "course.yaml"), late={"late"}))
+    assert "late 80, raw 100 PA 80, raw 100 PA 8 late: 20% off" in lines
+    assert "on-paper 100 PA 50 7 set to 50: seen" in lines
+    assert "The total is out of 10: a 4 + b 6." in lines
+
+
+def test_a_terminal_folds_routine_notices_but_no_warning(said, monkeypatch):
+    results = graded({"one": {"a": 100}})
+    routine = [Notice(f"one/{number}.txt", "Left out.", "ignored", "one") for number in range(20)]
+    warnings = [Notice(f"line {number}", "Look.") for number in range(20)]
+    results = replace(results, notices=(*warnings, *routine))
+    assert "one/19.txt: Left out." in said(results)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("NO_COLOR", "1")
+    lines = said(results)
+    assert "0.txt of one, 1.txt of one and 18 more: Left out." in lines
+    assert "one/19.txt: Left out." not in lines
+    assert lines.index("line 19: Look.") > lines.index("author a total")
