@@ -1,8 +1,11 @@
 """Build a program, with whatever shortcuts are safe, or take it from the cache."""
 
 import functools
+import importlib.util
+import marshal
 import platform
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
@@ -27,6 +30,19 @@ def _kit() -> dict[str, bytes]:
     package = Path(judge.__file__).parent
     paths = [package / "__init__.py", *sorted(package.glob("kit/*.py"))]
     return {str(path.relative_to(package.parent)): path.read_bytes() for path in paths}
+
+
+@functools.cache
+def _compiled_kit() -> dict[str, bytes]:
+    """Programs cannot write bytecode, and compiling the kit at each start would double its cost."""
+    header = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little")  # 1: valid without a look at the source
+    compiled = {}
+    for name, source in _kit().items():
+        path = PurePosixPath(name)
+        cached = path.parent / "__pycache__" / f"{path.stem}.{sys.implementation.cache_tag}.pyc"
+        code = compile(source, name, "exec", dont_inherit=True, optimize=0)
+        compiled[str(cached)] = header + importlib.util.source_hash(source) + marshal.dumps(code)
+    return _kit() | compiled
 
 
 @functools.cache
@@ -119,7 +135,7 @@ class Builder:
             self._require_header(build)
             return Artifact(build)
         kept = compiled.files if self.language.keep else files
-        kit = _kit() if tool and self.language.kit else {}
+        kit = _compiled_kit() if tool and self.language.kit else {}
         return artifacts.save(self.machine.store, key, build, kept | kit, entry, main)
 
     def build(self, program: Program, tool: bool, *, reuse: bool) -> Artifact:

@@ -40,6 +40,10 @@ class ToolRun:
     whole_stderr: bytes = b""
 
 
+def _has_quick_start(worker: "Worker", program: Program) -> bool:
+    return worker.machine.shortcuts and bool(worker.machine.languages[program.language].quick_run)
+
+
 def _run_once(worker: "Worker", job: Job, case: Case) -> Outcome:
     if job.task.kind == "output-only":
         return output_only.run(worker, job, case)
@@ -47,7 +51,7 @@ def _run_once(worker: "Worker", job: Job, case: Case) -> Outcome:
         return multipass.run(worker, job, case)
     if job.task.kind == "interactive":
         return interactive.run(worker, job, case)
-    if worker.machine.shortcuts and worker.machine.languages[job.program.language].quick_run:
+    if _has_quick_start(worker, job.program):
         outcome = batch.run(worker, job, case, quick=True)
         # A crash under a shortcut is never the verdict: the plain command has the last word.
         if outcome.verdict is not Verdict.RE:
@@ -158,7 +162,7 @@ class Worker:
         """Run a setter's program, such as a generator or a validator."""
         paths = {name: self.store.path(digest) for name, digest in (files or {}).items()}
 
-        def run() -> ToolRun:
+        def run(quick: bool) -> ToolRun:
             runner = self.runner(program, True)
             with (
                 self.gate.enter(limits.memory_bytes),
@@ -167,7 +171,12 @@ class Worker:
                 Capture() as stderr,
             ):
                 runner.start(
-                    runner.spec(limits), source.fileno(), stdout.writer, stderr.writer, args=args, files=paths
+                    runner.spec(limits, quick=quick),
+                    source.fileno(),
+                    stdout.writer,
+                    stderr.writer,
+                    args=args,
+                    files=paths,
                 )
                 facts = runner.wait(stderr)
                 failed = judge_run(facts, runner.limits)
@@ -178,7 +187,12 @@ class Worker:
                     facts, output, runner.describe(stderr), failed.message if failed else "", errors
                 )
 
-        return self.with_retry(run)
+        if _has_quick_start(self, program):
+            done = self.with_retry(lambda: run(True))
+            # A validator's refusal is not a crash, and needs no second opinion.
+            if not (done.failure and "Traceback" in done.stderr):
+                return done
+        return self.with_retry(lambda: run(False))
 
     def close_boxes(self) -> None:
         while self._resources:

@@ -27,13 +27,14 @@ def test_values_mean_what_they_look_like():
     [
         ("a: 1\nb: 2\na: 3", "file.yaml:3: 'a' is already set on line 1"),
         ("a:\n\tb: 1", "file.yaml:2: .*not tabs"),
-        ("a: " + "[" * 100_000, "nested over 32"),
+        ("a: " + "[" * 40 + "]" * 40, "nested over 32"),
+        ("a: " + "[" * 100_000, "nest(ed|ing)"),
         (LAUGHS, "aliases expand"),
         ("a: &a [*a]", "aliases expand"),
         ("#" * (yamlfile.MAX_BYTES + 1), "larger than 1 MB"),
         ("a: \0", "control characters"),
     ],
-    ids=["duplicate", "tab", "deep", "laughs", "cycle", "large", "binary"],
+    ids=["duplicate", "tab", "deep", "deeper", "laughs", "cycle", "large", "binary"],
 )
 def test_refusals(text, message):
     with pytest.raises(UserError, match=message):
