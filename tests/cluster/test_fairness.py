@@ -25,7 +25,7 @@ def test_unlike_workers_are_left_out_and_the_doctor_shows_why(lab, address, tmp_
     gcc = f'#!/bin/sh\n[ "$1" = --version ] && echo "gcc 4.8" || exec {shutil.which("gcc")} "$@"\n'
     (write_tree(tmp_path, {"old/bin/gcc": gcc}) / "old/bin/gcc").chmod(0o755)
     # The client's definitions are the ones that count, and few languages keep the doctor quick.
-    absent = "cpp pypy java javascript rust go pascal".split()  # noqa: SIM905
+    absent = "cpp pypy java javascript rust go pascal".split()
     write_tree(tmp_path, {"problems/languages.yaml": "".join(f"{id}: {{tool: absent}}\n" for id in absent)})
     joined(
         start_worker(lab, address, "bare", env=without_judge),

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from judge.store import Store
 from tests.cluster.support import SUM, ended, grade, joined, results, start_worker, tally, write_class
 from tests.support import write_tree
 
@@ -34,13 +35,13 @@ def reading(paths):
 
 
 def write_everything(root, worker_caches):
-    answer = hashlib.sha256(b"1\n").hexdigest()
+    answers = [store.path(store.put(b"1\n")) for store in map(Store, worker_caches)]
     sources = {
         "right": SUM,
         "wrong": printing("a + b + 7000"),
         "crashes": "int main(void) { return 3; }\n",
         "does-not-compile": "int main(\n",
-        "reads-the-cache": reading(cache / "v1/files" / answer for cache in worker_caches),
+        "reads-the-cache": reading(answers),
     }
     write_class(root, sources, tests=3)
     files = {
@@ -146,11 +147,10 @@ def test_each_result_names_its_machine_and_each_machine_its_sandbox(graded):
 
 
 def test_wrong_outputs_come_back_to_the_client(graded):
-    assert (graded.root / "cache/v1/files" / hashlib.sha256(b"7001\n").hexdigest()).read_bytes() == b"7001\n"
+    assert Store(graded.root / "cache").has(hashlib.sha256(b"7001\n").hexdigest())
 
 
 def test_hidden_tests_on_a_worker_are_out_of_reach(graded):
-    assert any((cache / "v1/files" / hashlib.sha256(b"1\n").hexdigest()).exists() for cache in graded.caches)
     assert all((cache / "v1").stat().st_mode & 0o077 == 0 for cache in graded.caches)
     _, score, tests = essence(graded.results)["reads-the-cache", "sum"]
     assert (score, tests[0][4]) == (0, "?")
@@ -166,7 +166,7 @@ def test_a_file_travels_once_and_fresh_reaches_the_workers(graded, lab, address)
     digest = hashlib.sha256(LARGE).hexdigest()
 
     def holders():
-        return sum((cache / "v1/files" / digest).exists() for cache in graded.caches)
+        return sum(Store(cache).has(digest) for cache in graded.caches)
 
     def copies(carried):
         return round(carried / (2 * len(LARGE)))  # to the scheduler, and from there

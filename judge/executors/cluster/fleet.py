@@ -12,11 +12,12 @@ from time import monotonic
 from typing import Any
 
 from judge.base.errors import UserError
+from judge.base.identity import code_identity
 from judge.base.text import one_line
 from judge.executors.cluster import remote
 from judge.executors.cluster.link import Link, Lost
 from judge.executors.cluster.members import Host, Member, Post, Site
-from judge.executors.cluster.messages import Forgotten, Profile, Terms, Trouble, code_identity
+from judge.executors.cluster.messages import Forgotten, Profile, Terms, Trouble
 from judge.executors.cluster.settings import Settings
 from judge.executors.cluster.station import Station
 from judge.executors.register import Register

@@ -33,11 +33,11 @@ def check_disk(store: Store) -> None:
         raise Trouble(f"the disk of its cache, {store.root.parent}, is full")
 
 
-def prove(machine: Machine, languages: Iterable[str]) -> None:
-    """Runs a known good program now. `machine` must be new, as one remembers what it has proved."""
+def prove(machine: Machine, languages: Iterable[str], *, compiling: bool) -> None:
+    """Runs a known good program now. `machine` must be new, as one trusts its proofs for a while."""
     with contextlib.closing(Worker(machine)) as worker:
         for language in languages:
-            proof.prove(worker, language, compiling=True)
+            proof.prove(worker, language, compiling=compiling)
 
 
 def measure(worker: Worker) -> float | None:

@@ -4,37 +4,12 @@ Messages travel as opaque bytes, so the scheduler never opens them, and only bet
 this code: `code_identity` is compared first, as plain text.
 """
 
-import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import judge
 from judge.languages import Language
 from judge.model.job import Build, Digest, Job, Outcome
 from judge.model.results import MachineInfo
-
-_RUN_BY_WORKERS = (
-    "base",
-    "checkers",
-    "executors",
-    "kit",
-    "languages",
-    "model",
-    "sandbox",
-    "scoring",
-    "store",
-    "tasks",
-)
-
-
-def code_identity() -> str:
-    """The version, and a digest of the files on disk: two checkouts may share a version number."""
-    package = Path(judge.__file__).parent
-    digest = hashlib.sha256()
-    for path in sorted(path for layer in _RUN_BY_WORKERS for path in (package / layer).rglob("[!.]*")):
-        if path.suffix in (".py", ".yaml", ".c", ".h"):
-            digest.update(b"%s\0%s\0" % (bytes(path.relative_to(package)), path.read_bytes()))
-    return f"{judge.__version__} (code {digest.hexdigest()[:10]})"
 
 
 class Trouble(Exception):

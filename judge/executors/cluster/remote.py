@@ -11,7 +11,8 @@ from time import monotonic
 from typing import Any
 
 from judge.base.errors import JudgeError, UserError
-from judge.executors.cluster.messages import Forgotten, Profile, Terms, Trouble, code_identity
+from judge.base.identity import code_identity
+from judge.executors.cluster.messages import Forgotten, Profile, Terms, Trouble
 from judge.executors.cluster.station import Station
 
 # A client that was killed never says goodbye. One that is only slow is admitted again.

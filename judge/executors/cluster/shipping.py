@@ -25,7 +25,7 @@ def parcels(store: Store, digests: Iterable[Digest], limit: int = PARCEL_BYTES) 
     room = limit
     for digest in digests:
         size, offset = store.size(digest), 0
-        with open(store.path(digest), "rb") as file:
+        with store.open(digest) as file:
             while True:
                 data = file.read(room)
                 last = not data or offset + len(data) >= size

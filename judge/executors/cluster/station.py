@@ -54,12 +54,11 @@ class Station:
         self._seats = Seats(seats, own_cores()[: physical_cores()])
         self._incoming = bytearray()
         self._tools: dict[Path, tuple[int, int]] = {}
-        self._proven: set[str] = set()
         self._lock = threading.Lock()
         self._idle: list[Worker] = []
         self._has_run = False
 
-    def _new_machine(self, *, fresh: bool) -> Machine:
+    def _new_machine(self, *, fresh: bool = False) -> Machine:
         languages, shortcuts = Languages(self._terms.languages), self._terms.shortcuts
         try:
             return Machine(self._store, languages, private=self._private, fresh=fresh, shortcuts=shortcuts)
@@ -82,7 +81,7 @@ class Station:
             self._tools = self._tools | {toolchain.tool: _stamp(toolchain.tool)}
         if try_them:
             with self._seats.take():
-                health.prove(self._new_machine(fresh=True), versions)
+                health.prove(self._new_machine(), versions, compiling=True)
 
     def lacks(self, digests: Iterable[Digest]) -> list[Digest]:
         return [digest for digest in digests if not self._store.has(digest)]
@@ -155,16 +154,13 @@ class Station:
         verdicts = {answer.build.failure, *(outcome.verdict for outcome in answer.outcomes)}
         if Verdict.JE in verdicts:
             suspects = {program.language for program in programs_of(job)}
-        elif verdicts & {Verdict.CE, Verdict.RE} or (
-            verdicts - {None, Verdict.AC} and job.program.language not in self._proven
-        ):
+        elif verdicts & {Verdict.CE, Verdict.RE}:
             suspects = {job.program.language}
         else:
             return
         health.check_disk(self._store)
         must_compile = bool(answer.build.failure) or Verdict.JE in verdicts
-        health.prove(self._new_machine(fresh=must_compile), suspects - {""})
-        self._proven |= suspects
+        health.prove(self._new_machine(), suspects - {""}, compiling=must_compile)
 
     def run(self, batch: Batch) -> Answer:
         self._has_run = True
