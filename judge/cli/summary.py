@@ -12,7 +12,7 @@ from judge.model.job import Verdict
 from judge.model.results import Flag, Grade, ProblemGrade, Results, SubmissionResult
 from judge.model.submission import Notice
 
-_FOLD_OVER = 12  # routine notices; more would push the scores off a terminal
+_FOLD_OVER = 12  # routine lines; more would push the scores off a terminal
 _EXAMPLES = 2
 
 
@@ -69,7 +69,18 @@ def _describe_flag(flag: Flag, names: dict[str, str]) -> str:
 
 def _moves(results: Results) -> list[str]:
     lines = []
+    # New weights move every total alike, and would bury the grades that moved for a cause of their own.
+    reweighed = [
+        change
+        for change in results.changes
+        if not change.problem and all(cause.startswith("weight of ") for cause in change.causes)
+    ]
+    folded = set(reweighed) if len(reweighed) > _FOLD_OVER else set()
+    if folded:
+        lines.append(f"{count(len(folded), 'total')} ({'; '.join(reweighed[0].causes)})")
     for change in results.changes:
+        if change in folded:
+            continue
         before, after = (
             "no grade" if each is None else format_score(each) for each in (change.before, change.after)
         )

@@ -141,6 +141,8 @@ class _Comparison:
             lines = old.get(problem), new.get(problem)
             before, after = (line.final if line else None for line in lines)
             moved = before != after and (all(lines) or any(line and line.raw is not None for line in lines))
+            if not any(line and line.raw is not None for line in lines) and not (before or after):
+                moved = moved and bool(lines[1] and lines[1].weight)  # no work, and no part in the total
             masked = [] if moved else _masked(*lines)
             if moved or masked:
                 yield Change(

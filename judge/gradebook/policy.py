@@ -11,10 +11,11 @@ from judge.gradebook.course import DEFAULT_FILE, Amount, Course, Override
 from judge.gradebook.overrides import assign
 from judge.gradebook.remarks import remarks
 from judge.model.results import Grade, ProblemGrade, Results, SubmissionResult
-from judge.model.submission import Notice
+from judge.model.submission import IGNORED_BY_TEACHER, Notice
 
 # Students read reasons, so none quotes a judge's message, which may hold a hidden test's data.
 NOTHING = "nothing handed in"
+_NO_PROGRAM = "no program among the files handed in"
 _UNSETTLED = "pending: an upload awaits the teacher's decision"
 _NOT_JUDGED = "pending: the judge could not grade it"
 _SEVERAL = "pending: several submissions with different scores"
@@ -154,9 +155,12 @@ def apply(results: Results, course: Course) -> Results:
         counts = not (course.weights and notice.problem) or notice.problem in maxima
         if notice.kind == "unsettled" and counts:
             questions[notice.author_id].add(notice.problem)
+    ruled_out = {notice.author_id for notice in results.notices if notice.message == IGNORED_BY_TEACHER}
     grades = []
     for author in results.authors:
         grade = scheme.grade(author.id, work[author.id], questions[author.id], assigned.overrides[author.id])
+        if author.id in ruled_out and not grade.handed_in:
+            grade = replace(grade, handed_in=True, reasons=(_NO_PROGRAM,))
         if author.id in assigned.in_doubt:
             lines = tuple(replace(line, final=None, reasons=(_IN_DOUBT,)) for line in grade.problems)
             grade = Grade(author.id, None, grade.max_total, lines, (_IN_DOUBT,))

@@ -13,7 +13,7 @@ from judge.intake.kinds import Kind, kind_of, source_name, stem_of
 from judge.intake.share import Share
 from judge.intake.tree import Node, Unreadable, open_archive
 from judge.model.job import MIB
-from judge.model.submission import Notice
+from judge.model.submission import IGNORED_BY_TEACHER, Notice
 
 Basis = Literal["choice", "file", "folder", "assignment", "default", "none"]
 
@@ -114,7 +114,7 @@ class Unpacker:
         self._nodes += 1
         choice = self._context.choices.find(node.path)
         if choice and choice.problem == IGNORE:
-            return self._leave_out(node, "Left out, as course.yaml says.")
+            return self._leave_out(node, IGNORED_BY_TEACHER)
         if self._nodes > limits.MAX_AUTHOR_FILES:
             raise _TooMuch
         # A name that is an extension alone is not a hidden file.
@@ -148,7 +148,7 @@ class Unpacker:
         languages = self._context.languages
         choice = self._context.choices.nearest(node.path or node.name)
         if choice and choice.problem == IGNORE:
-            return self._leave_out(node, "Left out, as course.yaml says.")
+            return self._leave_out(node, IGNORED_BY_TEACHER)
         stem = name if node.is_folder else self._stem(name)
         own = source_name(f"_{name}", languages)[1:]
         if choice and choice.extension:

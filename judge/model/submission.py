@@ -18,6 +18,10 @@ class Author:
     other_ids: tuple[str, ...] = ()  # their ids in the other downloads: Moodle's differ by assignment
 
 
+# The message of a file that the teacher chose to ignore: its author did hand something in.
+IGNORED_BY_TEACHER = "Left out, as course.yaml says."
+
+
 @dataclass(frozen=True, slots=True)
 class Notice:
     """A file that was not graded, or a guess, with the reason."""

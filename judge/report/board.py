@@ -75,6 +75,11 @@ class Cell:
         return self.final is None
 
     @property
+    def concerns_author(self) -> bool:
+        """A problem with no weight is in the report only because somebody handed it in."""
+        return bool(self.column.weight or self.submissions or self.final)
+
+    @property
     def adjusted(self) -> bool:
         """Whether course policy made the grade something other than the raw score."""
         if self.final is None:

@@ -91,7 +91,7 @@ class Site:
             total=row.total,
             max_total=row.max_total,
             reasons=self._privacy.reasons(row, row.reasons),
-            works=[self._privacy.own_work(cell) for cell in row.cells],
+            works=[self._privacy.own_work(cell) for cell in row.cells if cell.concerns_author],
         )
 
     def pages(self) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from judge.cli import summary
-from judge.gradebook import load_course
+from judge.gradebook import changes, load_course
 from judge.grading.jobs import Tally
 from judge.model.submission import Notice
 from tests.gradebook.samples import graded
@@ -46,3 +46,14 @@ def test_a_terminal_folds_routine_notices_but_no_warning(said, monkeypatch):
     assert "0.txt of one, 1.txt of one and 18 more: Left out." in lines
     assert "one/19.txt: Left out." not in lines
     assert lines.index("line 19: Look.") > lines.index("author a total")
+
+
+def test_new_weights_are_one_line_among_the_grades_that_moved(said, tmp_path):
+    (tmp_path / "course.yaml").write_text("weights: {a: 10}")
+    scores = {f"author-{number}": {"a": 100} for number in range(20)}
+    after = graded(scores | {"author-0": {"a": 50}}, load_course(tmp_path / "course.yaml"))
+    lines = said(replace(after, changes=changes(graded(scores), after)))
+    moved = lines[lines.index("Grades that moved:") + 1 :]
+    assert moved[0] == "20 totals (weight of a: 100 -> 10)"
+    assert moved[1].startswith("author-0, a: 100 -> 50")
+    assert moved[2] == ""

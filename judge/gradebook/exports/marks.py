@@ -94,6 +94,8 @@ class Marks:
         """Scores and the teacher's reasons alone: nothing that a test's data could get into."""
         sentences = []
         for line in mark.lines:
+            if not (line.weight or self.problem) and line.reasons == (NOTHING,):
+                continue  # somebody else's stray file brought this problem into the report
             maximum = self.maxima[line.problem]
             score = f" {shown(line.final, maximum)}/{shown(maximum)}" if line.final is not None else ""
             was = [f"raw score {shown(line.raw, maximum)}"] if line.raw not in (None, line.final) else []

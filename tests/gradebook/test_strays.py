@@ -1,0 +1,39 @@
+"""Uploads that earn nothing, from the download to what the students get back."""
+
+import pytest
+
+from tests.gradebook.samples import table
+from tests.gradebook.test_filling import worksheet
+from tests.support import run_judge, write_tree
+
+RIGHT = "print(2 * int(input()))"
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    problem = {"problem.yaml": "time_limit: 2 s\nmemory_limit: 128 MB", "tests/1.in": "1", "tests/1.ans": "2"}
+    files = {
+        **{f"problems/{id}/{name}": text for id in ("double", "unasked") for name, text in problem.items()},
+        "class/Right_1_assignsubmission_file/double.py": RIGHT,
+        "class/Stray_2_assignsubmission_file/unasked.py": RIGHT,
+        "class/Document_3_assignsubmission_file/work.pdf": "%PDF-",
+        "course.yaml": 'weights: {double: 10}\nfiles: {"*.pdf": ignore}',
+        "sheet.csv": worksheet((1, "Right"), (2, "Stray"), (3, "Document"), (4, "Absent")),
+    }
+    root = write_tree(tmp_path_factory.mktemp("strays"), files)
+    run_judge("grade", "class", cwd=root, status=0)
+    run_judge("export", "moodle", "sheet.csv", "--comments", cwd=root)
+    return root
+
+
+def test_an_ignored_upload_is_a_zero_and_not_an_absence(root):
+    rows = table(root / "sheet-graded.csv")[1:]
+    assert [row[3] for row in rows] == ["10", "0", "0", ""]
+    assert "no program among the files" in rows[2][-1]
+
+
+def test_only_its_author_hears_of_a_problem_that_does_not_count(root):
+    rows = table(root / "sheet-graded.csv")[1:3]
+    assert ["unasked" in row[-1] for row in rows] == [False, True]
+    pages = [(root / f"reports/class/students/{name}.html").read_text() for name in ("Right", "Stray")]
+    assert ["unasked" in page.lower() for page in pages] == [False, True]
