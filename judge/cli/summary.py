@@ -50,7 +50,9 @@ def _print_scores(results: Results) -> None:
     print_table(rows, right=range(1, len(rows[0]) - 1))
     if results.grades and len(results.problems) > 1:
         grade = results.grades[0]
-        parts = " + ".join(f"{each.problem} {format_score(each.weight)}" for each in grade.problems)
+        parts = " + ".join(
+            f"{each.problem} {format_score(each.weight)}" for each in grade.problems if each.weight
+        )
         print(one_line(f"The total is out of {format_score(grade.max_total)}: {parts}."))
 
 
@@ -106,7 +108,9 @@ def _folded(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
     """One line a reason."""
     by_reason = defaultdict(list)
     for notice in notices:
-        by_reason[notice.message].append(notice)
+        # A roster's match names its two people, and there may be one for each of the class.
+        by_name = notice.message.endswith(", by name alone")
+        by_reason["Matched to the roster by name alone." if by_name else notice.message].append(notice)
     lines = []
     for reason, alike in by_reason.items():
         files = [

@@ -75,9 +75,12 @@ def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]
             notices.append(Notice(f"{path}:{person.row.line}", message, "guess", author.id))
         elif people := matches.ambiguous.get(author.id):
             lines = " or ".join(f"{one_line(person.label)} on line {person.row.line}" for person in people)
-            message = (
-                f"{label(author)} could be {lines}, but not for certain; add ids or usernames to the roster"
+            mend = (  # a Moodle download holds no id that a class list has
+                "use the grading worksheet as the roster"
+                if author.platform == "moodle"
+                else "add ids or usernames to the roster"
             )
+            message = f"{label(author)} could be {lines}, but not for certain; {mend}"
             notices.append(Notice(path, message, "warning", author.id))
         elif author.id not in matches.people:
             message = f"{label(author)} is not on the roster, but was graded"

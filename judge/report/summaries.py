@@ -95,7 +95,8 @@ class Attention:
         results = board.results
         cells = list(board.cells.values())
         self.unsettled = [notice for notice in results.notices if notice.kind == "unsettled"]
-        self.warnings = [notice for notice in results.notices if notice.kind == "warning"]
+        warnings = (notice for notice in results.notices if notice.kind == "warning")
+        self.warnings = sorted(warnings, key=lambda notice: bool(notice.author_id))  # the class's first
         self.absent = [row for row in board.rows if row.absent]
         self.no_program = [
             row for row in board.rows if not row.absent and not any(cell.submission for cell in row.cells)

@@ -37,3 +37,7 @@ def test_only_its_author_hears_of_a_problem_that_does_not_count(root):
     assert ["unasked" in row[-1] for row in rows] == [False, True]
     pages = [(root / f"reports/class/students/{name}.html").read_text() for name in ("Right", "Stray")]
     assert ["unasked" in page.lower() for page in pages] == [False, True]
+
+
+def test_the_scoreboard_warns_of_it(root):
+    assert "the total leaves out unasked" in (root / "reports/class/index.html").read_text()

@@ -38,13 +38,15 @@ def test_a_terminal_folds_routine_notices_but_no_warning(said, monkeypatch):
     results = graded({"one": {"a": 100}})
     routine = [Notice(f"one/{number}.txt", "Left out.", "ignored", "one") for number in range(20)]
     warnings = [Notice(f"line {number}", "Look.") for number in range(20)]
-    results = replace(results, notices=(*warnings, *routine))
+    matches = [Notice(f"list:{line}", f"{line} is taken to be X, by name alone", "guess") for line in "123"]
+    results = replace(results, notices=(*warnings, *routine, *matches))
     assert "one/19.txt: Left out." in said(results)
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("NO_COLOR", "1")
     lines = said(results)
     assert "0.txt of one, 1.txt of one and 18 more: Left out." in lines
     assert "one/19.txt: Left out." not in lines
+    assert "list:1, list:2 and 1 more: Matched to the roster by name alone." in lines
     assert lines.index("line 19: Look.") > lines.index("author a total")
 
 
