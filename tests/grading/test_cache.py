@@ -103,7 +103,8 @@ def test_two_runs_at_once_share_one_cache(classroom):
 
 def test_builds_unused_for_long_are_dropped(classroom):
     classroom.grade()
-    builds = list((classroom.root / "cache/v1/builds").iterdir())
+    builds = [path.parent for path in classroom.root.glob("cache/v1/builds/*/.program")]
+    assert builds
     for build in builds:
         os.utime(build, (0, 0))
     classroom.write({"class/half/sum.py": "print(42)\n"})

@@ -44,7 +44,7 @@ def test_no_sandbox_grades_and_marks_every_page(judge, folder, compiled):
     assert "NO SANDBOX" in done.stdout
     pages = list((folder / "reports/class").rglob("*.html"))
     assert len(pages) > 3
-    assert all("--no-sandbox" in page.read_text() for page in pages)
+    assert all("Graded with no sandbox" in page.read_text() for page in pages)
 
 
 def test_results_from_outside_the_sandbox_are_not_reused_inside_it(judge, folder):
