@@ -4,7 +4,7 @@ from pathlib import Path
 
 from benchmarks.cluster_lab import OUTSIDE, wait_until
 from judge.tasks.machine import physical_cores
-from tests.cluster.support import SUM, all_tests, ended, grade, joined, start_worker, write_class
+from tests.cluster.support import SUM, all_tests, ended, grade, joined, results, start_worker, write_class
 from tests.support import write_tree
 
 CLOCKED = """#include <stdio.h>
@@ -51,7 +51,8 @@ def test_unlike_workers_are_left_out_and_the_doctor_shows_why(lab, address, tmp_
     assert not (tmp_path / "report").exists()
 
     joined(start_worker(lab, address, "sound"))
-    assert_explained(ended(grade(lab, address, tmp_path)).partition("Notices:")[2])
+    assert_explained(ended(grade(lab, address, tmp_path)))
+    assert_explained("\n".join(notice["message"] for notice in results(tmp_path)["notices"]))
     assert {(test["machine"], test["verdict"]) for test in all_tests(tmp_path)} == {("sound", "AC")}
 
     shown = ended(lab.judge("doctor", "--cluster", address, cwd=tmp_path), 1)
