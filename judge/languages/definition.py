@@ -116,7 +116,9 @@ def read(document: Document, id: str, base: Language | None) -> Language:
             raise document.error((id, key), f"{key}: {error}") from None
     if base is not None:
         # A shortcut stands for one command: it must not outlive a change to that command.
-        return replace(base, **({"quick_run": ""} if "run" in values else {}) | values)
+        if "run" in values:
+            values.setdefault("quick_run", "")
+        return replace(base, **values)
     for key in ("extensions", "tool", "run"):
         if not values.get(key):
             raise document.error((id,), f"'{id}' is a new language, so it needs a line '{key}: ...'.")

@@ -29,7 +29,7 @@ PYTHON = {
     "guarded-main": "import dataclasses, pickle\n@dataclasses.dataclass\nclass A: x: int\n"
     "if __name__ == '__main__' and pickle.loads(pickle.dumps(A(1))) == A(1): " + ADD,
     "uses-site-builtins": "copyright\n" + ADD,
-    "optional-package": "try:\n    import pip\nexcept ImportError:\n    pip = None\nprint(3 if pip else 42)\n",
+    "optional-package": "try: import pip\nexcept ImportError: pip = None\nprint(3 if pip else 1)\n",
     "deepest-recursion": "def f(n): return n and f(n - 1)\nf(998)\n" + ADD,
     "missing-package": "import no_such_package\n",
 }
