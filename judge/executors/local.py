@@ -1,17 +1,16 @@
 """Run jobs on this machine. Workers are threads: the work and its timing happen in their launchers."""
 
 import threading
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from judge.base.errors import JudgeError
 from judge.executors.base import Sink, ends_job
+from judge.executors.ordering import header_first
 from judge.model.job import Case, Job, Program
 from judge.model.results import MachineInfo
 from judge.tasks import Machine, Worker
-from judge.tasks.header import opens_with_header
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -97,32 +96,13 @@ class LocalExecutor:
             )
             self._changed.notify_all()
 
-    def _uses_header(self, program: Program) -> bool:
-        language = self._machine.languages.get(program.language)
-        if language is None or not language.header or len(program.files) != 1:
-            return False
-        try:
-            return opens_with_header(
-                language, {program.entry: self._machine.store.read(program.files[0].digest)}
-            )
-        except JudgeError:
-            return False
-
-    def _plan_headers(self) -> None:
-        """Start the header's build first, and do the work that does not need it meanwhile."""
-        users = {
-            program for program in {work.job.program for work in self._waiting} if self._uses_header(program)
-        }
-        for language, compiles in Counter(program.language for program in users).items():
-            self._machine.headers.expect(language, compiles)
-        later = [work for work in self._waiting if work.job.program in users]
-        others = [work for work in self._waiting if work.job.program not in users]
-        self._waiting = deque(later[:1] + others + later[1:])
-
     def drain(self) -> None:
         if not self._waiting:
             return
-        self._plan_headers()
+        ordered, header_users = header_first(self._machine, self._waiting, lambda work: work.job.program)
+        self._waiting = deque(ordered)
+        for language, compiles in header_users.items():
+            self._machine.headers.expect(language, compiles)
         self._draining = True
         try:
             self._on_workers(self._count, self._serve_jobs)

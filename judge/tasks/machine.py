@@ -23,18 +23,24 @@ from judge.tasks.header import Headers
 T = TypeVar("T")
 
 
-def physical_cores() -> int:
-    """Those that this process may use; two threads of one core would slow each other's runs."""
-    if not hasattr(os, "sched_getaffinity"):
-        import psutil
-
-        return psutil.cpu_count(logical=False) or 1
+def own_cores() -> list[str]:
+    """The physical cores that this process may use, each named by its hardware threads. Linux only."""
     cores = set()
     for cpu in os.sched_getaffinity(0):
         try:
             cores.add(Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list").read_text())
         except OSError:
             cores.add(str(cpu))
+    return sorted(core.strip() for core in cores)
+
+
+def physical_cores() -> int:
+    """Two threads of one core would slow each other's runs, and a container may allow fewer still."""
+    if not hasattr(os, "sched_getaffinity"):
+        import psutil
+
+        return psutil.cpu_count(logical=False) or 1
+    cores = own_cores()
     with contextlib.suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         return max(1, min(len(cores), quota // period))

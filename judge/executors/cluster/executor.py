@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import threading
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Coroutine, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,11 +18,11 @@ from judge.executors.cluster.messages import Terms
 from judge.executors.cluster.settings import Settings
 from judge.executors.cluster.shipping import programs_of
 from judge.executors.cluster.survey import Finding, survey
+from judge.executors.ordering import header_first
 from judge.executors.register import Register
-from judge.model.job import Job, Program
+from judge.model.job import Job
 from judge.model.results import MachineInfo
 from judge.tasks import Machine
-from judge.tasks.header import opens_with_header
 
 T = TypeVar("T")
 
@@ -70,24 +70,12 @@ class ClusterExecutor:
             self._fleet.versions[language] = self._machine.toolchain(language).version
         self._backlog.add(job, sink)
 
-    def _uses_header(self, program: Program) -> bool:
-        language, read = self._machine.languages.get(program.language), self._machine.store.read
-        if language is None or not language.header:
-            return False
-        return opens_with_header(language, {file.name: read(file.digest) for file in program.files})
-
-    def _plan_headers(self) -> None:
-        """As on one machine: the header's build starts first, and work that does not need it goes next."""
-        waiting = self._backlog.waiting
-        users = {program for program in {job.program for job, _ in waiting} if self._uses_header(program)}
-        self._dispatcher.header_users = Counter(program.language for program in users)
-        later = [entry for entry in waiting if entry[0].program in users]
-        others = [entry for entry in waiting if entry[0].program not in users]
-        self._backlog.waiting = deque(later[:1] + others + later[1:])
-
     def drain(self) -> None:
         if self._backlog:
-            self._plan_headers()
+            ordered, self._dispatcher.header_users = header_first(
+                self._machine, self._backlog.waiting, lambda entry: entry[0].program
+            )
+            self._backlog.waiting = deque(ordered)
             self._await(self._dispatcher.drain())
 
     def survey(self) -> list[Finding]:

@@ -2,7 +2,6 @@
 
 import contextlib
 import fcntl
-import os
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,17 +9,6 @@ from typing import BinaryIO
 
 _POLL_S = 0.02
 _vacated = threading.Condition()  # spares the threads of one process the wait for the next poll
-
-
-def own_cores() -> list[str]:
-    """The physical cores that this process may use, each named by its hardware threads."""
-    cores = set()
-    for cpu in os.sched_getaffinity(0):
-        try:
-            cores.add(Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list").read_text())
-        except OSError:
-            cores.add(str(cpu))
-    return sorted(core.strip() for core in cores)
 
 
 class Seats:

@@ -12,14 +12,14 @@ from judge.base.text import one_line
 from judge.executors.base import ends_job
 from judge.executors.cluster import health
 from judge.executors.cluster.messages import Answer, Batch, Piece, Profile, Terms, Trouble
-from judge.executors.cluster.seats import Seats, own_cores
+from judge.executors.cluster.seats import Seats
 from judge.executors.cluster.shipping import programs_of
 from judge.languages import Languages
 from judge.model.job import MIB, Build, Case, Digest, Job, Outcome, Verdict
 from judge.sandbox import SandboxUnavailable
 from judge.store import Store
 from judge.tasks import Machine, Worker, artifacts
-from judge.tasks.machine import physical_cores
+from judge.tasks.machine import own_cores, physical_cores
 
 _ANSWER_BYTES = 8 * MIB  # a batch ends early once its outputs reach this
 
