@@ -2,6 +2,7 @@
 
 The judge holds both ends of each pipe. Neither side sees the end of its input until the other's
 exit has been noted, so who ended first is never a race; and neither ever meets a broken pipe.
+The exception is an interactor that closes its output and lives on, which a relay can see.
 """
 
 import fcntl
@@ -20,6 +21,7 @@ from judge.sandbox import pipe
 _PIPE_BYTES = 1 << 20
 _READ_BYTES = 1 << 16
 _TICK_MS = 20
+_EXIT_NOTED_S = 0.4  # an output closed for longer than this was not closed by an exit
 # A conversation up to this size can pass through the judge without costing the program wall time.
 _SHORT_READS, _SHORT_BYTES = 1000, 1 << 16
 _LINES_AT_EACH_END, _LINE_CHARACTERS = 30, 120
@@ -93,8 +95,18 @@ class Link:
         self.reads = self.size = 0
         self._pending = b""
         self._unheard = self._dry = False
+        self._writer_running = True
+        self._dry_since = 0.0
         if self.relayed:
             os.set_blocking(sink.writer, False)
+
+    def writer_ended(self) -> None:
+        self._writer_running = False
+        self.source.end()
+
+    def pass_on_end(self) -> None:
+        if self._dry and (not self._writer_running or time.monotonic() > self._dry_since + _EXIT_NOTED_S):
+            self.sink.end()
 
     def reader_ended(self) -> None:
         self._unheard, self._pending = True, b""
@@ -118,8 +130,7 @@ class Link:
         if not self._pending:
             data = os.read(self.source.reader, _READ_BYTES)
             if not data:
-                self._dry = True
-                self.sink.end()
+                self._dry, self._dry_since = True, time.monotonic()
                 return
             self.reads, self.size = self.reads + 1, self.size + len(data)
             if self.relayed:
@@ -181,7 +192,7 @@ def converse(
             written, read = running.pop(side)
             if side.collect() and program in running:
                 reason = "interactor settled it"
-            written.source.end()
+            written.writer_ended()
             read.reader_ended()
             if side is program:
                 deadline = time.monotonic() + patience_s
@@ -198,6 +209,7 @@ def converse(
             for side in running:
                 side.stop()
         for link in links:
+            link.pass_on_end()
             link.sink.wake()
     return ending
 

@@ -87,6 +87,8 @@ class _Meeting:
                 args = [protocols.TO_PROGRAM, protocols.FROM_PROGRAM]
             try:
                 self.partner.start(from_program.sink.reader, to_program.source.writer, opened)
+                if to_program.relayed and not to_program.source.path:
+                    to_program.source.end()  # the interactor has its own copy, and may close it early
                 runner.launch(spec, stdin, stdout, stderr.writer, args)
                 self.ending = converse(
                     Side(runner.fileno(), runner.stop, lambda: self._program_ended(stderr)),
@@ -153,6 +155,10 @@ def run(worker: "Worker", job: Job, case: Case, feedback: Feedback | None = None
     if last.ending == "too long to relay":
         route = "direct"
         last = meet(route)
+    if route == "direct" and last.facts.stopped == "wall":
+        # Only a relay can see the interactor close its output, which the program may be waiting for.
+        relayed = meet("relay")
+        last = last if relayed.facts.stopped else relayed
     if last.facts.stopped == "wall" and last.partner_cpu_s > _SLOW_PARTNER * job.limits.wall_s:
         # The program may have spent its wall time waiting for the other side to think.
         route = "relay" if route == "relay if short" else route

@@ -147,3 +147,13 @@ def test_a_python_function_as_the_interactor(meet, source, rounds, verdict, mess
     outcome = meet(source, rounds, ("interactor.py", FUNCTION), "judge")
     assert outcome.verdict == verdict
     assert message in outcome.message
+
+
+@pytest.mark.parametrize("numbers", [3, 100_000], ids=["relayed", "direct"])
+def test_a_program_sees_the_interactor_close_its_output(meet, numbers):
+    closes = in_c(
+        f'for (n = 0; n < {numbers}; n++) puts("1"); fclose(stdout);'
+        f'return scanf("%d", &n) == 1 && n == {numbers} ? 42 : 43;'
+    )
+    counts = in_c('int all = 0; while (scanf("%d", &n) == 1) all++; printf("%d", all);')
+    assert meet(counts, partner=("interactor.c", closes)).verdict == "AC"
