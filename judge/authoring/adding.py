@@ -70,7 +70,7 @@ class Adding:
         return self._groups[name]
 
     def _put(self, data: bytes, *, typed: bool = True) -> str:
-        if not self._keys.binary:
+        if not self._problem.binary:
             data = ended(normalise(data)) if typed else normalise(data)
         return self._engine.store.put(data)
 

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import replace
 
 from judge.base.errors import UserError
-from judge.base.text import excerpt
+from judge.base.text import excerpt, normalise
 from judge.model.job import Case, Digest, Program
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
@@ -52,7 +52,7 @@ def generate(worker: Worker, problem: Problem, args: tuple[str, ...]) -> bytes:
     if run.failure:
         said = "".join(f": {excerpt(line, 300)}" for line in run.stderr.strip().splitlines()[-1:])
         raise UserError(f"the generator fails on '{shlex.join(args)}' ({run.failure}){said}")
-    return run.stdout
+    return run.stdout if problem.binary else normalise(run.stdout)
 
 
 def reference_of(problem: Problem, purpose: str) -> Program:

@@ -66,7 +66,8 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
         answers = []
 
         def keep(output: BinaryIO) -> Judgement:
-            answers.append(worker.store.put(normalise(output.read())))
+            data = output.read()
+            answers.append(worker.store.put(data if problem.binary else normalise(data)))
             return Judgement(Verdict.AC, Fraction(1))
 
         worker.artifact(job.program)
@@ -78,7 +79,7 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
             )
         return (answers[0],)
 
-    return _remembered(worker, key_of("answer", job.program, job.task, input, pin), make)[0]
+    return _remembered(worker, key_of("answer", job.program, job.task, input, pin, problem.binary), make)[0]
 
 
 def _check_pin(problem: Problem, test: Test, what: str, digest: Digest, pin: str) -> None:

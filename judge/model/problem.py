@@ -116,6 +116,7 @@ class Problem:
     validators: tuple[Tool, ...] = ()
     generator: Program | None = None
     stress_args: tuple[tuple[str, ...], ...] = ()  # generator calls for `judge stress`
+    binary: bool = False  # inputs and answers that are made for it are kept byte for byte
     visualizer: Program | None = None
     notes: tuple[str, ...] = ()  # guesses made while loading, shown as notices
     time_rule: TimeRule | None = None  # while set, limits.time_s is only a ceiling: prepare the problem

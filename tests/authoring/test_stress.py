@@ -64,3 +64,17 @@ def test_refusals(judge, problem, tmp_path):
     assert "oops" in judge("stress", "most", "bad.c", status=2).stderr
     problem({"problem.yaml": SETTINGS.partition("stress:")[0]})
     assert "under 'stress:'" in judge("stress", "most", "bad.c", status=2).stderr
+
+
+def test_a_binary_problem_keeps_the_bytes_of_made_inputs_and_answers(judge, tmp_path):
+    copy = "import sys\nsys.stdout.buffer.write(sys.stdin.buffer.read(){})\n"
+    files = {
+        "problem.yaml": "time_limit: 5\nmemory_limit: 64\nbinary: true\nchecker: exact\nstress: ['{seed}']\n",
+        "generator.py": "import sys\nsys.stdout.buffer.write(b'a\\r\\nb')\n",
+        "solutions/reference.py": copy.format(""),
+        "tests/1.in": "plain\n",
+    }
+    folder = write_tree(tmp_path / "problems/copy", files)
+    write_tree(tmp_path, {"drops.py": copy.format(".replace(b'\\r', b'')")})
+    judge("stress", "copy", "drops.py", "--add", status=1)
+    assert {(folder / f"tests/stress.{end}").read_bytes() for end in ("in", "ans")} == {b"a\r\nb"}

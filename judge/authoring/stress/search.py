@@ -14,7 +14,6 @@ from judge.authoring.stress import cover
 from judge.authoring.stress.calls import MAX_SEED, Call, Values
 from judge.authoring.stress.shrink import OutOfTime, Shrinker, size_of
 from judge.base.errors import JudgeError, UserError
-from judge.base.text import normalise
 from judge.grading import Engine
 from judge.model.job import Case, Job, Outcome, Verdict
 from judge.model.problem import Group, Problem
@@ -113,7 +112,7 @@ class Stress:
 
     def _make_trial(self, worker: Worker, call: Call, values: Values, seed: int) -> _Trial:
         arguments = call.arguments(values, seed)
-        data = normalise(setter.generate(worker, self.problem, arguments))
+        data = setter.generate(worker, self.problem, arguments)
         groups = setter.scored_groups(self.problem)
         # Unless the group decides the checker, the validator waits for a failure: it would halve the pace.
         is_uniform = (
@@ -203,9 +202,7 @@ class Stress:
             if time.monotonic() > deadline:
                 raise OutOfTime
             try:
-                return improves(
-                    normalise(setter.generate(worker, self.problem, call.arguments(values, seed)))
-                )
+                return improves(setter.generate(worker, self.problem, call.arguments(values, seed)))
             except UserError:
                 return False
 

@@ -66,7 +66,7 @@ def _check_pins(problem: Problem, tests: list[tuple[Test, Recipe]], pin: bool) -
 
 def _stress_fault(engine: Engine, worker: Worker, problem: Problem, args: tuple[str, ...]) -> str:
     try:
-        data = engine.store.put(normalise(generate(worker, problem, args)))
+        data = engine.store.put(generate(worker, problem, args))
     except UserError as error:
         return str(error)
     group = first_admitting(worker, problem, data, scored_groups(problem))

@@ -48,6 +48,7 @@ def load_directory(
         validators=_validators(directory, keys),
         generator=_program(directory, keys.generator, "generator"),
         stress_args=tuple(keys.stress),
+        binary=keys.binary,
         visualizer=_program(directory, keys.visualizer, "visualizer"),
         languages=keys.languages,
         max_source_bytes=keys.source_limit,
