@@ -11,6 +11,7 @@ from judge.grading.jobs import Tally
 from judge.model.job import Verdict
 from judge.model.results import Flag, Grade, ProblemGrade, Results, SubmissionResult
 from judge.model.submission import Notice
+from judge.scoring.questions import notices_to_show
 
 _FOLD_OVER = 12  # routine lines; more would push the scores off a terminal
 _EXAMPLES = 2
@@ -124,18 +125,20 @@ def _folded(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
 
 def show(results: Results, tally: Tally, seconds: float, out: Path) -> None:
     names = {author.id: author.name for author in results.authors}
-    routine = [notice for notice in results.notices if notice.kind in ("guess", "ignored")]
+    notices = notices_to_show(results)
+    routine = [notice for notice in notices if notice.kind in ("guess", "ignored")]
     fold = sys.stdout.isatty() and len(routine) > _FOLD_OVER
     _print_section("Notices", _folded(routine, names) if fold else [*map(_line, routine)])
     _print_scores(results)
     _print_section("Grades that moved", _moves(results))
     _print_section("Check these", [_describe_flag(flag, names) for flag in results.flags])
-    _print_section("Warnings", [_line(notice) for notice in results.notices if notice.kind == "warning"])
-    questions = [_question(notice, names) for notice in results.notices if notice.kind == "unsettled"]
+    ungraded = [each for each in results.submissions if each.verdict is Verdict.JE]
+    said_below = {(each.source, f"Not graded: {each.message}") for each in ungraded}
+    warnings = [n for n in notices if n.kind == "warning" and (n.path, n.message) not in said_below]
+    _print_section("Warnings", [*map(_line, warnings)])
+    questions = [_question(notice, names) for notice in notices if notice.kind == "unsettled"]
     _print_section("For you to settle", questions)
-    faults = [
-        f"{s.author}, {s.problem}: {s.message[:300]}" for s in results.submissions if s.verdict is Verdict.JE
-    ]
+    faults = [f"{each.author}, {each.problem}: {each.message[:300]}" for each in ungraded]
     _print_section("Not graded, through no fault of the author", faults)
     reruns = sum(bool(test.runs) for submission in results.submissions for test in submission.tests)
     print(

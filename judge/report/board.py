@@ -19,6 +19,7 @@ from judge.model.results import (
 )
 from judge.model.submission import Author, Notice
 from judge.report.names import page_names
+from judge.scoring.questions import notices_to_show
 
 NO_LIMITS = AppliedLimits(0, 0, 0, 0)  # for results that do not record them: no bars are drawn
 
@@ -143,6 +144,7 @@ def _problems(results: Results) -> list[ProblemInfo]:
 class Board:
     def __init__(self, results: Results) -> None:
         self.results = results
+        self.notices = notices_to_show(results)
         problems = _problems(results)
         pages = page_names({problem.id: problem.id for problem in problems})
         weights = {each.problem: each.weight for grade in results.grades[:1] for each in grade.problems}
@@ -171,7 +173,7 @@ class Board:
         for submission in self.results.submissions:
             authors.setdefault(_author_id(submission), Author(_author_id(submission), submission.author))
         notices = defaultdict(list)
-        for notice in self.results.notices:
+        for notice in self.notices:
             notices[notice.author_id].append(notice)
         pages = page_names({key: author.name for key, author in authors.items()})
         ordered = sorted(authors.values(), key=lambda author: natural_key(author.name))

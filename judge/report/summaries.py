@@ -94,7 +94,7 @@ class Attention:
     def __init__(self, board: Board) -> None:
         results = board.results
         cells = list(board.cells.values())
-        self.unsettled = [notice for notice in results.notices if notice.kind == "unsettled"]
+        self.unsettled = [notice for notice in board.notices if notice.kind == "unsettled"]
         warnings = (notice for notice in results.notices if notice.kind == "warning")
         self.warnings = sorted(warnings, key=lambda notice: bool(notice.author_id))  # the class's first
         self.absent = [row for row in board.rows if row.absent]

@@ -187,3 +187,28 @@ def test_a_weight_counts_a_problem_that_nobody_solved_and_a_typo_is_refused(judg
     assert table(tmp_path / "reports/class/scores.csv")[1][2:6] == ["100", "0", "3", "10"]
     write_tree(tmp_path, {"course.yaml": "weights:\n  sqare: 7"})
     assert "course.yaml:2: there is no problem 'sqare'" in judge("grade", "class", status=2).stderr
+
+
+def test_an_override_closes_a_question_until_it_is_taken_away(judge, tmp_path):
+    files = {
+        "class/two-files/double.py": FULL,
+        "class/two-files/old/double.py": HALF,
+        "class/two-files/square.py": SQUARE,
+        "course.yaml": "overrides: [{author: two-files, problem: double, score: 70, reason: read}]",
+        "plain.yaml": "title: Lab",
+    }
+    write_tree(tmp_path, PROBLEMS | files)
+    report = tmp_path / "reports/class"
+    said = judge("grade", "class", status=0).stdout
+    assert "An override gives the grade." in said
+    assert "to settle" not in said + (report / "index.html").read_text()
+    assert "An override gives the grade." in (report / "pages/intake.html").read_text()
+    assert "double: 70 -> no grade" in judge("report", report, "--course", "plain.yaml", status=0).stdout
+    assert "for you to settle" in (report / "index.html").read_text()
+
+
+def test_a_missing_toolchain_is_said_once(judge, tmp_path):
+    languages = "absent: {extensions: [.absent], tool: [no-such-tool], package: its-package, run: '{tool}'}"
+    write_tree(tmp_path, PROBLEMS | {"problems/languages.yaml": languages, "class/one/square.absent": "9"})
+    assert judge("grade", "class", status=1).stdout.count("its-package") == 1
+    assert "its-package" in (tmp_path / "reports/class/pages/intake.html").read_text()
