@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from judge.base.errors import UserError
 from judge.base.text import one_line
+from judge.cli.importing import quick_imports
 from judge.cli.table import print_table
 from judge.executors.register import Register
 from judge.grading import Engine
@@ -73,8 +74,9 @@ def attach(
             "--cluster needs Dask, which is not installed. In judge's folder, with its environment active, "
             "run: pip install '.[cluster]'"
         )
-    from judge.executors.cluster.executor import ClusterExecutor
-    from judge.executors.cluster.settings import Settings
+    with quick_imports():
+        from judge.executors.cluster.executor import ClusterExecutor
+        from judge.executors.cluster.settings import Settings
 
     wait_s = args.cluster_wait or _DEFAULT_WAIT_S
     settings = Settings(

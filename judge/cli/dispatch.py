@@ -10,6 +10,7 @@ import sys
 
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import visible
+from judge.cli.importing import quick_imports
 
 
 def _fail(message: object, status: int) -> int:
@@ -25,7 +26,8 @@ def dispatch(commands: dict[str, str], name: str, words: list[str]) -> int:
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        command = importlib.import_module(f"judge.cli.{name.replace('-', '_')}")
+        with quick_imports():
+            command = importlib.import_module(f"judge.cli.{name.replace('-', '_')}")
         parser = argparse.ArgumentParser(prog=f"judge {name}", description=commands[name], allow_abbrev=False)
         command.configure(parser)
         status: int = command.run(parser.parse_intermixed_args(words))
