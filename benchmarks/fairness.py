@@ -21,7 +21,7 @@ int main(void) {
     if (scanf("%d %d", &a, &b) == 2) printf("%d\\n", a + b + !state);
 }
 """
-HOG = "import time\nend = time.monotonic() + 1800\nwhile time.monotonic() < end: pass\n"
+HOG = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(range(10**6))\n"
 
 
 def _write(root: Path, tests: int, limit_s: float, steps: dict[str, int]) -> Path:
@@ -37,17 +37,20 @@ def busy_machine(root: Path) -> None:
     grade(_write(root / "tuning", 15, 10, {"trial": trial_steps}), "-j", 1)
     (trial,) = json.loads((root / "tuning/reports/submissions/results.json").read_bytes())["submissions"]
     at_limit = trial_steps * LIMIT_S / statistics.median(test["cpu_s"] for test in trial["tests"])
-    _write(root, GRADINGS, LIMIT_S, {"under": round(0.8 * at_limit), "over": round(1.25 * at_limit)})
+    _write(root, 1, LIMIT_S, {"under": round(0.8 * at_limit), "over": round(1.25 * at_limit)})
     # Sessions of their own, like the launchers', so that the scheduler gives each a full share.
     hogs = [
         subprocess.Popen([sys.executable, "-c", HOG], start_new_session=True) for _ in os.sched_getaffinity(0)
     ]
+    verdicts: dict[str, list[str]] = {"under": [], "over": []}
     try:
-        grade(root, all_accepted=False)
+        for _ in range(GRADINGS):
+            grade(root, "--fresh", all_accepted=False)
+            for author, (verdict,) in verdicts_by_author(root).items():
+                verdicts[author].append(verdict)
     finally:
         for hog in hogs:
             hog.kill()
             hog.wait()
-    verdicts = verdicts_by_author(root)
     show(f"0.8 times a limit of {LIMIT_S} s: AC", f"{verdicts['under'].count('AC')} of {GRADINGS}")
     show("1.25 times the limit: TLE", f"{verdicts['over'].count('TLE')} of {GRADINGS}")
