@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 
 from judge.base.errors import JudgeError
+from judge.sandbox.streams import memory_file
 
 ALLOW = 0x7FFF0000
 _KILL_PROCESS = 0x80000000
@@ -73,7 +74,7 @@ def compile_filter(rules: Iterable[Rule]) -> int:
                     context, rule.action, number, len(conditions), conditions
                 )
                 check(added, f"add a rule for {rule.call}")
-        program = os.memfd_create("filter")
+        program = memory_file("filter")
         check(library.seccomp_export_bpf(context, program), "build the filter")
         return program
     finally:

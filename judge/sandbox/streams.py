@@ -1,5 +1,6 @@
 """Descriptors to hand to a sandboxed program."""
 
+import ctypes
 import os
 import sys
 from typing import BinaryIO, Self
@@ -13,13 +14,27 @@ def pipe() -> tuple[int, int]:
     return reader, writer
 
 
+_MFD_CLOEXEC = 1
+
+
+def memory_file(name: str) -> int:
+    """A descriptor of a new file in memory. Linux only."""
+    if hasattr(os, "memfd_create"):
+        return os.memfd_create(name)
+    # Python from conda or uv is built for an old C library, and leaves the function out.
+    descriptor: int = ctypes.CDLL(None, use_errno=True).memfd_create(name.encode(), _MFD_CLOEXEC)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return descriptor
+
+
 class Capture:
     """A nameless file for a program's output. The program can write it but never read it back."""
 
     def __init__(self) -> None:
         self.file: BinaryIO
-        if hasattr(os, "memfd_create"):
-            reader = os.memfd_create("output")
+        if sys.platform == "linux":
+            reader = memory_file("output")
             self.file = open(reader, "rb", buffering=0)  # noqa: SIM115
             os.fchmod(reader, 0o222)
             self.writer = os.open(f"/proc/self/fd/{reader}", os.O_WRONLY)
