@@ -29,7 +29,7 @@ class _LegacyName(zipfile.ZipInfo):
     """A name in a code page, with no UTF-8 flag."""
 
     def _encodeFilenameFlags(self):
-        return self.filename.encode(self.comment.decode()), self.flag_bits
+        return self.filename.encode(self.comment.decode()), self.flag_bits & ~0x800
 
 
 def zipped(files, encoding=None, method=zipfile.ZIP_DEFLATED):

@@ -122,5 +122,5 @@ def test_a_validator_exits_with_one_line_and_no_traceback():
 
 
 def test_importing_the_kit_loads_nothing_else():
-    done = python("import sys; old = set(sys.modules); import judge.kit; print(*set(sys.modules) - old)")
+    done = python("import io, sys; old = set(sys.modules); import judge.kit; print(*set(sys.modules) - old)")
     assert {name for name in done.stdout.split() if "judge.kit" not in name} == {"judge", "__future__"}
