@@ -1,5 +1,6 @@
 """python -m benchmarks [ROW...]"""
 
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -19,7 +20,12 @@ ROWS = {
 chosen = sys.argv[1:] or list(ROWS)
 if not set(chosen) <= set(ROWS):
     sys.exit(f"The rows are: {' '.join(ROWS)}")
-for name in chosen:
-    print(name, flush=True)
+if len(chosen) == 1:
+    print(chosen[0], flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        ROWS[name](Path(folder))
+        ROWS[chosen[0]](Path(folder))
+else:
+    # A process for each row: a child's recorded peak memory starts at its parent's.
+    for name in chosen:
+        if status := subprocess.call([sys.executable, "-m", "benchmarks", name]):
+            sys.exit(status)

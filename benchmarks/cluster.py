@@ -110,7 +110,7 @@ def find_ceiling(lab: Lab, submissions: int) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3, help="of each comparison; 0 skips them")
+    parser.add_argument("--rounds", type=int, default=7, help="of each comparison; 0 skips them")
     parser.add_argument("--submissions", type=int, default=2000, help=f"of {_TESTS} tests each; 0 skips them")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="judge-cluster-") as folder:
