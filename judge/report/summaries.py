@@ -99,7 +99,9 @@ class Attention:
         self.warnings = sorted(warnings, key=lambda notice: bool(notice.author_id))  # the class's first
         self.absent = [row for row in board.rows if row.absent]
         self.no_program = [
-            row for row in board.rows if not row.absent and not any(cell.submission for cell in row.cells)
+            row
+            for row in board.rows
+            if not (row.absent or row.unsettled or any(cell.submission for cell in row.cells))
         ]
         self.judge_errors = [(c, each) for c in cells for each in c.submissions if each.verdict is Verdict.JE]
         self.adjusted = [cell for cell in cells if cell.adjusted]

@@ -2,6 +2,7 @@
 
 import functools
 import posixpath
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
@@ -34,6 +35,8 @@ SCORING = {
     "product": "the tests' marks are multiplied",
     "all": "all or nothing",
 }
+# What a notice offers to type. A file's name may hold backticks too, so only these forms count.
+_TO_TYPE = re.compile(r"""`("(?:[^"\\]|\\.)*": [^`]+|files:|judge [a-z -]+)`""")
 _LANGUAGES = {"en": "English", "el": "Ελληνικά"}
 
 
@@ -45,6 +48,11 @@ def badge(verdict: Verdict) -> Markup:
 @functools.lru_cache(maxsize=4096)
 def points(score: float | None, maximum: float | None = None) -> str:
     return "pending" if score is None else format_score(score, maximum)
+
+
+def with_code(message: str) -> Markup:
+    parts = enumerate(map(escape, _TO_TYPE.split(message)))
+    return Markup("".join(f"<code>{part}</code>" if index % 2 else part for index, part in parts))
 
 
 def percent(value: float, whole: float) -> int:

@@ -205,6 +205,7 @@ def test_an_override_closes_a_question_until_it_is_taken_away(judge, tmp_path):
     assert "An override gives the grade." in (report / "pages/intake.html").read_text()
     assert "double: 70 -> no grade" in judge("report", report, "--course", "plain.yaml", status=0).stdout
     assert "for you to settle" in (report / "index.html").read_text()
+    assert "<code>files:</code> in course.yaml" in (report / "pages/intake.html").read_text()
 
 
 def test_a_missing_toolchain_is_said_once(judge, tmp_path):

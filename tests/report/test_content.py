@@ -15,6 +15,7 @@ from judge.model.results import Image
 from judge.report import statement
 from judge.report.highlight import highlight
 from judge.report.pictures import figure, sanitise_svg
+from judge.report.widgets import with_code
 from tests.report.samples import PICTURE, SOURCE
 
 PNG = b"\x89PNG\r\n\x1a\n"
@@ -145,3 +146,9 @@ def test_the_extension_serves_for_an_unknown_language():
 @given(st.text("ab <>&\"'/*#\\\n\r\t\ufeff"), st.sampled_from(["cpp", "python", "pascal", ""]))
 def test_highlighting_changes_no_character(text, lexer):
     assert words(highlight(text, lexer, "")) == visible(text).removesuffix("\n") + "\n"
+
+
+def test_a_line_to_type_is_shown_as_code_and_a_name_stays_text():
+    assert with_code('<i>`a`: put `"<b>`c`.py": sum` under `files:`') == (
+        "&lt;i&gt;`a`: put <code>&quot;&lt;b&gt;`c`.py&quot;: sum</code> under <code>files:</code>"
+    )
