@@ -1,5 +1,6 @@
 """Whatever happens to the machines, each test is counted once and no student pays."""
 
+import os
 import shutil
 import signal
 import time
@@ -109,7 +110,8 @@ def test_a_full_disk_moves_the_work(lab, address, tmp_path):
 def test_a_compiler_that_breaks_midway_costs_no_student(lab, address, tmp_path):
     write_sleepers(tmp_path, authors=6, tests=2, seconds=0.3)
     # The compiler's own file stays as it is: what breaks is something that it needs.
-    gcc = f'#!/bin/sh\n[ -e {tmp_path}/kit/whole ] && exec {shutil.which("gcc")} "$@"\nexit 1\n'
+    real = os.path.realpath(shutil.which("gcc"))  # a link's folder may not be in the sandbox
+    gcc = f'#!/bin/sh\n[ -e {tmp_path}/kit/whole ] && exec {real} "$@"\nexit 1\n'
     (write_tree(tmp_path, {"kit/bin/gcc": gcc, "kit/whole": ""}) / "kit/bin/gcc").chmod(0o755)
     start_worker(lab, address, "breaking", "--nthreads=1", env={"PATH": f"{tmp_path}/kit/bin:/usr/bin:/bin"})
     write_tree(tmp_path, {"problems/languages.yaml": 'c: {version: "{tool} -dumpfullversion"}\n'})
