@@ -45,14 +45,20 @@ def first_admitting(worker: Worker, problem: Problem, data: Digest, groups: list
     return "; ".join(f"{group.name}: {reasons[group.validator_args]}" for group in groups)
 
 
-def generate(worker: Worker, problem: Problem, args: tuple[str, ...]) -> bytes:
+def run_generator(worker: Worker, problem: Problem, args: tuple[str, ...]) -> bytes:
     if problem.generator is None:
         raise UserError(f"{problem.path}: there is no generator. Add generator.py.")
     run = worker.run_tool(problem.generator, args)
     if run.failure:
         said = "".join(f": {excerpt(line, 300)}" for line in run.stderr.strip().splitlines()[-1:])
         raise UserError(f"the generator fails on '{shlex.join(args)}' ({run.failure}){said}")
-    return run.stdout if problem.binary else normalise(run.stdout)
+    return run.stdout
+
+
+def generate(worker: Worker, problem: Problem, args: tuple[str, ...]) -> bytes:
+    """The input as a grading would store it."""
+    data = run_generator(worker, problem, args)
+    return data if problem.binary else normalise(data)
 
 
 def reference_of(problem: Problem, purpose: str) -> Program:

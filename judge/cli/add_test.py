@@ -35,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _generated(engine: "Engine", problem: "Problem", line: str) -> "Candidate":
     from judge.authoring.candidates import Candidate, plain_name
-    from judge.authoring.setter import generate
+    from judge.authoring.setter import run_generator
     from judge.formats.native.values import arguments
 
     try:
@@ -44,8 +44,8 @@ def _generated(engine: "Engine", problem: "Problem", line: str) -> "Candidate":
         raise UserError(f"--generate {line}: {error}") from None
     if "\n" in "".join(call) or "\r" in "".join(call):
         raise UserError("--generate: an argument cannot hold a line break.")
-    data = generate(engine.worker, problem, call)
-    if generate(engine.worker, problem, call) != data:
+    data = run_generator(engine.worker, problem, call)
+    if run_generator(engine.worker, problem, call) != data:
         raise UserError(
             f"the generator prints something else each time for '{shlex.join(call)}'. "
             "Seed it from its arguments, as judge.kit.Random() does."
