@@ -5,6 +5,9 @@ import os
 import sys
 from typing import BinaryIO, Self
 
+_LIBC = ctypes.CDLL(None, use_errno=True)
+_MFD_CLOEXEC = 1
+
 
 def pipe() -> tuple[int, int]:
     """A pipe that the sandbox's user may also reopen as /dev/stdin or /dev/stdout."""
@@ -14,15 +17,10 @@ def pipe() -> tuple[int, int]:
     return reader, writer
 
 
-_MFD_CLOEXEC = 1
-
-
 def memory_file(name: str) -> int:
     """A descriptor of a new file in memory. Linux only."""
-    if hasattr(os, "memfd_create"):
-        return os.memfd_create(name)
-    # Python from conda or uv is built for an old C library, and leaves the function out.
-    descriptor: int = ctypes.CDLL(None, use_errno=True).memfd_create(name.encode(), _MFD_CLOEXEC)
+    # Not os.memfd_create: a Python built for an old C library, such as conda's, leaves it out.
+    descriptor: int = _LIBC.memfd_create(name.encode(), _MFD_CLOEXEC)
     if descriptor < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return descriptor
