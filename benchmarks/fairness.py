@@ -21,7 +21,7 @@ int main(void) {
     if (scanf("%d %d", &a, &b) == 2) printf("%d\\n", a + b + !state);
 }
 """
-HOG = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(range(10**6))\n"
+HOG = "import time\nend = time.monotonic() + 1800\nwhile time.monotonic() < end: pass\n"
 
 
 def _write(root: Path, tests: int, limit_s: float, steps: dict[str, int]) -> Path:
