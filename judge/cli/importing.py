@@ -1,4 +1,4 @@
-"""Import without the garbage collector, whose passes over new modules are a fifth of the time."""
+"""Import without the garbage collector, whose passes over new modules are up to a fifth of the time."""
 
 import contextlib
 import gc
