@@ -1,9 +1,11 @@
 """Small packages around one task: print the number that was read."""
 
+import shutil
 from fractions import Fraction
 
 from judge.model.job import Outcome, Verdict
 from judge.scoring import score
+from tests.support import ROOT, require
 
 ECHO = "print(input())\n"
 CALLS_SAME = """\
@@ -92,3 +94,8 @@ def dmoj_case(number, more=""):
 def cms(settings, count=4):
     data = {f"{side}/{side}{n}.txt": f"{n + 1}\n" for n in range(count) for side in ("input", "output")}
     return {"task.yaml": f"name: echo\ntitle: Echo\ntime_limit: 5\nmemory_limit: 256\n{settings}", **data}
+
+
+def peer(command):
+    """A command of problemtools."""
+    return require(shutil.which(command) or shutil.which(command, path=ROOT / ".venv-peers/bin"), command)

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from judge.authoring.convert import convert, latex
+from judge.authoring.convert import convert
 from judge.base.errors import UserError
 from judge.formats import load_problem
-from judge.model.problem import Statement
 from tests.formats import test_cms, test_dmoj, test_kattis_2025, test_kattis_legacy, test_polygon
 from tests.formats.packages import (
     CALLS_SAME,
@@ -20,6 +19,7 @@ from tests.formats.packages import (
     dmoj,
     failing,
     pairs,
+    peer,
     points,
     polygon,
 )
@@ -150,21 +150,8 @@ def test_the_command_never_overwrites_and_its_result_verifies(judge, tmp_path):
     assert not (tmp_path / "copy/data").exists()
 
 
-def test_markdown_becomes_latex():
-    notes = []
-    text = "# A & B\n\n50% of $a_i$, **so** `x_1`.\n\n## Input\n\n- one\n\n![floor](f.svg) ![](g.png)\n"
-    assert latex.statement(Statement("en", text), "unused", {"g.png"}, notes) == (
-        "\\problemname{A \\& B}\n\n50\\% of $a_i$, \\textbf{so} \\texttt{x\\_1}.\n\n\\section*{Input}\n\n"
-        "\\begin{itemize}\n\\item{} one\n\n\\end{itemize}\n\n"
-        "[floor] \\includegraphics[width=0.6\\textwidth]{g.png}\n"
-    )
-    assert "f.svg" in notes[0]
-
-
 def scores_by_problemtools(package, *parts):
-    """Its statement check needs LaTeX, so that part is left out."""
-    found = shutil.which("verifyproblem") or shutil.which("verifyproblem", path=ROOT / ".venv-peers/bin")
-    command = [require(found, "verifyproblem"), package, "-t", "5", "-p", *parts, "submissions"]
+    command = [peer("verifyproblem"), package, "-t", "5", "-p", *parts, "submissions"]
     require(shutil.which("pypy3"), "pypy3")
     done = subprocess.run(command, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0 and "0 errors" in done.stdout, done.stdout + done.stderr

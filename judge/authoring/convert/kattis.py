@@ -100,19 +100,23 @@ def _statements(tree: Tree) -> None:
     problem = tree.problem
     pictures = {image.name for image in problem.images if image.name.lower().endswith(latex.PICTURES)}
     tree.files |= {f"problem_statement/{i.name}": i.digest for i in problem.images if i.name in pictures}
-    # Kattis's LaTeX class has fonts for the Latin script alone.
-    latin = [
-        each for each in problem.statements if not re.search("[\u0370-\u1dff\u2e80-\ud7af]{4}", each.text)
-    ]
+    latin = list(filter(latex.is_latin, problem.statements))
     for statement in problem.statements:
         if latin and statement not in latin:
             tree.add(name := f"attachments/statement.{statement.language}.txt", statement.text)
             tree.notes.append(f"Kattis cannot typeset the script of one statement, so it is {name}.")
         else:
             text = latex.statement(statement, problem.title, pictures, tree.notes)
+            if problem.format == "polygon":
+                text = latex.from_polygon(text)
+            if statement.markup == "latex" and not problem.format.startswith("kattis"):
+                tree.notes.append(
+                    f"The LaTeX of problem.{statement.language}.tex was not written for Kattis's class. "
+                    "Try it with problem2pdf."
+                )
             tree.add(f"problem_statement/problem.{statement.language}.tex", text)
     if not problem.statements:
-        tree.add("problem_statement/problem.en.tex", f"\\problemname{{{latex.escaped(problem.title)}}}\n")
+        tree.add("problem_statement/problem.en.tex", latex.heading(problem.title))
 
 
 def _folder(tree: Tree, evaluation: Evaluation) -> str | None:
