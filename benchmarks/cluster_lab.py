@@ -146,12 +146,18 @@ class Lab:
         host: str = "127.0.0.1",
         env: Mapping[str, object] | None = None,
         setup: str = ":",
+        through: Sequence[str] = (),
     ) -> Process:
-        """Its host name is `machine`. `setup` is a shell command run first, among its own mounts."""
+        """Its host name is `machine`. `setup` is a shell command run first, among its own mounts.
+
+        `through` is a command that starts it, such as one that enters another network.
+        """
         script = f'echo "$0" | "$1" -Sc "import socket; socket.sethostname(input())" && {setup} && exec "$@"'
         words = [*self._dask("worker"), address, f"--host={host}", *options]
         variables = {"JUDGE_CACHE_DIR": self.root / f"cache-{machine}", **(env or {})}
-        return self.start(["unshare", "--uts", "--mount", "sh", "-c", script, machine, *words], variables)
+        return self.start(
+            [*through, "unshare", "--uts", "--mount", "sh", "-c", script, machine, *words], variables
+        )
 
     def judge(self, *words: object, cwd: Path, env: Mapping[str, object] | None = None) -> Process:
         return self.start(

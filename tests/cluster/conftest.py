@@ -3,6 +3,7 @@ import importlib.util
 import pytest
 
 from benchmarks.cluster_lab import Lab, NoNamespace
+from tests.cluster.cable import Cable
 from tests.support import require, write_tree
 
 
@@ -44,3 +45,10 @@ def lab(whole_lab):
 def address(shared_address, lab):
     """A running scheduler with no worker."""
     return shared_address
+
+
+@pytest.fixture
+def cable(lab):
+    cable = Cable(lab)
+    yield cable
+    cable.remove()

@@ -8,6 +8,7 @@ import time
 import psutil
 
 from benchmarks.cluster_lab import wait_until
+from tests.cluster.cable import FAR, NEAR
 from tests.cluster.support import (
     SUM,
     all_tests,
@@ -51,13 +52,39 @@ def test_a_worker_is_killed_and_another_joins_late(lab, address, tmp_path):
     assert "killed (tcp" in str(results(tmp_path)["notices"])
 
 
-def test_a_worker_that_is_cut_off_loses_its_tests_and_may_come_back(lab, address, tmp_path):
+def test_a_worker_that_freezes_loses_its_tests_and_may_come_back(lab, address, tmp_path):
     write_sleepers(tmp_path, authors=5)
     worker = joined(start_worker(lab, address, "cut-off", "--nthreads=1"))
     client = grade(lab, address, tmp_path, "--cluster-wait=18").expect("[1/")
     worker.send(signal.SIGSTOP)
     client.expect("has fallen silent")
     worker.send(signal.SIGCONT)  # the results of the batch that it held now come too late
+    assert_each_counted_once(tmp_path, ended(client), 20)
+
+
+def across(cable, lab, root):
+    """A grading under way, on one worker beyond the cable."""
+    write_sleepers(root, authors=5)
+    address = lab.new_address(host=NEAR)
+    lab.scheduler(address)
+    joined(start_worker(lab, address, "far", "--nthreads=1", host=FAR, through=cable.far_side))
+    return address, grade(lab, address, root, "--cluster-wait=24", "--trusted-network").expect("[1/")
+
+
+def test_the_tests_of_a_worker_whose_cable_is_cut_go_to_another(lab, cable, tmp_path):
+    address, client = across(cable, lab, tmp_path)
+    cable.cut()
+    start_worker(lab, address, "near")
+    assert_each_counted_once(tmp_path, ended(client), 20)
+    assert machines(tmp_path) == {"far", "near"}
+    assert "has fallen silent" in client.output
+
+
+def test_a_worker_goes_on_when_its_cable_is_mended(lab, cable, tmp_path):
+    _, client = across(cable, lab, tmp_path)
+    cable.cut()
+    client.expect("has fallen silent")
+    cable.mend()
     assert_each_counted_once(tmp_path, ended(client), 20)
 
 
