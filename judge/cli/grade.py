@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--no-shortcuts",
         action="store_true",
-        help="no static linking, precompiled header or quick Python start",
+        help="no static linking, precompiled header or library, or quick Python start",
     )
     options.add_engine_options(parser)
     cluster.add_options(parser)

@@ -41,6 +41,7 @@ class Language:
     compile_memory_mb: int = 1024
     static: str = ""
     header: str = ""
+    warm_up: str = ""
     quick_run: str = ""
     quick_start: str = ""
     keep: tuple[str, ...] = ()

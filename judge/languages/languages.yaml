@@ -172,8 +172,15 @@ go:
   version: "{tool} version"
   expose: [/usr/share/go-*]
   compile: "{tool} build -buildmode=exe -p 2 -ldflags=-s -o .program {sources}"
-  # From Go 1.20 on, each build also compiles the parts of the standard library that it uses.
+  # From Go 1.20 on, a build compiles the parts of the standard library that its cache lacks.
   compile_time_s: 60
+  warm_up: |
+    package main
+    import (
+        _ "bufio"; _ "bytes"; _ "container/heap"; _ "container/list"; _ "fmt"; _ "io/ioutil"; _ "math"
+        _ "math/big"; _ "math/rand"; _ "os"; _ "sort"; _ "strconv"; _ "strings"
+    )
+    func main() {}
   keep: [.program]
   run: "{program}/.program"
   env:

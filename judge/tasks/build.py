@@ -18,7 +18,7 @@ from judge.languages.toolchain import Toolchain
 from judge.model.job import Build, Program, Verdict
 from judge.tasks import artifacts
 from judge.tasks.artifacts import Artifact
-from judge.tasks.compiler import Compiled, Compiler
+from judge.tasks.compiler import CACHE_FOLDER, Compiled, Compiler
 from judge.tasks.gate import Gate
 from judge.tasks.header import opens_with_header
 from judge.tasks.machine import Machine
@@ -63,6 +63,7 @@ class Builder:
         self.machine = machine
         self.toolchain = toolchain
         self.language = toolchain.language
+        self._gate = gate
         self._compile = Compiler(machine, gate, toolchain).run
 
     def _header(self) -> Path | None:
@@ -86,15 +87,37 @@ class Builder:
 
         return self.machine.headers.folder(self.language.id, cached, build)
 
+    def _warm_cache(self) -> dict[str, Path]:
+        """What the compiler caches for the language's own program. Nothing of a student's is ever in it."""
+        store = self.machine.store
+        key = key_of("warm-up", self.machine.rules, self.toolchain.fingerprint)
+
+        def find() -> dict[str, Path]:
+            artifact = artifacts.load(store, key)
+            if artifact is None:
+                source = f"warm{self.language.extensions[0]}"
+                made = self._compile(
+                    {source: self.language.warm_up.encode()}, source, keep=[f"{CACHE_FOLDER}/*"]
+                )
+                if made.build.failure:
+                    return {}
+                artifact = artifacts.save(store, key, Build(), made.files)
+            folder = artifact.folder(store)
+            return {file.name: folder / file.name for file in artifact.files}
+
+        return self.machine.once(key, find, wait=not self._gate.entered)
+
     def _compile_quickly(self, files: Mapping[str, bytes], entry: str) -> Compiled:
         """A failure with a shortcut is never the verdict: the plain command has the last word."""
-        if self.machine.shortcuts and "{shortcuts}" in self.language.compile:
-            flags = self.language.static.split() if _static_is_safe() else []
-            header = self._header() if opens_with_header(self.language, files) else None
-            if flags or header:
-                compiled = self._compile(files, entry, flags, header)
+        if self.machine.shortcuts:
+            takes_flags = "{shortcuts}" in self.language.compile
+            flags = self.language.static.split() if takes_flags and _static_is_safe() else []
+            header = self._header() if takes_flags and opens_with_header(self.language, files) else None
+            cache = self._warm_cache() if self.language.warm_up else None
+            if flags or header or cache:
+                compiled = self._compile(files, entry, flags, header, cache=cache)
                 # Linking statically cannot be why a compiler ran out of time or memory.
-                if not compiled.build.failure or (compiled.hit_limit and not header):
+                if not compiled.build.failure or (compiled.hit_limit and not header and not cache):
                     return compiled
         return self._compile(files, entry)
 

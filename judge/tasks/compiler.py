@@ -21,6 +21,7 @@ from judge.tasks.runner import environment, open_result, placeholders, put_files
 
 MAX_MESSAGE_BYTES = 8 * MIB
 MAX_FILE_BYTES = 256 * MIB
+CACHE_FOLDER = ".cache"  # in the working folder, which is also the compiler's home
 _SHOWN_BYTES = 16 * 1024
 _MACHINE_TROUBLE = ("Disk quota exceeded", "Killed signal terminated program", "Input/output error")
 
@@ -38,7 +39,7 @@ def _collect(box: Box, patterns: Sequence[str]) -> dict[str, bytes]:
 
     files = {}
     for folder, subfolders, names in os.walk(box.scratch, onerror=fail):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        subfolders[:] = [name for name in subfolders if not name.startswith(".") or f"{name}/*" in patterns]
         for name in (os.path.relpath(os.path.join(folder, name), box.scratch) for name in names):
             if any(fnmatch.fnmatchcase(name, p) for p in patterns) and (file := open_result(box, name)):
                 with file:
@@ -59,14 +60,19 @@ class Compiler:
         shortcuts: Sequence[str] = (),
         header: Path | None = None,
         template: str = "",
+        cache: Mapping[str, Path] | None = None,
+        keep: Sequence[str] = (),
     ) -> Compiled:
-        """`header` is a folder with a precompiled header; `template` replaces the language's command."""
+        """`header` is a folder with a precompiled header, and `cache` is copied in beside the sources.
+
+        `template` and `keep` replace the language's own.
+        """
         language = self.toolchain.language
         memory = language.compile_memory_mb * MIB
         with self.gate.enter(memory), Capture() as messages, open(os.devnull, "rb") as nothing:
             box = self.machine.open_box(View(self.toolchain.expose, header, processes=True))
             try:
-                put_files(box, files)
+                put_files(box, {**(cache or {}), **files})
                 values = placeholders(self.toolchain, box, memory) | {"entry": f"./{entry}"}
                 lists = {
                     # With ./ before it, no file name can pass for an option.
@@ -85,7 +91,7 @@ class Compiler:
                     file_bytes=MAX_FILE_BYTES,
                 )
                 box.start(spec, nothing.fileno(), messages.writer, messages.writer)
-                return self._result(box, box.wait(), messages, files)
+                return self._result(box, box.wait(), messages, files, keep or language.keep)
             finally:
                 box.close()
 
@@ -111,7 +117,9 @@ class Compiler:
         said = (phrase for phrase in phrases if phrase in output)
         return next((each for each in said if not any(each.encode() in s for s in sources.values())), None)
 
-    def _result(self, box: Box, facts: Facts, messages: Capture, sources: Mapping[str, bytes]) -> Compiled:
+    def _result(
+        self, box: Box, facts: Facts, messages: Capture, sources: Mapping[str, bytes], keep: Sequence[str]
+    ) -> Compiled:
         output = readable(messages.head(_SHOWN_BYTES), box) + "\n…" * (messages.size() > _SHOWN_BYTES)
         if limit := self._limit_passed(facts):
             return Compiled(Build(Verdict.CE, f"the compiler {limit}", output), {}, hit_limit=True)
@@ -119,7 +127,6 @@ class Compiler:
             if trouble := self._machine_trouble(output, sources):
                 raise JudgeError(f"the compiler failed with '{trouble}': check the disk and the memory")
             return Compiled(Build(Verdict.CE, "the program does not compile", output), {})
-        keep = self.toolchain.language.keep
         files = _collect(box, keep)
         if keep and not files:
             return Compiled(Build(Verdict.CE, "the source holds no program to run", output), {})

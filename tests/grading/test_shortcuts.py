@@ -1,6 +1,6 @@
 """No speed trick may change a verdict."""
 
-from tests.support import SUM_C
+from tests.support import SUM_C, require_language
 
 BITS = "#include <bits/stdc++.h>\nusing namespace std;\n"
 SUM = "int main() { long a, b; cin >> a >> b; cout << a + b << endl; }\n"
@@ -61,3 +61,42 @@ def test_results_are_the_same_with_every_shortcut_on_and_off(classroom):
         "optional-package": "WA",
         "missing-package": "RE",
     }
+
+
+# Its compiler prints what it finds in its cache, and adds the source to it.
+REMEMBERING = """remembering:
+  extensions: [.mem]
+  tool: [sh]
+  compile: >-
+    {tool} -c 'mkdir -p .cache/deep; touch .cache/deep/seen; cat .cache/deep/seen; cat $0 >> .cache/deep/seen'
+    {entry}
+  run: /bin/echo 3
+  warm_up: "ours\\n"
+"""
+
+
+def test_each_compile_starts_from_the_warm_up_s_cache_and_from_no_student_s(classroom):
+    sources = {f"class/{author}/sum.mem": f"{author}\n" for author in ("first", "second", "third")}
+    classroom.write({"problems/languages.yaml": REMEMBERING, **sources})
+
+    def remembered(*words):
+        classroom.grade(*words)
+        graded = classroom.results()["submissions"]
+        return [each["compiler_output"].strip() for each in graded if each["language"] == "remembering"]
+
+    assert remembered() == ["ours"] * 3
+    assert remembered("--fresh") == ["ours"] * 3
+    assert remembered("--no-shortcuts") == [""] * 3
+
+
+def test_go_grades_the_same_from_its_warm_cache(classroom, engine):
+    probe = require_language(engine, "go").probe
+    classroom.write(
+        {"class/go/sum.go": probe, "class/go-unused/sum.go": probe.replace("a + b", "1); c := (2")}
+    )
+    classroom.grade()
+    assert list((classroom.root / "cache").glob("v1/builds/*/.cache/*/*"))
+    warm = classroom.scores()
+    assert (warm["go"], warm["go-unused"]) == (("AC", 100), ("CE", 0))
+    classroom.grade("--no-shortcuts")
+    assert classroom.scores() == warm
