@@ -33,6 +33,10 @@ def equals(argument: int, value: int) -> Condition:
     return Condition(argument, 4, value, 0)
 
 
+def differs(argument: int, value: int) -> Condition:
+    return Condition(argument, 1, value, 0)
+
+
 def masked(argument: int, mask: int, value: int) -> Condition:
     return Condition(argument, 7, mask, value)
 

@@ -5,7 +5,7 @@ import os
 import socket
 from collections.abc import Iterator
 
-from judge.sandbox.seccomp import ALLOW, Rule, equals, fail_with, masked
+from judge.sandbox.seccomp import ALLOW, Rule, differs, equals, fail_with, masked
 
 _ALWAYS = """
 read write readv writev pread64 pwrite64 preadv pwritev lseek close dup dup2 dup3 pipe pipe2 sendfile
@@ -73,6 +73,7 @@ def rules(processes: bool, key: int) -> Iterator[Rule]:
     yield from (Rule(name, ALLOW) for name in allowed)
     yield from (Rule(name, ALLOW, equals(5, key)) for name in _LAUNCHER_ONLY if name not in allowed)
     yield from (Rule(name, fail_with(0 if processes else errno.EPERM)) for name in _FILE_ATTRIBUTES)
+    yield Rule("utimensat", fail_with(0 if processes else errno.EPERM), differs(5, key))
     yield Rule("socket", fail_with(errno.EPERM))
     yield Rule("fallocate", fail_with(errno.EOPNOTSUPP))  # it can pass the file size limit
     yield from _opening()
