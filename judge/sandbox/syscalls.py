@@ -16,7 +16,7 @@ brk munmap mremap mprotect msync membarrier
 futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity sched_getparam
 sched_getscheduler sched_get_priority_max sched_get_priority_min getcpu getpriority
 rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending rt_sigtimedwait sigaltstack
-alarm getitimer setitimer pause restart_syscall
+alarm getitimer setitimer timerfd_create timerfd_settime timerfd_gettime pause restart_syscall
 poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd eventfd2
 clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit
 getpid getppid gettid getpgid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
@@ -74,6 +74,8 @@ def rules(processes: bool, key: int) -> Iterator[Rule]:
     yield from (Rule(name, ALLOW, equals(5, key)) for name in _LAUNCHER_ONLY if name not in allowed)
     yield from (Rule(name, fail_with(0 if processes else errno.EPERM)) for name in _FILE_ATTRIBUTES)
     yield Rule("utimensat", fail_with(0 if processes else errno.EPERM), differs(5, key))
+    # Mono gives up unless it may set a thread's priority, so the call succeeds and does nothing.
+    yield Rule("sched_setscheduler", fail_with(0))
     yield Rule("socket", fail_with(errno.EPERM))
     yield Rule("fallocate", fail_with(errno.EOPNOTSUPP))  # it can pass the file size limit
     yield from _opening()

@@ -138,3 +138,22 @@ def test_a_syntax_error_is_ce(engine, language):
 def test_a_go_library_is_ce(engine):
     require_language(engine, "go")
     assert verdict(engine, {"task.go": "package library\n"}) == "CE"
+
+
+def test_what_other_runtimes_ask_for_at_their_start_is_allowed(engine):
+    """GHC keeps time with a timer descriptor, and Mono sets its threads' priority."""
+    source = """#include <sched.h>
+#include <stdio.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+int main(void) {
+    struct itimerspec soon = {.it_value.tv_nsec = 1000};
+    struct sched_param highest = {99};
+    long ticks;
+    int timer = timerfd_create(CLOCK_MONOTONIC, 0);
+    if (timerfd_settime(timer, 0, &soon, NULL) || read(timer, &ticks, 8) != 8) return 1;
+    if (sched_setscheduler(0, SCHED_FIFO, &highest) || sched_getscheduler(0) == SCHED_FIFO) return 2;
+    puts("right");
+}
+"""
+    assert verdict(engine, {"task.c": source}) == "AC"
