@@ -143,3 +143,12 @@ def test_missing_things(tmp_path, store, languages):
         resolve("totme", tmp_path)
     with pytest.raises(UserError, match="--problems DIR"):
         find_problems(tmp_path / "gone")
+
+
+@pytest.mark.parametrize("files", [{}, PAIR])
+@pytest.mark.parametrize(
+    "text", ["name: Sum\n", "problem_format_version: 2025-09\n", "limits: {memory: 64}\n"]
+)
+def test_a_kattis_package_without_its_data(refusal, text, files):
+    assert "a Kattis package, but the folder data is missing" in refusal(files | {"problem.yaml": text})
+    assert "unknown key" in refusal(PAIR | {"problem.yaml": LIMITS + text})

@@ -15,12 +15,15 @@ if TYPE_CHECKING:
     from judge.languages import Languages
     from judge.store import Store
 
+_KATTIS_KEYS = ("problem_format_version", "limits", "validation", "validator_flags", "uuid", "name")
+
 
 def load_directory(
     path: Path, store: "Store", languages: "Languages", *, allow_empty: bool = False
 ) -> Problem:
     """`allow_empty` admits groups that have no test yet, for the command that adds the first."""
     directory = Directory(path, store, languages)
+    _refuse_half_a_kattis_package(directory)
     keys = directory.document.validate(ProblemKeys)
     directory.keeps_bytes = keys.binary
     for language in keys.languages:
@@ -67,6 +70,20 @@ def load_directory(
     )
     _check_judges(directory, problem)
     return replace(problem, groups=finished, notes=tuple(dict.fromkeys(directory.notes)))
+
+
+def _refuse_half_a_kattis_package(directory: Directory) -> None:
+    """Without its data/ folder, such a package is taken for one of ours."""
+    given = directory.document.data
+    if not isinstance(given, dict) or given.keys() & {"time_limit", "memory_limit"}:
+        return
+    if key := next((key for key in _KATTIS_KEYS if key in given), None):
+        raise directory.document.error(
+            (key,),
+            f"'{key}' is a key of a Kattis package, but the folder {directory.root / 'data'} is missing. "
+            "Put the tests in data/secret and data/sample. For our own format, write 'title', "
+            "'time_limit' and 'memory_limit' instead, and put the tests in tests/.",
+        )
 
 
 def _check_judges(directory: Directory, problem: Problem) -> None:
