@@ -45,6 +45,9 @@ def refusal(tmp_path, store, languages):
         (LIMITS + "checker: {type: float, tolerence: 1}\n", "problem.yaml:3:", "Did you mean 'tolerance'"),
         (LIMITS + "checker: {type: tokens, tolerance: 1}\n", "problem.yaml:3:", "Use 'type: float'"),
         (LIMITS + "checker: {type: lines, protocol: cms}\n", "problem.yaml:3:", "either a type or a file"),
+        (LIMITS + "checker: {type: cms, tolerance: 1}\n", "problem.yaml:3:", "Use 'type: float'"),
+        (LIMITS + "checker: {type: dmoj-sorted, ignore_case: true}\n", "problem.yaml:3:", "cannot ignore"),
+        (LIMITS + "checker: float\ntests:\n  1: {checker_args: 1e-3}\n", "problem.yaml:5:", "no arguments"),
         (LIMITS + "checker: ../x.py\n", "problem.yaml:3:", "inside the problem"),
         (LIMITS + "kind: interactive\n", "problem.yaml:3:", "Add 'interactor"),
         (LIMITS + "passes: 2\n", "problem.yaml:3:", "need a checker"),
@@ -69,6 +72,7 @@ def test_bad_settings(refusal, text, where, mend):
         ("a: {points: 1, requires: b}\n  b: {points: 1, requires: a}", "requires b requires"),
         ("a: {points: 1, requires: a}\n  b: {points: 1}", ":4: groups wait for each other"),
         ("a: {points: 1}\n  b: {points: 1, requires: aa}", ":5: 'aa' is not a group. Did you mean 'a'"),
+        ("a: {points: 1}\n  b: {points: 1, checker_args: 1e-3}", ":5: a built-in comparison takes no"),
         ("a: {points: 1}\n  b:", ":5: group 'b' has no points"),
         ("a: {points: -1}\n  b: {points: 1}", ":4: groups.a.points: '-1' is not a number"),
         ("a: {points: 1}", "tests/b/1.in: 'b' is not a group"),
@@ -152,3 +156,9 @@ def test_missing_things(tmp_path, store, languages):
 def test_a_kattis_package_without_its_data(refusal, text, files):
     assert "a Kattis package, but the folder data is missing" in refusal(files | {"problem.yaml": text})
     assert "unknown key" in refusal(PAIR | {"problem.yaml": LIMITS + text})
+
+
+@pytest.mark.parametrize("role", ["checker", "interactor"])
+def test_a_python_function_takes_no_scale(refusal, role):
+    settings = f"{LIMITS}{role}: {{file: marks.py, scale: percent}}\n"
+    assert "Remove 'scale'" in refusal(PAIR | {"problem.yaml": settings, "marks.py": "pass\n"})

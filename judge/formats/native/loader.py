@@ -69,6 +69,7 @@ def load_directory(
         for group in problem.groups
     )
     _check_judges(directory, problem)
+    _check_checker_args(directory, keys, problem)
     return replace(problem, groups=finished, notes=tuple(dict.fromkeys(directory.notes)))
 
 
@@ -106,6 +107,22 @@ def _check_judges(directory: Directory, problem: Problem) -> None:
         if isinstance(checker, Comparison) and checker.kind in ("lines", "exact", "float"):
             raise error(
                 ("checker",), f"'{checker.kind}' would compare nothing: the interactor decides. Remove it."
+            )
+
+
+def _check_checker_args(directory: Directory, keys: ProblemKeys, problem: Problem) -> None:
+    """A comparison reads no arguments, so a tolerance that is given there would be lost."""
+    if problem.task.interactor:
+        return
+    given = {("groups", group.name): group.tests for group in problem.groups if group.name in keys.groups}
+    given |= {("tests", test.name): (test,) for test in problem.tests if test.name in keys.tests}
+    for (section, name), tests in given.items():
+        args = (keys.tests[name] if section == "tests" else keys.groups[name]).checker_args
+        if args and tests and not any(isinstance(t.case.checker or problem.checker, Tool) for t in tests):
+            raise directory.document.error(
+                (section, name, "checker_args"),
+                "a built-in comparison takes no arguments. Remove them; for a tolerance, write "
+                "'checker: {type: float, tolerance: 1e-6}' here.",
             )
 
 

@@ -11,6 +11,7 @@ from judge.formats.native.directory import Directory, entries, find, is_clutter
 from judge.formats.native.schema import (
     COMPARISONS,
     OWN_COMPARISONS,
+    TOLERANT_COMPARISONS,
     CheckerKeys,
     GraderKeys,
     ProblemKeys,
@@ -127,7 +128,15 @@ def tool(directory: Directory, keys: ToolKeys, at: Location, role: str) -> Tool:
             f"say which convention the {role} {keys.file} follows: '{role}: {{file: {keys.file}, protocol: "
             "testlib}' (or judge, kattis, cms, dmoj). Only one in Python needs none.",
         )
-    return Tool(built, keys.protocol or "judge", keys.args, keys.scale)
+    protocol = keys.protocol or "judge"
+    is_function = role != "validator" and protocol == "judge" and directory.languages[built.language].kit
+    if is_function and keys.scale != "fraction":
+        raise directory.document.error(
+            (*at, "scale"),
+            f"a Python {role} returns a fraction from 0 to 1, whatever the scale. "
+            f"Remove 'scale', and divide in {keys.file}.",
+        )
+    return Tool(built, protocol, keys.args, keys.scale)
 
 
 def checker(directory: Directory, keys: CheckerKeys, at: Location) -> Checker:
@@ -146,8 +155,10 @@ def checker(directory: Directory, keys: CheckerKeys, at: Location) -> Checker:
     kind = (keys.type or ("float" if is_tolerant else "tokens")).lower()
     if kind not in COMPARISONS:
         raise error((*at, "type"), f"there is no comparison '{kind}'. {suggestion(kind, OWN_COMPARISONS)}")
-    if kind in ("tokens", "lines", "exact") and is_tolerant:
+    if is_tolerant and kind not in TOLERANT_COMPARISONS:
         raise error(at, f"'{kind}' takes no tolerance. Use 'type: float', or drop the tolerance.")
+    if keys.ignore_case and kind.startswith("dmoj-") and kind != "dmoj-easy":
+        raise error((*at, "ignore_case"), f"'{kind}' cannot ignore case. Remove 'ignore_case'.")
     return Comparison(kind, absolute, relative, keys.ignore_case)
 
 

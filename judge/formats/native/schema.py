@@ -31,6 +31,7 @@ COMPARISONS = (
     *("dmoj-rstripped", "dmoj-rstripped-filtered", "dmoj-sorted", "dmoj-unordered", "dmoj-easy"),
     "dmoj-linecount",
 )
+TOLERANT_COMPARISONS = ("float", "kattis", "kattis-spaces", "dmoj-floats", "dmoj-floatsabs", "dmoj-floatsrel")
 
 
 class Keys(BaseModel):
