@@ -251,3 +251,11 @@ def test_problems_are_found_by_id_or_path(tmp_path):
     assert find_problems(tmp_path / "p10") == {"p10": tmp_path / "p10"}
     for name in ("p2", str(tmp_path / "P2"), str(tmp_path / "P2/problem.yaml")):
         assert resolve(name, tmp_path) == tmp_path / "P2"
+
+
+@pytest.mark.parametrize("name", ["check.cpp", "checker.rb", "checker (1).py", "checker", "interactor.sh"])
+def test_a_checker_that_is_not_recognised_gets_a_notice(load, name):
+    files = PAIR | {name: C, "checker.md": "notes", "checklist.py": "pass\n"}
+    (note,) = load(files=files).notes
+    assert f"{name} is not used" in note
+    assert not load("checker: tokens\n", files).notes

@@ -1,12 +1,13 @@
 """A problem directory -> Problem."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.base.errors import UserError
 from judge.formats.native import groups, programs, statements
-from judge.formats.native.directory import Directory
+from judge.formats.native.directory import Directory, entries, is_clutter
 from judge.formats.native.schema import CheckerKeys, ProblemKeys, ProgramKeys, ToolKeys
 from judge.model.job import Checker, Comparison, Limits, Program, Task, Tool
 from judge.model.problem import Group, Problem, Test
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from judge.store import Store
 
 _KATTIS_KEYS = ("problem_format_version", "limits", "validation", "validator_flags", "uuid", "name")
+_JUDGE_NAME = re.compile(r"check(?![a-z])|checker|interact(or|(?![a-z]))|output.?validator", re.IGNORECASE)
+_DOCUMENTS = (".md", ".txt", ".tex", ".html", ".pdf", ".png", ".jpg", ".svg")
 
 
 def load_directory(
@@ -70,6 +73,7 @@ def load_directory(
     )
     _check_judges(directory, problem)
     _check_checker_args(directory, keys, problem)
+    _note_idle_judges(directory, keys, problem)
     return replace(problem, groups=finished, notes=tuple(dict.fromkeys(directory.notes)))
 
 
@@ -123,6 +127,23 @@ def _check_checker_args(directory: Directory, keys: ProblemKeys, problem: Proble
                 (section, name, "checker_args"),
                 "a built-in comparison takes no arguments. Remove them; for a tolerance, write "
                 "'checker: {type: float, tolerance: 1e-6}' here.",
+            )
+
+
+def _note_idle_judges(directory: Directory, keys: ProblemKeys, problem: Problem) -> None:
+    """Tokens are compared by default, which is wrong if a checker was meant and has not been recognised."""
+    if keys.checker or problem.task.interactor or isinstance(problem.checker, Tool):
+        return
+    if any(isinstance(test.case.checker, Tool) for test in problem.tests):
+        return
+    others = (problem.generator, problem.visualizer, *(tool.program for tool in problem.validators))
+    used = {file.name for each in (*others, *problem.graders.values()) if each for file in each.files}
+    for path in entries(directory.root):
+        is_other = path.name in used or is_clutter(path.name) or path.suffix.lower() in _DOCUMENTS
+        if _JUDGE_NAME.search(path.name) and not is_other:
+            directory.notes.append(
+                f"{path} is not used, so outputs are compared with the answers. Name it under 'checker:' "
+                "or 'interactor:' in problem.yaml, or write 'checker: tokens' there."
             )
 
 
