@@ -259,3 +259,8 @@ def test_a_checker_that_is_not_recognised_gets_a_notice(load, name):
     (note,) = load(files=files).notes
     assert f"{name} is not used" in note
     assert not load("checker: tokens\n", files).notes
+
+
+def test_a_test_may_be_called_readme(load):
+    problem = load(files=pairs("1", "readme") | {"tests/README.txt": "notes"})
+    assert [test.name for test in problem.tests] == ["1", "readme"]

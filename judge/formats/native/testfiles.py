@@ -30,13 +30,17 @@ def tests_folder(root: Path) -> Path:
     return find(root, "tests") or root / "tests"
 
 
+def _is_annotation(path: Path) -> bool:
+    return path.suffix.lower() in _ANNOTATIONS or path.stem.lower() == "readme"
+
+
 def _read_folder(directory: Directory, paths: list[Path]) -> dict[str, Found]:
     files: dict[str, dict[str, Path]] = {}
     for path in paths:
         role = _ROLES.get(path.suffix.lower())
         if path.name.endswith(_BACKUPS) or (role and path.name[0] == "." and path.name[1] != "_"):
             directory.notes.append(f"{path} is a hidden or backup file, so it is not used as a test.")
-        elif is_clutter(path.name) or path.suffix.lower() in _ANNOTATIONS or path.stem.lower() == "readme":
+        elif is_clutter(path.name) or (not role and _is_annotation(path)):
             continue
         elif path.is_dir():
             raise UserError(f"{path}: a group cannot hold folders. Move its tests up, or make it a group.")
