@@ -264,3 +264,7 @@ def test_a_checker_that_is_not_recognised_gets_a_notice(load, name):
 def test_a_test_may_be_called_readme(load):
     problem = load(files=pairs("1", "readme") | {"tests/README.txt": "notes"})
     assert [test.name for test in problem.tests] == ["1", "readme"]
+
+
+def test_one_stress_call_needs_no_brackets(load):
+    assert load("stress: random {1..8}\n").stress_args == (("random", "{1..8}"),)

@@ -23,9 +23,9 @@ class _ForEditors(GenerateJsonSchema):
 
 def render() -> str:
     schema = ProblemKeys.model_json_schema(schema_generator=_ForEditors)
-    validator = schema["properties"]["validator"]
-    listed = {key: validator.pop(key) for key in ("type", "items")}
-    validator["anyOf"] = [listed["items"], listed]
+    for one_or_list in (schema["properties"][name] for name in ("validator", "stress")):
+        listed = {key: one_or_list.pop(key) for key in ("type", "items")}
+        one_or_list["anyOf"] = [listed["items"], listed]
     schema = {"$schema": _ForEditors.schema_dialect, **schema, "title": "problem.yaml"}
     return json.dumps(schema, indent=2) + "\n"
 

@@ -183,4 +183,6 @@ class ProblemKeys(ScoringKeys):
     )
     generator: ProgramKeys | None = _help("Prints an input for its arguments. Default: generator.*")
     visualizer: ProgramKeys | None = _help("Draws an output. Default: visualizer.py")
-    stress: list[StressCall] = _help("Generator calls for judge stress, with {seed} and {LOW..HIGH}.", [])
+    stress: Annotated[list[StressCall], BeforeValidator(_listed)] = _help(
+        "Generator calls for judge stress, with {seed} and {LOW..HIGH}.", []
+    )
