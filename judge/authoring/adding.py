@@ -56,6 +56,7 @@ class Adding:
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine, self._problem = engine, problem
         self._keys = Directory(problem.path, engine.store, engine.languages).document.validate(ProblemKeys)
+        self._cases = setter.NewCases(engine, problem)
         self._groups = {group.name: group for group in problem.groups}
         shared = tuple(f"{key}={value}" for key, value in self._keys.constraints.items())
         no_samples_yet = Group(
@@ -108,7 +109,8 @@ class Adding:
             made = self._engine.make_answer(worker, problem, data) if has_reference else self._put(b"")
         except JudgeError as error:
             return str(error)
-        case = setter.case_in(group, data, made if candidate.answer is None else self._put(candidate.answer))
+        answer = made if candidate.answer is None else self._put(candidate.answer)
+        case = self._cases.case_in(group, data, answer)
         fault = self._disagreement(worker, candidate, case, made) if has_reference else ""
         return fault or NewTest(candidate, group, case)
 

@@ -5,6 +5,10 @@ from dataclasses import replace
 
 from judge.base.errors import UserError
 from judge.base.text import excerpt, normalise
+from judge.formats.native.directory import Directory
+from judge.formats.native.groups import blank_case
+from judge.formats.native.schema import ProblemKeys
+from judge.grading import Engine
 from judge.model.job import Case, Digest, Program
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
@@ -72,8 +76,20 @@ def needs_answers(problem: Problem) -> bool:
     return problem.task.kind != "interactive" and problem.task.passes == 1
 
 
-def case_in(group: Group, data: Digest, answer: Digest) -> Case:
-    """A new input, judged as the group's own tests are."""
-    if not group.tests:
-        return Case(data, answer)
-    return replace(group.tests[-1].case, input=data, answer=answer)
+class NewCases:
+    """New inputs, judged as they would be once they are tests of a group."""
+
+    def __init__(self, engine: Engine, problem: Problem) -> None:
+        self._blanks = {group.name: group.tests[-1].case for group in problem.groups if group.tests}
+        if problem.format != "judge" or not problem.path.is_dir():
+            return
+        # The tests do not tell: a group may have none yet, and each may have settings of its own.
+        directory = Directory(problem.path, engine.store, engine.languages)
+        keys = directory.document.validate(ProblemKeys)
+        for group in problem.groups:
+            blank = blank_case(directory, keys, group.name)
+            alike = (test.case for test in reversed(group.tests) if test.case.checker == blank.checker)
+            self._blanks[group.name] = replace(blank, full_score=next(alike, blank).full_score)
+
+    def case_in(self, group: Group, data: Digest, answer: Digest) -> Case:
+        return replace(self._blanks.get(group.name, Case("", "")), input=data, answer=answer)

@@ -161,7 +161,8 @@ def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: st
             answer = engine.make_answer(engine.worker, problem, data)
         except JudgeError as error:
             why_unjudged = str(error)
-    case = setter.case_in(groups[-1] if isinstance(group, str) else group, data, answer)
+    home = groups[-1] if isinstance(group, str) else group
+    case = setter.NewCases(engine, problem).case_in(home, data, answer)
     job = replace(engine.job(problem, program, (case,)), keep_output=True)
     if why_unjudged and setter.needs_answers(problem):
         case = replace(case, checker=None)

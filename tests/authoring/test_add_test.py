@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from judge.authoring.pairs import pair_up
-from tests.authoring.problem import STARTS_AT_ZERO, snapshot, solution
+from tests.authoring.problem import SETTINGS, STARTS_AT_ZERO, snapshot, solution
 from tests.support import write_tree
 
 
@@ -136,3 +136,10 @@ def test_usual_namings(input, answer, name):
     (pair,), others = pair_up([answer, input, "input.cpp", "notes.txt", "1.in.bak", ".DS_Store"])
     assert (pair.input, pair.answer, pair.name) == (input, answer, name)
     assert others == ["1.in.bak", "input.cpp", "notes.txt"]
+
+
+def test_a_groups_first_test_is_judged_by_the_groups_checker(judge, problem, tmp_path):
+    settings = SETTINGS.replace("{points: 60}", "{points: 60, checker: float}")
+    problem({"problem.yaml": settings, "tests/large/1.in": None, "tests/large/1.ans": None})
+    write_tree(tmp_path, {"new.in": "4\n1 2 3 4\n", "new.ans": "4.0\n"})
+    assert "added large/new" in judge("add-test", "most", "new.in", status=0).stdout

@@ -78,3 +78,10 @@ def test_a_binary_problem_keeps_the_bytes_of_made_inputs_and_answers(judge, tmp_
     write_tree(tmp_path, {"drops.py": copy.format(".replace(b'\\r', b'')")})
     judge("stress", "copy", "drops.py", "--add", status=1)
     assert {(folder / f"tests/stress.{end}").read_bytes() for end in ("in", "ans")} == {b"a\r\nb"}
+
+
+def test_a_single_tests_checker_does_not_judge_new_inputs(judge, problem, tmp_path):
+    problem({"problem.yaml": SETTINGS + "tests: {small/1: {checker: exact}, large/1: {checker: exact}}\n"})
+    write_tree(tmp_path, {"spaced.c": solution().replace('"%d\\n", best', '"%d \\n", best')})
+    assert "0 of 1 program broken" in judge("stress", "most", "spaced.c", "--time", "0", status=0).stdout
+    assert "input  AC" in judge("run", "spaced.c", "--input", "-", stdin="1\n5\n", status=0).stdout

@@ -63,6 +63,9 @@ class Stress:
     _groups: dict[str, Group | str] = field(default_factory=dict)
     _answers: dict[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self._cases = setter.NewCases(self.engine, self.problem)
+
     def _group_of(self, worker: Worker, data: bytes) -> Group | str:
         digest = self.engine.store.put(data)
         if digest not in self._groups:
@@ -77,7 +80,7 @@ class Stress:
                 self._answers[digest] = self.engine.make_answer(worker, self.problem, digest)
             except JudgeError as error:
                 raise BrokenProblem(str(error), data) from None
-        return setter.case_in(group, digest, self._answers[digest])
+        return self._cases.case_in(group, digest, self._answers[digest])
 
     def failure(self, worker: Worker, job: Job, case: Case, data: bytes) -> Outcome | None:
         limits = replace(job.limits, time_s=job.limits.time_s * CLEARLY_SLOW)
@@ -115,9 +118,7 @@ class Stress:
         data = setter.generate(worker, self.problem, arguments)
         groups = setter.scored_groups(self.problem)
         # Unless the group decides the checker, the validator waits for a failure: it would halve the pace.
-        is_uniform = (
-            len({(test.case.checker, test.case.args) for group in groups for test in group.tests}) < 2
-        )
+        is_uniform = len({replace(self._cases.case_in(g, "", ""), full_score=None) for g in groups}) < 2
         with self._blaming(worker, data, arguments):
             case = self._case(
                 worker, data, groups[0] if is_uniform else self._admitted(worker, data, arguments)

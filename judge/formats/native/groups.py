@@ -126,7 +126,7 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
     for name in _running_order(directory, groups):
         group = groups[name]
         is_empty = allow_empty and name not in found and not group.include
-        shared = programs.checker(directory, group.checker, _at(name, "checker")) if group.checker else None
+        shared = blank_case(directory, keys, name)
         tests = []
         for member, (home, stem) in ({} if is_empty else _members(directory, name, group, found)).items():
             source = found[home][stem]
@@ -140,8 +140,8 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
             case = Case(
                 source.input,
                 source.answer,
-                checker or shared,
-                group.checker_args if own.checker_args is None else own.checker_args,
+                checker or shared.checker,
+                shared.args if own.checker_args is None else own.checker_args,
                 own.full_score,
                 own.output_names or default_names,
             )
@@ -186,3 +186,10 @@ def _recipe(directory: Directory, keys: ProblemKeys, name: str, source: Found) -
             at, f"'{name}' is a file, not a line of generated.txt. Remove this key."
         )
     return replace(source.recipe, generator=programs.program(directory, own, at))
+
+
+def blank_case(directory: Directory, keys: ProblemKeys, name: str) -> Case:
+    """How a group judges a test that has no settings of its own."""
+    group = keys.groups.get(name, GroupKeys())
+    checker = programs.checker(directory, group.checker, _at(name, "checker")) if group.checker else None
+    return Case("", "", checker, group.checker_args)
