@@ -143,3 +143,9 @@ def test_a_groups_first_test_is_judged_by_the_groups_checker(judge, problem, tmp
     problem({"problem.yaml": settings, "tests/large/1.in": None, "tests/large/1.ans": None})
     write_tree(tmp_path, {"new.in": "4\n1 2 3 4\n", "new.ans": "4.0\n"})
     assert "added large/new" in judge("add-test", "most", "new.in", status=0).stdout
+
+
+def test_the_first_test_of_a_group_that_another_includes(judge, problem):
+    settings = SETTINGS.replace("{points: 60}", "{points: 60, include: small}")
+    problem({"problem.yaml": settings, "tests/small/1.in": None, "tests/small/1.ans": None})
+    assert "added small/1" in judge("add-test", "most", stdin="1\n5\n", status=0).stdout

@@ -111,6 +111,13 @@ def _members(
     return {test: members[test] for test in group.order} | members
 
 
+def _filled(
+    include: tuple[str, ...], groups: dict[str, GroupKeys], found: dict[str, dict[str, Found]]
+) -> tuple[str, ...]:
+    """Without the groups that are still waiting for their first test."""
+    return tuple(each for each in include if (home := each.partition("/")[0]) in found or home not in groups)
+
+
 def _output_names(home: str, name: str, is_unique: bool) -> tuple[str, ...]:
     stems = [name] if is_unique or not home else []
     stems += [f"{home}-{name}"] if home else []
@@ -125,6 +132,8 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
     loaded = []
     for name in _running_order(directory, groups):
         group = groups[name]
+        if allow_empty:
+            group = group.model_copy(update={"include": _filled(group.include, groups, found)})
         is_empty = allow_empty and name not in found and not group.include
         shared = blank_case(directory, keys, name)
         tests = []
