@@ -22,13 +22,15 @@ from judge.formats.native.loader import load_directory
 from judge.formats.native.schema import ProblemKeys
 from judge.formats.native.testfiles import MAX_TESTS, tests_folder
 from judge.grading import Engine
-from judge.model.job import Case, Tool, Verdict
+from judge.model.job import Case, Comparison, Tool, Verdict
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
 from judge.tasks.checking import check_bytes
 
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
 _LISTED = 10
+# Under these, a final newline is part of the answer.
+_STRICT_COMPARISONS = ("exact", "kattis-spaces", "dmoj-rstripped")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,7 @@ class Adding:
         lengths = {*map(len, marks), 64}
         fresh, repeats = [], []
         for candidate in candidates:
-            digests = [self._put(candidate.input, typed=typed) for typed in (candidate.call is None, False)]
+            digests = [self._put(candidate.input, typed=typed) for typed in (candidate.is_typed, False)]
             if twin := next((marks[d[:n]] for d in digests for n in lengths if d[:n] in marks), None):
                 repeats.append(f"{candidate.source}: a duplicate, with the same input as {twin}")
             else:
@@ -96,7 +98,7 @@ class Adding:
     def _examine(self, worker: Worker, candidate: Candidate, chosen: Group | None) -> NewTest | str:
         """The test, or why it is refused."""
         problem = self._problem
-        data = self._put(candidate.input, typed=candidate.call is None)
+        data = self._put(candidate.input, typed=candidate.is_typed)
         named = [self._groups[folder] for folder in candidate.folders if folder in self._groups]
         choices = [chosen] if chosen else named[-1:] or setter.scored_groups(problem)
         group = setter.first_admitting(worker, problem, data, choices)
@@ -109,8 +111,11 @@ class Adding:
             made = self._engine.make_answer(worker, problem, data) if has_reference else self._put(b"")
         except JudgeError as error:
             return str(error)
-        answer = made if candidate.answer is None else self._put(candidate.answer)
-        case = self._cases.case_in(group, data, answer)
+        case = self._cases.case_in(group, data, made)
+        if candidate.answer is not None:
+            checker = case.checker or problem.checker
+            counts_spaces = isinstance(checker, Comparison) and checker.kind in _STRICT_COMPARISONS
+            case = replace(case, answer=self._put(candidate.answer, typed=not counts_spaces))
         fault = self._disagreement(worker, candidate, case, made) if has_reference else ""
         return fault or NewTest(candidate, group, case)
 

@@ -25,6 +25,7 @@ class Candidate:
     name: str = ""  # a wish; a taken one is changed
     folders: tuple[str, ...] = ()  # where it lay in an imported folder: one may name its group
     call: tuple[str, ...] | None = None  # the generator's arguments, if it is to be kept as those
+    is_typed: bool = True  # and so may lack its final newline by accident
 
 
 def read_limited(path: Path) -> bytes:

@@ -50,7 +50,8 @@ def _generated(engine: "Engine", problem: "Problem", line: str) -> "Candidate":
             f"the generator prints something else each time for '{shlex.join(call)}'. "
             "Seed it from its arguments, as judge.kit.Random() does."
         )
-    return Candidate(f"generator call '{shlex.join(call)}'", data, name=plain_name("-".join(call)), call=call)
+    source = f"generator call '{shlex.join(call)}'"
+    return Candidate(source, data, name=plain_name("-".join(call)), call=call, is_typed=False)
 
 
 def _gather(

@@ -151,7 +151,8 @@ def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: st
 
     if problem.task.kind == "output-only":
         raise UserError(f"{problem.id} is output-only, so there is no program to give an input to.")
-    data = engine.store.put(ended(normalise(read_typed() if name == "-" else read_limited(Path(name)))))
+    given = read_typed() if name == "-" else read_limited(Path(name))
+    data = engine.store.put(given if problem.binary else ended(normalise(given)))
     groups = setter.scored_groups(problem)
     group = setter.first_admitting(engine.worker, problem, data, groups)
     why_unjudged = f"the validator refuses this input: {group}" if isinstance(group, str) else ""

@@ -148,7 +148,8 @@ def _add(stress: "Stress", jobs: list["Job"], examples: list["Counterexample"]) 
 
     adding = Adding(stress.engine, stress.problem)
     needed = [
-        Candidate("a counterexample", each.input, name="stress") for each in stress.fewest(jobs, examples)
+        Candidate("a counterexample", each.input, name="stress", is_typed=False)
+        for each in stress.fewest(jobs, examples)
     ]
     fresh, repeats = adding.without_duplicates(needed)
     tests = adding.plan(fresh)

@@ -149,3 +149,11 @@ def test_the_first_test_of_a_group_that_another_includes(judge, problem):
     settings = SETTINGS.replace("{points: 60}", "{points: 60, include: small}")
     problem({"problem.yaml": settings, "tests/small/1.in": None, "tests/small/1.ans": None})
     assert "added small/1" in judge("add-test", "most", stdin="1\n5\n", status=0).stdout
+
+
+def test_an_exact_answer_gains_no_newline(judge, problem, tmp_path):
+    folder = problem({"problem.yaml": SETTINGS + "checker: exact\n", "solutions/reference.c": None})
+    write_tree(tmp_path, {"new.in": "1\n4", "new.ans": "4"})
+    before = snapshot(folder)
+    judge("add-test", "most", "new.in", status=0)
+    assert added(folder, before) == {"tests/small/new.in": b"1\n4\n", "tests/small/new.ans": b"4"}

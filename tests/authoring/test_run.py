@@ -1,6 +1,6 @@
 import pytest
 
-from tests.authoring.problem import solution
+from tests.authoring.problem import SETTINGS, solution
 from tests.support import write_tree
 
 
@@ -52,3 +52,9 @@ def test_the_problem_is_never_guessed_among_several(judge):
     judge("new", "other", status=0)
     assert "Add --problem ID" in judge("run", "bad.c", status=2).stderr
     assert "most: CE" in judge("run", "bad.c", "--problem", "most", status=0).stdout
+
+
+def test_a_binary_problem_gets_its_input_byte_for_byte(judge, problem, tmp_path):
+    problem({"problem.yaml": SETTINGS + "binary: true\n"})
+    write_tree(tmp_path, {"raw": b"a\r\nb", "show.py": "print(open(0, 'rb').read())\n"})
+    assert r"b'a\r\nb'" in judge("run", "show.py", "--input", "raw", status=0).stdout

@@ -85,3 +85,10 @@ def test_a_single_tests_checker_does_not_judge_new_inputs(judge, problem, tmp_pa
     write_tree(tmp_path, {"spaced.c": solution().replace('"%d\\n", best', '"%d \\n", best')})
     assert "0 of 1 program broken" in judge("stress", "most", "spaced.c", "--time", "0", status=0).stdout
     assert "input  AC" in judge("run", "spaced.c", "--input", "-", stdin="1\n5\n", status=0).stdout
+
+
+def test_the_test_that_is_added_is_the_input_that_broke_the_program(judge, problem, tmp_path):
+    problem({"validator.c": None, "generator.c": '#include <stdio.h>\nint main() { printf("1\\n5"); }\n'})
+    write_tree(tmp_path, {"most.c": solution(after="if (getchar() == EOF) best++;")})
+    judge("stress", "most", "most.c", "--add", "--shrink-time", "0", status=1)
+    assert "most: WA" in judge("run", "most.c", status=0).stdout
