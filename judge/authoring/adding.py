@@ -82,16 +82,23 @@ class Adding:
         tests = self._problem.tests
         if any(test.recipe and not test.recipe.input_pin for test in tests):
             tests = self._engine.prepare(self._problem).tests
-        # A pin stands for its input, so large tests need not be built.
-        marks = {t.case.input or (t.recipe.input_pin if t.recipe else ""): t.name for t in reversed(tests)}
-        lengths = {*map(len, marks), 64}
+        # An interactor may keep a test's real content in the answer file.
+        by_answer = self._problem.task.kind == "interactive"
+        marks: dict[tuple[str, str], str] = {}
+        for test in tests:
+            # A pin stands for its input, so large tests need not be built.
+            mark = test.case.input or (test.recipe.input_pin if test.recipe else "")
+            marks.setdefault((mark, test.case.answer if by_answer else ""), test.name)
+        lengths = {64, *(len(mark) for mark, _ in marks)}
         fresh, repeats = [], []
         for candidate in candidates:
             digests = [self._put(candidate.input, typed=typed) for typed in (candidate.is_typed, False)]
-            if twin := next((marks[d[:n]] for d in digests for n in lengths if d[:n] in marks), None):
+            answer = self._put(candidate.answer or b"") if by_answer else ""
+            keys = ((digest[:length], answer) for digest in digests for length in lengths)
+            if twin := next((marks[key] for key in keys if key in marks), None):
                 repeats.append(f"{candidate.source}: a duplicate, with the same input as {twin}")
             else:
-                marks[digests[0]] = candidate.source
+                marks[digests[0], answer] = candidate.source
                 fresh.append(candidate)
         return fresh, repeats
 
@@ -107,6 +114,8 @@ class Adding:
         has_reference = bool(problem.reference and problem.reference.language)
         if candidate.answer is None and not has_reference and setter.needs_answers(problem):
             return "it has no answer. Give one with --answer FILE, or add solutions/reference.* to make it."
+        if candidate.answer is None and (why := setter.unmade_answers(problem)):
+            return f"it has no answer, but {why}. Add the input as a file, with --answer FILE."
         try:
             made = self._engine.make_answer(worker, problem, data) if has_reference else self._put(b"")
         except JudgeError as error:

@@ -1,5 +1,6 @@
 """Running a problem's validators and generator, and judging inputs that are not tests yet."""
 
+import hashlib
 import shlex
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from judge.model.problem import Group, Problem
 from judge.tasks import Worker
 
 _KATTIS_ACCEPTS = 42
+_EMPTY = hashlib.sha256().hexdigest()
 
 
 def refusal(worker: Worker, problem: Problem, data: Digest, args: tuple[str, ...]) -> str:
@@ -74,6 +76,17 @@ def reference_of(problem: Problem, purpose: str) -> Program:
 def needs_answers(problem: Problem) -> bool:
     """An interactor, or a checker over several passes, decides without one."""
     return problem.task.kind != "interactive" and problem.task.passes == 1
+
+
+def unmade_answers(problem: Problem) -> str:
+    """Why a new input cannot be judged alone, if the setter's program is used to getting an answer too."""
+    if needs_answers(problem):
+        return ""
+    tests = (test for group in scored_groups(problem) for test in group.tests)
+    if answered := next((test for test in tests if test.case.answer not in ("", _EMPTY)), None):
+        reader = "interactor" if problem.task.interactor else "checker"
+        return f"test {answered.name} has an answer file for the {reader}, and no program can make one"
+    return ""
 
 
 class NewCases:

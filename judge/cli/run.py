@@ -151,6 +151,8 @@ def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: st
 
     if problem.task.kind == "output-only":
         raise UserError(f"{problem.id} is output-only, so there is no program to give an input to.")
+    if why := setter.unmade_answers(problem):
+        raise UserError(f"{problem.path}: this input cannot be judged: {why}. Add it with `judge add-test`.")
     given = read_typed() if name == "-" else read_limited(Path(name))
     data = engine.store.put(given if problem.binary else ended(normalise(given)))
     groups = setter.scored_groups(problem)

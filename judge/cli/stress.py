@@ -51,12 +51,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_engine_options(parser)
 
 
+def _refuse_unsuitable(problem: "Problem") -> None:
+    from judge.authoring.setter import unmade_answers
+
+    if problem.task.kind == "output-only":
+        raise UserError(f"{problem.path}: an output-only problem has no programs to stress.")
+    if why := unmade_answers(problem):
+        raise UserError(
+            f"{problem.path}: new inputs cannot be judged: {why}. "
+            "Move what it reads there into the input, and delete the answer files."
+        )
+
+
 def _calls(args: argparse.Namespace, problem: "Problem") -> list["Call"]:
     from judge.authoring.stress.calls import Call
     from judge.formats.native.values import stress_call
 
-    if problem.task.kind == "output-only":
-        raise UserError(f"{problem.path}: an output-only problem has no programs to stress.")
     try:
         lines = [stress_call(line) for line in args.generate or ()] or problem.stress_args
     except ValueError as error:
@@ -170,6 +180,7 @@ def run(args: argparse.Namespace) -> int:
         problem = (
             open_for_adding(engine, path) if args.add else load_problem(path, engine.store, engine.languages)
         )
+        _refuse_unsuitable(problem)
         reference = setter.reference_of(problem, "stress testing")
         seed = random.randrange(10**6) if args.seed is None else args.seed
         stress = Stress(engine, problem, _calls(args, problem), seed)

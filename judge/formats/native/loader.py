@@ -71,6 +71,7 @@ def load_directory(
         )
         for group in problem.groups
     )
+    _note_missing_answers(directory, problem)
     _check_judges(directory, problem)
     _check_checker_args(directory, keys, problem)
     _note_idle_judges(directory, keys, problem)
@@ -145,6 +146,19 @@ def _note_idle_judges(directory: Directory, keys: ProblemKeys, problem: Problem)
                 f"{path} is not used, so outputs are compared with the answers. Name it under 'checker:' "
                 "or 'interactor:' in problem.yaml, or write 'checker: tokens' there."
             )
+
+
+def _note_missing_answers(directory: Directory, problem: Problem) -> None:
+    """An interactor needs no answers, but one that gets them for some tests is likely to read them."""
+    if problem.task.kind != "interactive" and problem.task.passes == 1:
+        return
+    hidden = [test for group in problem.groups if not group.sample for test in group.tests]
+    if any(test.case.answer and directory.store.size(test.case.answer) for test in hidden):
+        directory.notes += [
+            f"{test.origin} has no answer file, though other tests do, so it gets an empty one."
+            for test in hidden
+            if not test.case.answer
+        ]
 
 
 def _program(directory: Directory, keys: ProgramKeys | None, role: str) -> Program | None:
