@@ -10,9 +10,9 @@ from judge.formats.native.directory import Directory
 from judge.formats.native.groups import blank_case
 from judge.formats.native.schema import ProblemKeys
 from judge.grading import Engine
-from judge.model.job import Case, Digest, Program
+from judge.model.job import Case, Digest, Program, Task
 from judge.model.problem import Group, Problem
-from judge.tasks import Worker
+from judge.tasks import TOOL_LIMITS, Worker
 
 _KATTIS_ACCEPTS = 42
 _EMPTY = hashlib.sha256().hexdigest()
@@ -76,6 +76,18 @@ def reference_of(problem: Problem, purpose: str) -> Program:
 def needs_answers(problem: Problem) -> bool:
     """An interactor, or a checker over several passes, decides without one."""
     return problem.task.kind != "interactive" and problem.task.passes == 1
+
+
+def as_met_by(problem: Problem, program: Program) -> Problem:
+    """A setter's program for an output-only task makes the outputs, under no limits of the task's."""
+    if problem.task.kind != "output-only" or not program.language:
+        return problem
+    limits = replace(
+        problem.limits,
+        time_s=max(TOOL_LIMITS.time_s, 3 * problem.limits.time_s),
+        memory_bytes=max(TOOL_LIMITS.memory_bytes, problem.limits.memory_bytes),
+    )
+    return replace(problem, task=Task(), limits=limits, language_limits={}, languages=())
 
 
 def unmade_answers(problem: Problem) -> str:

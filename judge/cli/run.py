@@ -191,7 +191,7 @@ def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: st
 
 
 def run(args: argparse.Namespace) -> int:
-    from judge.authoring import subjects
+    from judge.authoring import setter, subjects
     from judge.formats import resolve
 
     if not args.file.exists():
@@ -207,7 +207,7 @@ def run(args: argparse.Namespace) -> int:
         if args.input:
             problem = engine.prepare(problem) if problem.time_rule else problem
             return 0 if _on_input(engine, problem, program, args.input) else 1
-        problem = engine.prepare(problem)
+        problem = setter.as_met_by(engine.prepare(problem), program)
         if args.test:
             return 0 if _on_some_tests(engine, problem, program, _selected(problem, args.test)) else 1
         return 0 if _on_all_tests(engine, problem, program) else 1

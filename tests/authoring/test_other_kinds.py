@@ -94,3 +94,12 @@ def test_interactive_tests_may_differ_in_their_answers_alone(judge, task, tmp_pa
 def test_an_interactive_test_is_not_said_to_have_an_answer(judge, task):
     task("interactive")
     assert judge("add-test", "same", stdin="2\n", status=0).stdout == "added 2 from standard input\n"
+
+
+def test_a_program_that_makes_the_outputs_is_run(judge, task):
+    settings = f"{LIMITS}kind: output-only\nsolutions: {{half: {{score: 50}}}}\n"
+    files = {"problem.yaml": settings, "tests/2.in": "2\n", "solutions/half/1.out": "1\n"}
+    folder = task("output-only", files)
+    assert "2 of 2 labelled solutions agree" in judge("verify", status=0).stdout
+    write_tree(folder, {"tests/2.ans": "3\n"})
+    assert "same: WA 50/100" in judge("run", folder / "solutions/reference.py", status=0).stdout

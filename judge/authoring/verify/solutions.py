@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from judge.authoring.display import listed, points, verdict_and_message
+from judge.authoring.setter import as_met_by
 from judge.authoring.verify.findings import Finding
 from judge.base.text import count, format_score
 from judge.grading import Engine, Evaluation
@@ -13,7 +14,9 @@ from judge.scoring import labels
 
 
 def evaluate_all(engine: Engine, problem: Problem) -> list[tuple[Solution, Evaluation]]:
-    evaluations = engine.evaluate([(problem, solution.program) for solution in problem.solutions])
+    evaluations = engine.evaluate(
+        [(as_met_by(problem, each.program), each.program) for each in problem.solutions]
+    )
     return list(zip(problem.solutions, evaluations, strict=True))
 
 
@@ -29,7 +32,8 @@ def _with_skipped(
     tests = [test for test in problem.tests if test.name in wanted]
     if not tests:
         return dict(outcomes)
-    job = engine.job(problem, solution.program, tuple(dict.fromkeys(test.case for test in tests)))
+    cases = dict.fromkeys(test.case for test in tests)
+    job = engine.job(as_met_by(problem, solution.program), solution.program, cases)
     (result,) = engine.run_jobs([replace(job, stop_on_failure=False)])
     return {
         **outcomes,
