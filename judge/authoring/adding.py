@@ -176,7 +176,11 @@ class Adding:
                 raise UserError(
                     f"there is already a test {full_name(test.group.name, name)}. Choose another --name."
                 )
-            planned.append(replace(test, stem=name or _free_name(test, taken)))
+            shunned = taken
+            if self._problem.task.kind == "output-only":
+                # `3.out` stops answering a test once two groups have one of that name.
+                shunned = {full_name(test.group.name.casefold(), each.rpartition("/")[2]) for each in taken}
+            planned.append(replace(test, stem=name or _free_name(test, shunned)))
             taken.add(planned[-1].name.casefold())
         return planned
 

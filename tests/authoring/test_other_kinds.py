@@ -103,3 +103,12 @@ def test_a_program_that_makes_the_outputs_is_run(judge, task):
     assert "2 of 2 labelled solutions agree" in judge("verify", status=0).stdout
     write_tree(folder, {"tests/2.ans": "3\n"})
     assert "same: WA 50/100" in judge("run", folder / "solutions/reference.py", status=0).stdout
+
+
+def test_a_new_test_leaves_the_names_of_outputs_as_they_were(judge, task, tmp_path):
+    settings = f"{LIMITS}kind: output-only\ngroups: {{all: {{points: 100}}}}\n"
+    folder = task("output-only", {"problem.yaml": settings, "tests/all/1.in": "1\n"})
+    (folder / "tests/1.in").unlink()
+    write_tree(tmp_path, {"outputs/same/1.out": "1\n"})
+    assert "added sample/2" in judge("add-test", "same", "--sample", stdin="5\n", status=0).stdout
+    assert "(all 100/100)" in judge("run", "outputs/same", status=0).stdout
