@@ -112,3 +112,13 @@ def test_a_new_test_leaves_the_names_of_outputs_as_they_were(judge, task, tmp_pa
     write_tree(tmp_path, {"outputs/same/1.out": "1\n"})
     assert "added sample/2" in judge("add-test", "same", "--sample", stdin="5\n", status=0).stdout
     assert "(all 100/100)" in judge("run", "outputs/same", status=0).stdout
+
+
+def test_a_grader_that_no_solution_proves(judge, task):
+    settings = LIMITS + KINDS["grader"][0]
+    task("grader", {"problem.yaml": settings.replace("{python", "{c: main.c, python"), "main.c": "oops"})
+    said = judge("verify", "--only", "solutions", status=0).stdout
+    assert "no solution earns points with the c grader" in said
+    assert "'languages: [c, python]'" in said
+    task("grader", {"problem.yaml": settings + "languages: python\n"})
+    assert "warning" not in judge("verify", "--only", "solutions", status=0).stdout

@@ -111,6 +111,25 @@ def _sole_catcher(engine: Engine, problem: Problem, solution: Solution, evaluati
     return catchers(outcomes)[0]
 
 
+def _unproved_graders(problem: Problem, results: list[tuple[Solution, Evaluation]]) -> Iterator[Finding]:
+    """A grader that is broken or absent looks like the student's own CE or WA."""
+    proved = {each.program.language for each, evaluation in results if evaluation.score.points}
+    for language in problem.graders:
+        if language not in proved:
+            yield Finding(
+                "warning",
+                f"no solution earns points with the {language} grader, and a fault in it would be "
+                "every student's zero. Add a solution in that language.",
+            )
+    bare = [language for language in problem.languages if language not in problem.graders]
+    if problem.graders and (bare or not problem.languages):
+        yield Finding(
+            "warning",
+            f"a submission in {listed(bare) or 'any other language'} is built without a grader. Add one, "
+            f"or say so to its author with 'languages: [{', '.join(problem.graders)}]'.",
+        )
+
+
 def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
     is_ours = problem.format == "judge"
     if problem.reference is None:
@@ -120,6 +139,7 @@ def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
         yield _compare(engine, problem, solution, evaluation)
     if not is_ours:
         return
+    yield from _unproved_graders(problem, results)
     if problem.reference and results[0][1].score.verdict == Verdict.AC:
         yield Finding("ok", f"the reference agrees with all {count(len(problem.tests), 'answer')}")
     for solution, evaluation in results:
