@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from judge.base.errors import UserError
 from judge.base.text import count, one_line
-from judge.cli.options import add_engine_options, open_engine
+from judge.cli.options import add_engine_options, load_languages
 
 if TYPE_CHECKING:
     from judge.authoring.stress.calls import Call
@@ -172,18 +172,26 @@ def run(args: argparse.Namespace) -> int:
     from judge.authoring import setter
     from judge.authoring.adding import open_for_adding
     from judge.authoring.display import block
+    from judge.authoring.stress.aside import AsideStore
     from judge.authoring.stress.search import BrokenProblem, Stress
     from judge.formats import load_problem, resolve
+    from judge.grading import Engine
 
     path = resolve(args.problem, args.problems)
-    with open_engine(args, private=[path, *args.paths]) as engine:
+    private = (args.problems, path, *args.paths)
+    with (
+        contextlib.closing(AsideStore()) as store,
+        Engine(
+            store, load_languages(args), workers=args.jobs, sandboxed=not args.no_sandbox, private=private
+        ) as engine,
+    ):
         problem = (
             open_for_adding(engine, path) if args.add else load_problem(path, engine.store, engine.languages)
         )
         _refuse_unsuitable(problem)
         reference = setter.reference_of(problem, "stress testing")
         seed = random.randrange(10**6) if args.seed is None else args.seed
-        stress = Stress(engine, problem, _calls(args, problem), seed)
+        stress = Stress(engine, store, problem, _calls(args, problem), seed)
         named = _subjects(args, engine, problem)
         if not named:
             return 0

@@ -92,3 +92,17 @@ def test_the_test_that_is_added_is_the_input_that_broke_the_program(judge, probl
     write_tree(tmp_path, {"most.c": solution(after="if (getchar() == EOF) best++;")})
     judge("stress", "most", "most.c", "--add", "--shrink-time", "0", status=1)
     assert "most: WA" in judge("run", "most.c", status=0).stdout
+
+
+def test_a_search_leaves_nothing_in_the_cache(judge, problem, tmp_path, mode):
+    problem()
+    write_tree(tmp_path, {"wrong.c": SKIPS_THE_FOURTH})
+    env = {"JUDGE_CACHE_DIR": str(tmp_path / "cache"), "JUDGE_SANDBOX": mode}
+
+    def kept_after(seed):
+        judge("stress", "most", "wrong.c", *PATIENT, "--seed", seed, env=env, status=1)
+        return {
+            path for name in ("files", "journals", "scratch") for path in tmp_path.glob(f"cache/*/{name}/*")
+        }
+
+    assert kept_after(1) == kept_after(2) != set()

@@ -11,11 +11,12 @@ from dataclasses import dataclass, field, replace
 from judge.authoring import setter
 from judge.authoring.display import verdict_and_message
 from judge.authoring.stress import cover
+from judge.authoring.stress.aside import AsideStore
 from judge.authoring.stress.calls import MAX_SEED, Call, Values
 from judge.authoring.stress.shrink import OutOfTime, Shrinker, size_of
 from judge.base.errors import JudgeError, UserError
 from judge.grading import Engine
-from judge.model.job import Case, Job, Outcome, Verdict
+from judge.model.job import Case, Job, Outcome, Tool, Verdict
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
 
@@ -56,6 +57,7 @@ class BrokenProblem(JudgeError):
 @dataclass
 class Stress:
     engine: Engine
+    store: AsideStore  # the engine's own
     problem: Problem
     calls: Sequence[Call]
     seed: int
@@ -67,14 +69,14 @@ class Stress:
         self._cases = setter.NewCases(self.engine, self.problem)
 
     def _group_of(self, worker: Worker, data: bytes) -> Group | str:
-        digest = self.engine.store.put(data)
+        digest = self.store.put(data)
         if digest not in self._groups:
             groups = setter.scored_groups(self.problem)
             self._groups[digest] = setter.first_admitting(worker, self.problem, digest, groups)
         return self._groups[digest]
 
     def _case(self, worker: Worker, data: bytes, group: Group) -> Case:
-        digest = self.engine.store.put(data)
+        digest = self.store.put(data)
         if digest not in self._answers:
             try:
                 self._answers[digest] = self.engine.make_answer(worker, self.problem, digest)
@@ -113,9 +115,11 @@ class Stress:
             self._admitted(worker, data, arguments)
             raise BrokenProblem(f"generator call '{shlex.join(arguments)}': {error}", data) from None
 
-    def _make_trial(self, worker: Worker, call: Call, values: Values, seed: int) -> _Trial:
+    def _make_trial(self, worker: Worker, call: Call, values: Values, seed: int) -> _Trial | None:
         arguments = call.arguments(values, seed)
         data = setter.generate(worker, self.problem, arguments)
+        if self.store.put(data) in self.distinct:
+            return None
         groups = setter.scored_groups(self.problem)
         # Unless the group decides the checker, the validator waits for a failure: it would halve the pace.
         is_uniform = len({replace(self._cases.case_in(g, "", ""), full_score=None) for g in groups}) < 2
@@ -136,8 +140,18 @@ class Stress:
                     )
         return None
 
+    def _build_tools(self) -> None:
+        """While their builds are still recorded. A failure is reported where the tool is used."""
+        problem = self.problem
+        checkers = (self._cases.case_in(group, "", "").checker for group in problem.groups)
+        tools = (*problem.validators, problem.task.interactor, problem.checker, *checkers)
+        programs = {problem.generator, *(tool.program for tool in tools if isinstance(tool, Tool))}
+        self.engine.map(lambda worker, program: worker.build(program, tool=True), filter(None, programs))
+
     def search(self, jobs: dict[int, Job], seconds: float) -> dict[int, Counterexample]:
         """In rounds: make some inputs, then give each program all of them while its sandbox is open."""
+        self._build_tools()
+        self.store.set_aside()
         source = random.Random(self.seed)
         calls = itertools.cycle(self.calls)
         deadline = time.monotonic() + seconds
@@ -156,14 +170,16 @@ class Stress:
                 for call in itertools.islice(calls, _ROUND)
             ]
             made = {trial.case.input: trial for trial in self.engine.map(make, draws) if trial}
-            trials[:] = sorted(
-                (made[key] for key in made.keys() - self.distinct), key=lambda t: size_of(t.input)
-            )
+            trials[:] = sorted(made.values(), key=lambda trial: size_of(trial.input))
             self.distinct |= made.keys()
             examples = self.engine.map(
                 lambda worker, index: self._first_failure(worker, jobs[index], trials), unbroken
             )
             found |= {index: example for index, example in zip(unbroken, examples, strict=True) if example}
+            self._answers.clear()
+            self.store.forget_all_but(
+                {d for each in found.values() for d in (each.case.input, each.case.answer)}
+            )
         return found
 
     def shrink(

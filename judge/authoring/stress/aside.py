@@ -1,0 +1,63 @@
+"""A cache that a search does not fill with the inputs that it tries."""
+
+import hashlib
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import BinaryIO
+
+from judge.base.atomic import write_atomically
+from judge.model.job import Digest
+from judge.sandbox.scratch import ScratchFolder
+from judge.store import Journal, Store
+
+
+class AsideStore(Store):
+    """The shared cache until `set_aside`; after that, what is new goes to a folder of this process.
+
+    Nothing is ever removed from the shared part, where another judge may be relying on it.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._scratch: ScratchFolder | None = None
+        self._aside: dict[Digest, Path] = {}
+
+    def set_aside(self) -> None:
+        # Beside the sandbox's own folders, so that the next judge removes it if this one is killed.
+        self._scratch = ScratchFolder(self.folder("scratch"))
+
+    def forget_all_but(self, kept: Collection[Digest]) -> None:
+        """Only while no program is running."""
+        for digest in self._aside.keys() - kept:
+            self._aside.pop(digest).unlink()
+
+    def close(self) -> None:
+        if self._scratch:
+            self._scratch.close()
+
+    def journal(self, key: str) -> Journal:
+        if self._scratch and not (self.folder("journals") / key).exists():
+            return Journal(os.devnull)
+        return super().journal(key)
+
+    def put(self, data: bytes) -> Digest:
+        if not self._scratch:
+            return super().put(data)
+        digest = hashlib.sha256(data).hexdigest()
+        if not self.has(digest):
+            write_atomically(self._scratch.path / digest, data, mode=0o444)
+            self._aside[digest] = self._scratch.path / digest
+        return digest
+
+    def has(self, digest: Digest) -> bool:
+        return digest in self._aside or super().has(digest)
+
+    def path(self, digest: Digest) -> Path:
+        return self._aside.get(digest) or super().path(digest)
+
+    def open(self, digest: Digest) -> BinaryIO:
+        return open(self.path(digest), "rb", buffering=0)
+
+    def size(self, digest: Digest) -> int:
+        return self._aside[digest].stat().st_size if digest in self._aside else super().size(digest)
