@@ -51,7 +51,7 @@ def task(tmp_path):
         settings, files, program = KINDS[kind]
         write_tree(tmp_path, {"same.py": program.replace("LARGEST", "7")})
         own = {
-            "problem.yaml": f"{LIMITS}stress: '{{1..20}}'\n{settings}",
+            "problem.yaml": f"{LIMITS}stress: ['{{1..20}}']\n{settings}",
             "solutions/reference.py": program.replace("LARGEST", "99"),
         }
         return write_tree(tmp_path / "problems/same", COMMON | own | files | (changes or {}))
