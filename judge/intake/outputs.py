@@ -26,7 +26,8 @@ def take_outputs(problem: str, unpacker: Unpacker, ledger: Ledger, context: Cont
         digests = set()
         for copy in best:
             try:
-                digests.add(context.store.put(normalise(unpacker.read(copy.node))))
+                data = unpacker.read(copy.node)
+                digests.add(context.store.put(data if context.wanted[problem].binary else normalise(data)))
             except Unreadable as error:
                 ledger.refuse(copy, str(error), problem, "Put a plain file in its place")
         readable = [copy for copy in best if copy not in ledger.done]
