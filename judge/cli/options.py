@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from judge.grading import Engine
     from judge.languages import Languages
+    from judge.store import Store
 
 
 def _positive(text: str) -> int:
@@ -39,13 +40,15 @@ def load_languages(args: argparse.Namespace) -> "Languages":
     return Languages.load(args.languages or (beside_problems if beside_problems.is_file() else None))
 
 
-def open_engine(args: argparse.Namespace, private: Iterable[Path] = ()) -> "Engine":
+def open_engine(
+    args: argparse.Namespace, private: Iterable[Path] = (), store: "Store | None" = None
+) -> "Engine":
     """`private` paths stay unreadable to programs even if they lie inside a toolchain's folder."""
     from judge.grading import Engine
     from judge.store import Store
 
     return Engine(
-        Store(),
+        store or Store(),
         load_languages(args),
         workers=args.jobs,
         sandboxed=not args.no_sandbox,

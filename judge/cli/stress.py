@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from judge.base.errors import UserError
 from judge.base.text import count, one_line
-from judge.cli.options import add_engine_options, load_languages
+from judge.cli.options import add_engine_options, open_engine
 
 if TYPE_CHECKING:
     from judge.authoring.stress.calls import Call
@@ -175,15 +175,11 @@ def run(args: argparse.Namespace) -> int:
     from judge.authoring.stress.aside import AsideStore
     from judge.authoring.stress.search import BrokenProblem, Stress
     from judge.formats import load_problem, resolve
-    from judge.grading import Engine
 
     path = resolve(args.problem, args.problems)
-    private = (args.problems, path, *args.paths)
     with (
         contextlib.closing(AsideStore()) as store,
-        Engine(
-            store, load_languages(args), workers=args.jobs, sandboxed=not args.no_sandbox, private=private
-        ) as engine,
+        open_engine(args, [path, *args.paths], store) as engine,
     ):
         problem = (
             open_for_adding(engine, path) if args.add else load_problem(path, engine.store, engine.languages)
