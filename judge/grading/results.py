@@ -10,6 +10,7 @@ from judge.base.text import count, decode, excerpt, visible
 from judge.grading.engine import Engine
 from judge.grading.evaluation import Evaluation, Progress
 from judge.grading.figures import draw_figures
+from judge.grading.graders import doubt_zeros
 from judge.model import results as stored
 from judge.model.job import MIB, File, Limits, Outcome, Verdict
 from judge.model.problem import Group, Problem, Test
@@ -189,7 +190,8 @@ def grade(
 ) -> stored.Results:
     """`problems` are prepared, and are those that the report will show."""
     entries = [(problems[submission.problem], submission.program) for submission in intake.submissions]
-    evaluations = engine.evaluate(entries, progress)
+    graded = [(submission, problems[submission.problem]) for submission in intake.submissions]
+    evaluations, grader_notices = doubt_zeros(engine, graded, engine.evaluate(entries, progress))
     figures, figure_notices = draw_figures(engine, [problem for problem, _ in entries], evaluations)
     toolchains, toolchain_notices = _toolchains(engine, intake.submissions)
     problem_notices = [notice for problem in problems.values() for notice in _problem_notices(problem)]
@@ -206,7 +208,7 @@ def grade(
                 figures,
             )
         ),
-        notices=(*intake.notices, *toolchain_notices, *problem_notices, *figure_notices),
+        notices=(*intake.notices, *toolchain_notices, *grader_notices, *problem_notices, *figure_notices),
         title=title,
         created=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
         judge_version=__version__,

@@ -1,5 +1,7 @@
 """Every kind of task and checker, from problem.yaml through `judge grade`."""
 
+import json
+
 import pytest
 
 SUMS = {"tests/1.in": "1 2\n", "tests/1.ans": "3\n", "tests/2.in": "20 22\n", "tests/2.ans": "42\n"}
@@ -54,6 +56,49 @@ def test_graders(grade):
     )
     expected = {"c": ("AC", 100), "python": ("AC", 100), "constant": ("WA", 50), "own-main": ("CE", 0)}
     assert marks(results) == expected
+
+
+ADD = "int add(int a, int b) { return a + b; }\n"
+CALLS_ADD = '#include <stdio.h>\nint add(int, int);\nint main(void) { int a, b; scanf("%d %d", &a, &b); %s }'
+PRINTS = 'printf("%d", add(a, b));'
+
+
+@pytest.mark.parametrize(
+    ("last_line", "has_solution", "verdict", "warned"),
+    [
+        ("oops", True, "JE", False),
+        ("return 1;", True, "JE", False),
+        ("oops", False, "CE", True),
+        (PRINTS, True, "WA", False),
+        (PRINTS, False, "WA", True),
+    ],
+)
+def test_a_zero_stands_in_silence_only_if_the_grader_works(
+    grade, tmp_path, last_line, has_solution, verdict, warned
+):
+    problem = {"grader.c": CALLS_ADD.replace("%s", last_line)} | (
+        {"solutions/reference.c": ADD} if has_solution else {}
+    )
+    results = grade(
+        SUMS | problem,
+        {"subtracts/task.c": ADD.replace("+", "-"), "no-grader/task.py": "def add(a, b): return a + b\n"},
+        status=int(verdict == "JE"),
+        settings="graders: {c: grader.c}",
+    )
+    assert marks(results) == {"subtracts": (verdict, None if verdict == "JE" else 0), "no-grader": ("WA", 0)}
+    assert ("solutions/reference.c gets" in results["subtracts"]["message"]) == (verdict == "JE")
+    notices = str(json.loads((tmp_path / "report/results.json").read_text())["notices"])
+    assert ("with the C grader" in notices) == warned
+    assert "no grader for Python" in notices
+
+
+def test_a_binary_output_is_judged_byte_for_byte(grade):
+    results = grade(
+        {"tests/1.in": "1\n", "tests/1.ans": "a\r\nb"},
+        {"same/task/1.out": "a\r\nb", "other-line-end/task/1.out": "a\nb"},
+        settings="kind: output-only\nbinary: true\nchecker: exact",
+    )
+    assert marks(results) == {"same": ("AC", 100), "other-line-end": ("WA", 0)}
 
 
 def test_output_only(grade):
