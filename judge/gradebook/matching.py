@@ -1,7 +1,7 @@
 """Pairing a sheet's people with a download's authors: by id first, by name only when unambiguous."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from judge.gradebook.names import plain_name, resemble, spellings, squashed
@@ -17,6 +17,11 @@ class Matches:
     by_name: set[str] = field(default_factory=set)
     other_name: set[str] = field(default_factory=set)  # paired by an id that stands beside quite another name
     ambiguous: dict[str, list[Person]] = field(default_factory=dict)  # an author, and who it could be
+
+    def are_mostly_strangers(self, author_ids: Collection[str]) -> bool:
+        """Then the ids agree by chance: they are another course's, or those of groups."""
+        paired = self.people.keys() & author_ids
+        return 2 * len(paired & self.other_name) > len(paired)
 
     def unclaimed(self, listing: Listing) -> list[Person]:
         """The students whom no author is, or could be."""

@@ -96,6 +96,9 @@ def with_roster(intake: Intake, roster: Path) -> Intake:
             "lists none of the authors, so it was not used; is it another class's, or does it lack their ids?"
         )
         return replace(intake, notices=(*intake.notices, Notice(one_line(str(roster)), message)))
+    if listing.platform == "moodle" and matches.are_mostly_strangers(matches.people):
+        message = "has other names for the authors' ids, so it was not used; are the authors groups?"
+        return replace(intake, notices=(*intake.notices, Notice(one_line(str(roster)), message)))
 
     guessed = matches.by_name | matches.other_name
     authors = [

@@ -209,3 +209,15 @@ def test_the_newest_report_is_the_default_and_one_problem_can_be_sent(judge, tmp
         status=0,
     )
     assert grades(tmp_path / "a.csv") == ["1"]
+
+
+def test_a_groups_id_is_no_participants_however_many_absent_students_agree(judge, tmp_path):
+    absent = {key: f"Absent {key}" for key in "234"}
+    authors = [
+        Author("1", "Red Team", "moodle", folder="Red Team_1_assignsubmission_file"),
+        *(Author(key, name, "moodle") for key, name in absent.items()),
+    ]
+    report.write(graded({"1": {"a": 100}}, authors=authors), tmp_path / "reports/lab", {})
+    (tmp_path / "sheet.csv").write_text(worksheet((1, "Other Person"), *absent.items()))
+    assert "If the authors are groups" in judge("export", "moodle", "sheet.csv", status=2).stderr
+    assert not (tmp_path / "sheet-graded.csv").exists()

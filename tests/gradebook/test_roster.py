@@ -145,3 +145,10 @@ def test_another_classs_roster_adds_nobody(listed):
 def test_a_roster_without_students_is_refused(listed, roster, message):
     with pytest.raises(UserError, match=message):
         listed(roster, plain("present"))
+
+
+def test_members_of_groups_are_not_listed_as_absent(listed):
+    worksheet = "Identifier,Full name,Grade\nParticipant 1,Other Person,\nParticipant 2,Red Member,\n"
+    intake = listed(worksheet, Author("1", "Blue Team", "moodle"))
+    assert names(intake) == {"1": "Blue Team"}
+    assert "are the authors groups?" in messages(intake)

@@ -100,7 +100,7 @@ def _pair(listing: Listing, marks: Marks, done: Export) -> Matches:
     strangers = [mark for mark in marks if mark.author.id in matches.other_name]
     if not present & (matches.people.keys() | matches.ambiguous.keys()):
         why = f"none of the report's {count(len(present), 'author')} is in it"
-    elif 2 * len(strangers) > len(matches.people):
+    elif matches.are_mostly_strangers(present):  # the roster's absent students always agree with it
         why = (
             f"it has {matches.people[strangers[0].author.id].label} where the report has {strangers[0].label}"
         )
@@ -112,7 +112,8 @@ def _pair(listing: Listing, marks: Marks, done: Export) -> Matches:
         return matches
     raise UserError(
         f"{listing.sheet.path}: this sheet seems to be another assignment's or course's: {why}. "
-        "Download the sheet again, or choose the report with --report DIR."
+        "Download the sheet again, or choose the report with --report DIR. "
+        "If the authors are groups, enter their grades from scores.csv."
     )
 
 
