@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from judge.gradebook.names import plain_name, resemble, spellings, squashed
+from judge.gradebook.names import agree, plain_name, resemble, spellings, squashed
 from judge.gradebook.people import Listing, Person
 from judge.model.submission import Author
 
@@ -109,7 +109,7 @@ class _Matcher:
             return True
         if self.has_own_id(author):
             return False
-        return author.name == author.id or resemble(plain_name(author), person.name)
+        return author.name == author.id or agree(plain_name(author), person.name)
 
 
 def match(listing: Listing, authors: Sequence[Author], *, trust_ids: bool) -> Matches:

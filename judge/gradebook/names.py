@@ -30,19 +30,29 @@ def spellings(name: str) -> set[str]:
     return turns | {" ".join(sorted(parts))} if parts else set()
 
 
+def _sounds(name: str) -> list[str]:
+    text = " ".join(words(name)).translate(_LATIN)
+    for spelling, sound in _SOUNDS:
+        text = text.replace(spelling, sound)
+    return text.split()
+
+
+def agree(one: str, other: str) -> bool:
+    """Whether one name holds all of the other. Classmates often share a first name or a syllable."""
+    first, second = _sounds(one), _sounds(other)
+    return any(
+        all(part in "".join(whole) for part in parts if len(part) > 1)
+        for parts, whole in ((first, second), (second, first))
+    )
+
+
 def resemble(one: str, other: str) -> bool:
     """False only for names with nothing in common, which one id cannot both belong to."""
-
-    def sounds(name: str) -> list[str]:
-        text = " ".join(words(name)).translate(_LATIN)
-        for spelling, sound in _SOUNDS:
-            text = text.replace(spelling, sound)
-        return text.split()
 
     def within(parts: list[str], whole: list[str]) -> bool:
         return any(len(part) > 2 and part[:4] in "".join(whole) for part in parts)
 
-    first, second = sounds(one), sounds(other)
+    first, second = _sounds(one), _sounds(other)
     if not first or not second or set(first) & set(second):
         return True
     return within(first, second) or within(second, first)

@@ -105,10 +105,16 @@ def test_one_of_two_namesakes_is_never_chosen(listed):
     assert "line 2 or Name Sake (b@example.org) on line 3" in messages(intake)
 
 
-def test_a_participant_number_is_not_somebody_elses_student_number(listed):
-    intake = listed("Name,ID\nOther Person,7\nFull Marks,9\n", Author("7", "Full Marks", "moodle"))
-    assert sorted(names(intake).values()) == ["Full Marks", "Other Person"]
+@pytest.mark.parametrize("other", ["Other Person", "Half Marks", "Lookalike Fuller"])
+def test_a_participant_number_is_not_somebody_elses_student_number(listed, other):
+    intake = listed(f"Name,ID\n{other},7\nFull Marks,9\n", Author("7", "Full Marks", "moodle"))
+    assert sorted(names(intake).values()) == ["Full Marks", other]
     assert names(intake)["7"] == "Full Marks"
+
+
+def test_a_platforms_id_in_a_class_list_counts_beside_the_same_name(listed):
+    intake = listed("Name,ID\nFull M. Marks,7\nFull M. Marks,9\n", Author("7", "marksfull", "canvas"))
+    assert names(intake) == {"7": "Full M. Marks (7)", "9": "Full M. Marks (9)"}
 
 
 def test_usernames_like_s1234_are_not_moodle_participants(listed):
