@@ -221,3 +221,11 @@ def test_a_groups_id_is_no_participants_however_many_absent_students_agree(judge
     (tmp_path / "sheet.csv").write_text(worksheet((1, "Other Person"), *absent.items()))
     assert "If the authors are groups" in judge("export", "moodle", "sheet.csv", status=2).stderr
     assert not (tmp_path / "sheet-graded.csv").exists()
+
+
+@pytest.mark.parametrize("old", ["B+", "85%", "complete", "-1"])
+def test_a_grade_that_is_no_plain_number_is_still_a_grade(export, old):
+    sheet = CANVAS.format(old) + f'"Exam, Oral",3,oral,A,,,{old},\n'
+    said, out = export("canvas", sheet, {"1": 50}, "--column", "52", "--absent-zero")
+    assert grades(out, 6)[2:] == ["12.5", "EX", old]
+    assert f"12.5 replaces the sheet's {old}" in said

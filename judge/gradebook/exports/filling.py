@@ -132,11 +132,13 @@ class _Filler:
     def fill(self, mark: Mark, row: Row) -> None:
         old = row[self.target.column.index]
         left = f"keeps the sheet's '{old}'" if old else "left blank"
+        # A letter, a percentage or `complete` is a grade too; `Needs Grading` is not.
+        has_grade = bool(re.search(r"\d", old)) or (old not in ("", "-") and not self.target.submitted(row))
         if mark.share is None:
             self.done.missing.append(f"{mark.label}: {left}; {mark.why_pending}")
         elif not mark.handed_in and not mark.author.folder and not number(old) and self.target.submitted(row):
             self.done.missing.append(f"{mark.label}: {left}; has a submission that the graded download lacks")
-        elif not mark.handed_in and (not self.zero_for_absent or number(old)):
+        elif not mark.handed_in and (not self.zero_for_absent or (has_grade and number(old) != 0)):
             self.absent.append(mark.label + (f", who {left}" if old else ""))
         elif reason := self.target.locked(row):
             (self.done.missing if mark.handed_in else self.done.notes).append(
@@ -147,7 +149,7 @@ class _Filler:
             cells = self.cells[row] = {}
             if number(old) != Fraction(text):
                 cells[self.target.column.index] = text.replace(".", self.target.decimal_mark)
-                if number(old) is not None:
+                if has_grade:
                     self.done.notes.append(f"{mark.label}: {text} replaces the sheet's {old}")
             if self.request.comments and mark.handed_in:
                 self.comment(mark, row)
