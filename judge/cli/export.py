@@ -107,7 +107,8 @@ def run(args: argparse.Namespace) -> int:
     print(one_line(f"Report: {folder}"))
     sheet = sheets.load(args.sheet) if args.sheet else None
     options = {field: getattr(args, field) for field in _FLAGS}
-    done = export(name, Request(results, lambda: report.student_pages(results), sheet, **options))
+    readable = report.student_reasons(results)
+    done = export(name, Request(results, lambda: report.student_pages(results), readable, sheet, **options))
     out = _destination(args, folder, done)
     if done.data:
         out.parent.mkdir(parents=True, exist_ok=True)

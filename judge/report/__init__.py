@@ -1,6 +1,6 @@
 """Stored results as a folder of pages. Jinja2, Pygments and Markdown load only when a page is rendered."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from judge.model.results import Results
 from judge.report.folder import check_destination, load, newest, previous, write
@@ -13,6 +13,7 @@ __all__ = [
     "student_page",
     "student_page_names",
     "student_pages",
+    "student_reasons",
     "write",
 ]
 
@@ -22,6 +23,14 @@ def student_page_names(results: Results) -> dict[str, str]:
     from judge.report.board import Board
 
     return {row.author.id: row.page for row in Board(results).rows}
+
+
+def student_reasons(results: Results) -> Callable[[str, Sequence[str]], Sequence[str]]:
+    """Given an author's id and the reasons for a grade, what that author may read."""
+    from judge.report.board import Board
+    from judge.report.privacy import Privacy
+
+    return Privacy(Board(results)).reasons
 
 
 def student_pages(results: Results) -> Iterator[tuple[str, str]]:

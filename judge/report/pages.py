@@ -90,7 +90,7 @@ class Site:
             name=row.author.name,
             total=row.total,
             max_total=row.max_total,
-            reasons=self._privacy.reasons(row, row.reasons),
+            reasons=self._privacy.reasons(row.author.id, row.reasons),
             works=[self._privacy.own_work(cell) for cell in row.cells if cell.concerns_author],
         )
 

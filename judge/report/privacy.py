@@ -12,7 +12,7 @@ from fnmatch import fnmatchcase
 
 from judge.model.job import Verdict
 from judge.model.results import SubmissionResult, TestInfo, TestResult
-from judge.report.board import Board, Cell, Column, Row
+from judge.report.board import Board, Cell, Column
 
 JUDGE_ERROR = "The judge could not finish grading this program. The grade is pending; it is not a zero."
 WITHHELD = "Ask your teacher for the reason."
@@ -98,12 +98,12 @@ class Privacy:
                 if len(word) > 2 and not word.isdecimal():
                     self._owners[word].add(row.author.id)
 
-    def reasons(self, row: Row, reasons: Sequence[str]) -> tuple[str, ...]:
+    def reasons(self, author_id: str, reasons: Sequence[str]) -> tuple[str, ...]:
         """A teacher's reason may name a classmate, as in "copied from ...": that one is withheld."""
 
         def names_another(reason: str) -> bool:
             owners = filter(None, map(self._owners.get, _words(reason)))
-            return any(row.author.id not in ids for ids in owners)
+            return any(author_id not in ids for ids in owners)
 
         return tuple(WITHHELD if names_another(reason) else reason for reason in reasons)
 
@@ -117,6 +117,6 @@ class Privacy:
             cell.submission and _submission(cell.submission, opened),
             cell.final,
             cell.adjusted,
-            self.reasons(cell.row, cell.reasons),
+            self.reasons(cell.row.author.id, cell.reasons),
             opened,
         )

@@ -87,7 +87,26 @@ def test_gradescope_explains_samples_but_not_hidden_tests(moodle):
     assert results["score"] == sum(test["score"] for test in results["tests"]) == 20
     assert sum(test["max_score"] for test in results["tests"]) == 30
     assert "200" in results["tests"][0]["output"]  # the sample's answer
-    assert "3: WA" in results["tests"][1]["output"]
+    hidden = results["tests"][1]["output"].splitlines()
+    assert [line.partition(",")[0] for line in hidden] == ["#2: AC", "#3: AC", "#4: WA"]
+
+
+def test_no_export_tells_a_student_a_classmates_name(judge, tmp_path):
+    course = """
+weights: {double: 1, square: 1}
+overrides:
+- {author: 102, problem: double, score: 0, reason: copied from Full Marks}
+- {author: 102, problem: square, score: 0, reason: sent to Full Marks}
+- {author: 102, add: -1, reason: with Full Marks}
+"""
+    work = {f"lab/{moodle_folder(key)}/double.py": FULL for key in (101, 102)}
+    write_tree(tmp_path, PROBLEMS | work | {"course.yaml": course, "sheet.csv": WORKSHEET.format(*[""] * 5)})
+    judge("grade", "lab", status=0)
+    judge("export", "moodle", "sheet.csv", "--comments", status=0)
+    judge("export", "gradescope", "--author", "102", status=0)
+    for text in (table(tmp_path / "sheet-graded.csv")[2][-1], (tmp_path / "lab-gradescope.json").read_text()):
+        assert "Ask your teacher" in text
+        assert "Full Marks" not in text
 
 
 def test_gradescope_gets_no_file_for_a_pending_grade(moodle):

@@ -23,8 +23,9 @@ from judge.model.job import Verdict
 from judge.model.results import Results, SubmissionResult, TestResult
 
 
-def _line(test: TestResult, is_open: bool) -> str:
-    line = f"{test.name}: {test.verdict.value}"
+def _line(number: int, test: TestResult, is_open: bool) -> str:
+    name = test.name if is_open else f"#{number}"  # a name such as `n-is-zero` gives the input away
+    line = f"{name}: {test.verdict.value}"
     if test.verdict not in (Verdict.SKIP, Verdict.CE):
         line += f", {test.cpu_s:.2f} s, {test.memory_mib:.0f} MB"
     return f"{line}: {test.message}" if is_open and test.message and test.verdict != Verdict.JE else line
@@ -62,13 +63,14 @@ class _Writer:
             return
         scale = worth / exact(work.max_score) if work.max_score else Fraction(0)
         for group in work.groups:
-            tests = [test for test in work.tests if test.group == group.name]
+            tests = {number: test for number, test in enumerate(work.tests, 1) if test.group == group.name}
+            lines = (_line(n, test, (work.problem, test.name) in self.open) for n, test in tests.items())
             yield _entry(
                 f"{work.problem}: {group.name}" if group.name else work.problem,
                 exact(group.score or 0) * scale,
                 exact(group.max_score) * scale,
-                all(test.verdict == Verdict.AC for test in tests),
-                "\n".join(_line(test, (work.problem, test.name) in self.open) for test in tests),
+                all(test.verdict == Verdict.AC for test in tests.values()),
+                "\n".join(lines),
             )
 
     def results(self, mark: Mark, share: Fraction) -> bytes:
@@ -80,7 +82,8 @@ class _Writer:
                 tests += self.groups(work, worth)
             else:
                 score = exact(line.final or 0) * worth / (exact(self.marks.maxima[line.problem]) or 1)
-                tests.append(_entry(line.problem, score, worth, 0 < worth == score, "\n".join(line.reasons)))
+                reasons = "\n".join(self.marks.readable(mark.author.id, line.reasons))
+                tests.append(_entry(line.problem, score, worth, 0 < worth == score, reasons))
         document = {
             "score": float(self.marks.text(share)),
             "output": "\n".join(self.marks.comment(mark)),

@@ -39,7 +39,7 @@ class Marks:
 
     def __init__(self, request: Request) -> None:
         results = self._results = request.results
-        self.problem = request.problem
+        self.problem, self.readable = request.problem, request.readable
         self.maxima = {problem.id: problem.max_score for problem in results.problems}
         if self.problem is not None and self.problem not in self.maxima:
             raise UserError(
@@ -99,7 +99,7 @@ class Marks:
             maximum = self.maxima[line.problem]
             score = f" {shown(line.final, maximum)}/{shown(maximum)}" if line.final is not None else ""
             was = [f"raw score {shown(line.raw, maximum)}"] if line.raw not in (None, line.final) else []
-            why = "; ".join([*was, *line.reasons])
+            why = "; ".join([*was, *self.readable(mark.author.id, line.reasons)])
             sentences.append(f"{line.problem}:{score}" + (f" ({why})" if why else ""))
-        own = () if self.problem else mark.reasons
-        return sentences + [f"total: {reason}" for reason in own if reason != NOTHING]
+        own = [] if self.problem else [reason for reason in mark.reasons if reason != NOTHING]
+        return sentences + [f"total: {reason}" for reason in self.readable(mark.author.id, own)]

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -15,6 +15,9 @@ from judge.model.submission import Notice
 class Request:
     results: Results
     pages: Callable[[], Iterator[tuple[str, str]]]  # each author's id and page
+    readable: Callable[
+        [str, Sequence[str]], Sequence[str]
+    ]  # reasons, as the author with this id may read them
     sheet: Sheet | None = None
     column: str | None = None
     maximum: Fraction | None = None
