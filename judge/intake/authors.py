@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from judge.base.text import natural_key
 from judge.intake.layout import Layout
+from judge.intake.naming import words
 from judge.intake.share import Share
 from judge.model.submission import Author, Notice
 
@@ -26,12 +27,30 @@ def _same_person(namesakes: list[Person]) -> bool:
 
 
 def _join(person: Person, other: Person, reason: str, notices: list[Notice]) -> None:
-    message = f"Taken for the work of {person.author.name} ({person.author.id}): {reason}."
-    notices.append(Notice(other.shares[0].node.path, message, "guess", person.author.id))
+    path, author = other.shares[0].node.path, person.author
+    message = f"Taken for the work of {author.name} ({author.id}): {reason}."
+    if other.author.platform:
+        person.author = replace(author, other_ids=(*author.other_ids, other.author.id))
+    else:
+        # It stands in for an upload, so it must neither shed its lateness nor lose to an earlier attempt.
+        uploads = [share for share in person.shares if share.author.platform]
+        late, attempt = all(share.late for share in uploads), max(share.attempt for share in uploads)
+        other.shares = [replace(share, late=late, attempt=attempt) for share in other.shares]
+        if late:
+            message += " It counts as late, as their upload does."
+        elif any(share.late for share in uploads):
+            doubt = (
+                "Counted as on time, though some of the author's uploads are late; see 'late' in overrides."
+            )
+            notices.append(Notice(path, doubt, "warning", author.id))
+    notices.append(Notice(path, message, "guess", author.id))
     person.shares += other.shares
     other.shares = []
-    if other.author.platform:
-        person.author = replace(person.author, other_ids=(*person.author.other_ids, other.author.id))
+
+
+def _letters(name: str) -> str:
+    """Canvas's download has `lastfirst` where its gradebook, and so the report, has `Last, First`."""
+    return "".join(words(name)) or name
 
 
 def _join_across_downloads(people: list[Person], notices: list[Notice]) -> None:
@@ -52,9 +71,16 @@ def _join_across_downloads(people: list[Person], notices: list[Notice]) -> None:
             notices += [
                 Notice(one.shares[0].node.path, message, "warning", one.author.id) for one in namesakes
             ]
-    by_id = {person.author.id: [person] for person in people if person.author.platform and person.shares}
+    by_id: dict[str, list[Person]] = {}
+    by_letters: dict[str, list[Person]] = defaultdict(list)
     for person in people:
-        owners = by_id.get(person.author.id) or by_name.get(person.author.id, [])
+        if person.author.platform and person.shares:
+            by_id[person.author.id] = [person]
+            for shown in (person.author.name, f"{person.author.name} ({person.author.id})"):
+                by_letters[_letters(shown)].append(person)
+    for person in people:
+        folder = person.author.id
+        owners = by_id.get(folder) or by_name.get(folder) or by_letters.get(_letters(folder), [])
         if not person.author.platform and len(owners) == 1:
             _join(owners[0], person, "it bears that student's name or id", notices)
 

@@ -179,3 +179,35 @@ def test_a_folder_of_downloads(take):
     }
     intake = take(files)
     assert ([author.name for author in intake.authors], len(intake.submissions)) == (["first", "second"], 4)
+
+
+@pytest.mark.parametrize("folder", ["12", "daynext", "Day, Next", "Day, Next (12)"])
+def test_what_stands_in_for_a_late_upload_is_late(take, folder):
+    files = {
+        "download.zip": zipped({"timeon_11_1_totem.rar": "Rar!", "daynext_LATE_12_2_totem.rar": "Rar!"}),
+        "extra/11/totem.py": "1",
+        f"extra/{folder}/totem.py": "2",
+    }
+    intake = take(files, "download.zip", "extra", choices={"*.rar": "ignore"})
+    assert {one.author.id: one.late for one in intake.submissions} == {"11": False, "12": True}
+    assert "counts as late" in noted(intake, "guess")[f"extra/{folder}"].message
+
+
+def test_a_stand_in_for_uploads_of_which_some_are_late_is_a_warning(take):
+    files = {
+        "one.zip": zipped({"daynext_LATE_12_1_totem.rar": "Rar!"}),
+        "two.zip": zipped({"daynext_12_2_ranking.py": "1"}),
+        "extra/12/totem.py": "2",
+    }
+    intake = take(files, "one.zip", "two.zip", "extra", choices={"*.rar": "ignore"})
+    assert "Counted as on time" in noted(intake, "warning")["extra/12"].message
+
+
+def test_what_stands_in_for_the_last_attempt_beats_an_earlier_one(take):
+    attempts = {
+        "Lab_user_attempt_2026-01-05-09-00-00_totem.py": "1",
+        "Lab_user_attempt_2026-01-06-09-00-00_totem.rar": "Rar!",
+    }
+    files = {"download.zip": zipped(attempts), "extra/user/totem.py": "2"}
+    intake = take(files, "download.zip", "extra", choices={"*.rar": "ignore"})
+    assert graded(intake) == {("user", "totem"): "extra/user/totem.py"}
