@@ -211,3 +211,8 @@ def test_what_stands_in_for_the_last_attempt_beats_an_earlier_one(take):
     files = {"download.zip": zipped(attempts), "extra/user/totem.py": "2"}
     intake = take(files, "download.zip", "extra", choices={"*.rar": "ignore"})
     assert graded(intake) == {("user", "totem"): "extra/user/totem.py"}
+
+
+@pytest.mark.parametrize("name", ["İsim".lower(), "नाम"])
+def test_a_canvas_name_may_hold_combining_marks(take, name):
+    assert set(graded(download(take, {f"{name}_7_1_totem.py": "1"}))) == {("7", "totem")}

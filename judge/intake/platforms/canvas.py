@@ -7,8 +7,10 @@ from judge.intake.tree import Node
 from judge.model.submission import Author
 
 # Anonymous grading has no name, and `anon_<code>` for the id. Typed text and links have no file id.
+# Canvas keeps combining marks in a name, and Python's \w has none.
 _ENTRY = re.compile(
-    r"(?:(?P<late_anon>LATE_)?(?P<anon>anon_[A-Za-z0-9]{5})|(?P<name>\w*?)(?P<late>_LATE|_late)?_(?P<id>\d+))"
+    r"(?:(?P<late_anon>LATE_)?(?P<anon>anon_[A-Za-z0-9]{5})"
+    r"|(?P<name>[0-9A-Za-z_\x80-\U0010ffff]*?)(?P<late>_LATE|_late)?_(?P<id>\d+))"
     r"_(?:\d+_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 )
 
