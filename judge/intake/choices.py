@@ -2,9 +2,10 @@
 
 import json
 import unicodedata
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
 
 from judge.base.errors import UserError, suggestion
 from judge.base.text import one_line
@@ -18,7 +19,13 @@ IGNORE = "ignore"
 class Choice:
     problem: str  # or IGNORE
     extension: str = ""  # with its dot: the file is read as if its name ended so
-    strength: int = 0  # a file outranks its folder, and a path a pattern
+    is_path: bool = False  # not a pattern
+    is_own: bool = False  # for the file itself, not for a folder around it
+
+    @property
+    def strength(self) -> int:
+        """A path outranks a pattern, and a file its folder."""
+        return 1 + 2 * self.is_path + self.is_own
 
 
 def line(path: str, value: str) -> str:
@@ -49,36 +56,53 @@ class Choices:
             for pattern, value in choices.items()
         }
         self._globs = [pattern for pattern in self._values if "*" in pattern or "?" in pattern]
-        self._unused = dict.fromkeys(self._values)
+        self._matched: dict[str, set[str]] = {pattern: set() for pattern in self._values}
+        self._around_wanted = {
+            str(folder)
+            for path, (problem, _) in self._values.items()
+            if problem != IGNORE
+            for folder in PurePosixPath(path).parents
+        }
         self.roots: list[str] = []  # with several PATHs, the names that their paths start with
+
+    def _forms(self, path: str) -> list[str]:
+        """A line written for one PATH must still hold when a second is added."""
+        return [path, *(path[len(root) + 1 :] for root in self.roots if path.startswith(f"{root}/"))]
 
     def find(self, path: str) -> Choice | None:
         """The choice made for this very path, if any."""
-        # A line written for one PATH must still hold when a second is added.
-        forms = [path, *(path[len(root) + 1 :] for root in self.roots if path.startswith(f"{root}/"))]
+        forms = self._forms(path)
         exact = next((form for form in forms if form in self._values), None)
-        is_exact = exact is not None
         # Brackets are common in names, so they stand for themselves.
         globs = (
             glob for glob in self._globs for form in forms if fnmatchcase(form, glob.replace("[", "[[]"))
         )
-        pattern = exact if is_exact else next(globs, None)
+        pattern = next(globs, None) if exact is None else exact
         if pattern is None:
             return None
-        self._unused.pop(pattern, None)
-        return Choice(*self._values[pattern], strength=2 * path.count("/") + 1 + is_exact)
+        self._matched[pattern].add(path)
+        return Choice(*self._values[pattern], is_path=exact is not None)
 
     def nearest(self, path: str) -> Choice | None:
         """The choice for the path, else for the innermost folder or archive around it that has one."""
         if not self._values:
             return None
         parts = path.split("/")
-        found = [self.find("/".join(parts[:end])) for end in range(len(parts), 0, -1)]
-        chosen = [choice for choice in found if choice]
-        exact = [choice for choice in chosen if choice.strength % 2 == 0]
+        own, *around = (self.find("/".join(parts[:end])) for end in range(len(parts), 0, -1))
+        chosen = filter(None, [own and replace(own, is_own=True), *around])
         # `*` crosses folders, so a wide pattern must not undo what was said of one author's folder.
-        return next(iter(exact or chosen), None)
+        return max(chosen, key=lambda choice: choice.is_path, default=None)
 
-    def unused(self) -> list[Notice]:
-        message = "This line under `files:` in course.yaml matches no file. Copy the path from its notice."
-        return [Notice(one_line(pattern), message) for pattern in self._unused]
+    def reach_into(self, path: str) -> bool:
+        """Whether a line asks by its path for something inside this folder or archive."""
+        return not self._around_wanted.isdisjoint(self._forms(path))
+
+    def doubts(self) -> Iterator[Notice]:
+        for pattern, paths in self._matched.items():
+            if not paths:
+                message = "matches no file. Copy the path from its notice."
+            elif len(paths) > 1 and pattern not in self._globs:
+                message = f"holds for {' and '.join(sorted(paths))}. If it is meant for one, write that path."
+            else:
+                continue
+            yield Notice(one_line(pattern), f"This line under `files:` in course.yaml {message}")

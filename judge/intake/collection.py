@@ -52,7 +52,7 @@ def collect(
             notices += ledger.notices
     if not submissions:
         raise UserError(_nothing_to_grade(paths, notices, context))
-    notices += context.choices.unused()
+    notices += context.choices.doubts()
     return Intake(tuple(person.author for person in people), tuple(submissions), tuple(notices))
 
 

@@ -186,7 +186,8 @@ class LayoutFinder:
             return (flat and kind.may_be_work) or (bool(node.refusal) and "." not in node.name)
 
         choices = {node: choice for node in entries if (choice := context.choices.find(node.path))}
-        dropped = {node for node, choice in choices.items() if choice.problem == IGNORE}
+        ignored = (node for node, choice in choices.items() if choice.problem == IGNORE)
+        dropped = {node for node in ignored if not context.choices.reach_into(node.path)}
         chosen = {node for node, choice in choices.items() if choice.extension or self._may_be_work(node)}
         authors = {
             context.stem(node)

@@ -17,6 +17,8 @@ from judge.model.submission import IGNORED_BY_TEACHER, Notice
 
 Basis = Literal["choice", "file", "folder", "assignment", "default", "none"]
 
+_CLUTTER = "Left out: a system's or an editor's own files."
+
 
 @dataclass(eq=False)
 class Upload:
@@ -108,18 +110,32 @@ class Unpacker:
         self._bytes += folder.size
         return folder
 
-    def _walk(
-        self, node: Node, share: Share, folders: tuple[str, ...], name: str, depth: int, nesting: int
-    ) -> None:
-        self._nodes += 1
+    def _why_unwanted(self, node: Node, depth: int, inherited: str) -> str:
         choice = self._context.choices.find(node.path)
         if choice and choice.problem == IGNORE:
-            return self._leave_out(node, IGNORED_BY_TEACHER)
-        if self._nodes > limits.MAX_AUTHOR_FILES:
-            raise _TooMuch
+            return IGNORED_BY_TEACHER
+        if choice and choice.is_path:
+            return ""
         # A name that is an extension alone is not a hidden file.
-        if depth > 0 and self._context.is_clutter(node):
-            return self._leave_out(node, "Left out: a system's or an editor's own files.")
+        return inherited or (_CLUTTER if depth > 0 and self._context.is_clutter(node) else "")
+
+    def _walk(
+        self,
+        node: Node,
+        share: Share,
+        folders: tuple[str, ...],
+        name: str,
+        depth: int,
+        nesting: int,
+        unwanted: str = "",
+    ) -> None:
+        """`unwanted` is the notice for all that lies here, but for what course.yaml asks for."""
+        self._nodes += 1
+        unwanted = self._why_unwanted(node, depth, unwanted)
+        if self._nodes > limits.MAX_AUTHOR_FILES and unwanted != IGNORED_BY_TEACHER:
+            raise _TooMuch
+        if unwanted and not self._context.choices.reach_into(node.path):
+            return self._leave_out(node, unwanted)
         if not (node.is_folder or node.is_archive):
             return self._keep(node, share, folders, name, node.refusal)
         try:
@@ -138,7 +154,7 @@ class Unpacker:
         own_name = name if node.is_folder else self._stem(name)
         inside = (*folders, own_name) if own_name else folders
         for child in folder.children:
-            self._walk(child, share, inside, child.name, depth + 1, nesting + node.is_archive)
+            self._walk(child, share, inside, child.name, depth + 1, nesting + node.is_archive, unwanted)
         return None
 
     def _stem(self, name: str) -> str:

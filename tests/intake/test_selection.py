@@ -299,3 +299,27 @@ def test_the_advice_for_an_unreadable_upload_can_be_followed(hand_in, take, name
     intake = take({"extra/a/totem.py": "1"}, "class", "extra", choices=choice)
     assert program_of(intake).entry == "totem.py"
     assert not noted(intake, "unsettled")
+
+
+def test_a_pattern_does_not_prefer_the_deeper_of_two_files(hand_in):
+    files, choices = {"q1.py": "1", "old/q1.py": "2"}, {"*/q1.*": "totem"}
+    assert set(noted(hand_in(files, choices=choices), "unsettled")) == {"a/q1.py", "a/old/q1.py"}
+    assert graded(hand_in({}, choices=choices | {"a/q1.py": "totem"}))["a", "totem"] == "a/q1.py"
+
+
+@pytest.mark.parametrize(
+    ("path", "ignored"),
+    [("a/old/new/x.py", ["a/old"]), ("a/old/x.py", ["a"]), ("a/.idea/x.py", []), ("a/totem.py~", [])],
+)
+def test_a_files_own_line_reaches_into_what_is_left_out(hand_in, path, ignored):
+    files = {name.removeprefix("a/"): name for name in (path, "a/old/totem.py", "a/.idea/totem.py")}
+    intake = hand_in(files, choices={**dict.fromkeys(ignored, "ignore"), path: "totem.py"})
+    assert graded(intake)["a", "totem"] == path
+    assert not noted(intake, "warning") | noted(intake, "unsettled")
+
+
+def test_a_line_that_also_ignores_the_replacement_is_a_warning(take):
+    files = {"class/a/totem.py": "1", "class/b/totem.py": "2", "extra/a/totem.py": "3"}
+    intake = take(files, "class", "extra", choices={"a/totem.py": "ignore"})
+    assert "class/a/totem.py and extra/a/totem.py" in noted(intake, "warning")["a/totem.py"].message
+    assert not noted(take({}, "class", "extra", choices={"class/a/totem.py": "ignore"}), "warning")
