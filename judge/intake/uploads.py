@@ -119,6 +119,11 @@ class Unpacker:
         # A name that is an extension alone is not a hidden file.
         return inherited or (_CLUTTER if depth > 0 and self._context.is_clutter(node) else "")
 
+    def _misplaced_sources(self, node: Node) -> list[Node]:
+        """A virtual environment has no source at its top, but beginners save theirs there."""
+        children = node.children if node.name.lower() in ("venv", ".venv") else []
+        return [child for child in children if self._context.kind(child) == Kind.SOURCE]
+
     def _walk(
         self,
         node: Node,
@@ -134,7 +139,8 @@ class Unpacker:
         unwanted = self._why_unwanted(node, depth, unwanted)
         if self._nodes > limits.MAX_AUTHOR_FILES and unwanted != IGNORED_BY_TEACHER:
             raise _TooMuch
-        if unwanted and not self._context.choices.reach_into(node.path):
+        misplaced = self._misplaced_sources(node) if unwanted == _CLUTTER else []
+        if unwanted and not misplaced and not self._context.choices.reach_into(node.path):
             return self._leave_out(node, unwanted)
         if not (node.is_folder or node.is_archive):
             return self._keep(node, share, folders, name, node.refusal)
@@ -154,7 +160,8 @@ class Unpacker:
         own_name = name if node.is_folder else self._stem(name)
         inside = (*folders, own_name) if own_name else folders
         for child in folder.children:
-            self._walk(child, share, inside, child.name, depth + 1, nesting + node.is_archive, unwanted)
+            inherited = "" if child in misplaced else unwanted
+            self._walk(child, share, inside, child.name, depth + 1, nesting + node.is_archive, inherited)
         return None
 
     def _stem(self, name: str) -> str:

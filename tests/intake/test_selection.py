@@ -187,7 +187,7 @@ def test_clutter_beside_the_work_holds_nothing_up(hand_in):
         "._totem.py",
         "totem.py~",
         ".git/x/totem.py",
-        "venv/totem.py",
+        "venv/lib/totem.py",
     ]
     intake = hand_in({"totem.py": "1", **dict.fromkeys(clutter, "2")})
     assert set(noted(intake, "ignored")) == {f"a/{name.split('/')[0]}" for name in clutter}
@@ -323,3 +323,10 @@ def test_a_line_that_also_ignores_the_replacement_is_a_warning(take):
     intake = take(files, "class", "extra", choices={"a/totem.py": "ignore"})
     assert "class/a/totem.py and extra/a/totem.py" in noted(intake, "warning")["a/totem.py"].message
     assert not noted(take({}, "class", "extra", choices={"class/a/totem.py": "ignore"}), "warning")
+
+
+@pytest.mark.parametrize("folder", ["venv", ".venv"])
+def test_a_source_saved_in_the_virtual_environment_is_found(hand_in, folder):
+    intake = hand_in({f"{folder}/totem.py": "1", f"{folder}/lib/totem.py": "2", "ranking.py": "3"})
+    assert graded(intake)["a", "totem"] == f"a/{folder}/totem.py"
+    assert set(noted(intake, "ignored")) == {f"a/{folder}/lib"}
