@@ -9,6 +9,8 @@ from judge.base.text import natural_key, one_line
 from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import label, plain_name, resemble
 from judge.gradebook.people import Listing, Person, list_people
+from judge.gradebook.strays import strays_of
+from judge.intake.choices import IGNORE, line
 from judge.model.submission import Author, Intake, Notice
 
 
@@ -43,6 +45,15 @@ def _absent(person: Person, listing: Listing, used: set[str]) -> Author:
         email=one_line(person.email),
         number=one_line(person.number),
     )
+
+
+def _question(path: str, author: Author) -> Notice:
+    message = (
+        f"Not graded: it is not a source file, but is named for {label(author)}, who handed in nothing else. "
+        "If it holds a source as plain text, name its problem and language as in "
+        f"{line(path, 'PROBLEM.py')}, or put {line(path, IGNORE)} under `files:` in course.yaml."
+    )
+    return Notice(path, message, "unsettled", author.id)
 
 
 def _without_repeats(listing: Listing) -> Listing:
@@ -108,7 +119,11 @@ def with_roster(intake: Intake, roster: Path) -> Intake:
         for author in intake.authors
     ]
     used = {author.id for author in authors}
-    authors += [_absent(person, listing, used) for person in matches.unclaimed(listing)]
+    absent = {person: _absent(person, listing, used) for person in matches.unclaimed(listing)}
+    authors += absent.values()
+    strays = strays_of(list(absent), listing, intake.notices)
+    questions = [_question(notice.path, absent[person]) for person, notice in strays.items()]
+    notices = [notice for notice in intake.notices if notice not in strays.values()]
     namesakes = Counter(author.name for author in authors)
     by_id = {
         author.id: replace(author, name=f"{author.name} ({author.id})")
@@ -120,5 +135,5 @@ def with_roster(intake: Intake, roster: Path) -> Intake:
         intake,
         authors=tuple(sorted(by_id.values(), key=lambda author: natural_key(author.name))),
         submissions=tuple(replace(each, author=by_id[each.author.id]) for each in intake.submissions),
-        notices=(*intake.notices, *_notices(intake, listing, matches)),
+        notices=(*notices, *questions, *_notices(intake, listing, matches)),
     )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gradebook.samples import table
+from tests.gradebook.samples import PROBLEMS, table
 from tests.gradebook.test_filling import worksheet
 from tests.support import run_judge, write_tree
 
@@ -41,3 +41,24 @@ def test_only_its_author_hears_of_a_problem_that_does_not_count(root):
 
 def test_the_scoreboard_warns_of_it(root):
     assert "the total leaves out unasked" in (root / "reports/class/index.html").read_text()
+
+
+def test_a_document_named_for_a_student_in_a_flat_folder_is_no_absence(judge, tmp_path):
+    files = {
+        "class/Right.py": RIGHT,
+        "class/Plain Text.txt": RIGHT,
+        "class/statement.pdf": "%PDF-",
+        "sheet.csv": worksheet((1, "Right"), (2, "Plain Text"), (3, "Absent")),
+    }
+    write_tree(tmp_path, PROBLEMS | files)
+
+    def exported(*options, status):
+        judge("grade", "class", "--problem", "double", *options, status=0)
+        judge("export", "moodle", "sheet.csv", "--absent-zero", status=status)
+        return [row[3] for row in table(tmp_path / "sheet-graded.csv")[1:]]
+
+    assert exported(status=1) == ["10", "", "0"]
+    assert exported("--roster", "sheet.csv", status=1) == ["10", "", "0"]
+    assert "pending" in table(tmp_path / "reports/class/scores.csv")[2][-1]
+    write_tree(tmp_path, {"course.yaml": "files: {Plain Text.txt: double.py}"})
+    assert exported(status=0) == ["10", "10", "0"]

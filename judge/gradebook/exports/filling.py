@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from judge.base.errors import UserError
@@ -14,6 +14,7 @@ from judge.gradebook.exports.request import Export, Request, open_questions
 from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import squashed
 from judge.gradebook.people import Listing, list_people
+from judge.gradebook.strays import strays_of
 from judge.model.submission import Author
 
 COMMENT_START = "Graded by tests:"  # tells our comments from the teacher's own
@@ -197,8 +198,14 @@ def fill(request: Request, listing: Listing, target: Target, upload: str) -> Exp
         elif mark.handed_in:
             grade = f"the grade is {marks.text(mark.share)}" if mark.share is not None else mark.why_pending
             done.missing.append(f"{mark.label}: not in the sheet; {grade}")
-    for person in matches.unclaimed(listing):
-        filler.fill(Mark(Author(person.label, person.label), Fraction(0), False, (), ()), person.row)
+    unclaimed = matches.unclaimed(listing)
+    strays = strays_of(unclaimed, listing, request.results.notices)
+    for person in unclaimed:
+        nobody = Mark(Author(person.label, person.label), Fraction(0), False, (), ())
+        if stray := strays.get(person):
+            why = f"{stray.path} is named for this student, and was not graded; grade again with --roster"
+            nobody = replace(nobody, share=None, reasons=(why,))
+        filler.fill(nobody, person.row)
     if filler.absent:
         hint = "" if request.absent_zero else " (--absent-zero writes 0)"
         done.notes.append(f"nothing to grade, so left as they are{hint}: {'; '.join(filler.absent)}")
