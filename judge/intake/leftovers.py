@@ -65,7 +65,8 @@ def _could_replace(upload: Upload, entry: Upload, ledger: Ledger, context: Conte
         looks_so = upload.extension in (".out", ".txt", ".ans", "") or upload.kind == Kind.FOREIGN_ARCHIVE
         return incomplete and upload.name.lower() not in outputs and (looks_so or bool(upload.refusal))
     if upload.precedence != entry.precedence:
-        return upload.may_be_work and upload.precedence > entry.precedence
+        may_hold_source = upload.basis == "file" and upload.extension in (".txt", "")
+        return (upload.may_be_work or may_hold_source) and upload.precedence > entry.precedence
     if upload.refusal:
         return upload.basis in ("file", "folder") or entry.basis != "file"
     if upload.kind == Kind.FOREIGN_ARCHIVE:

@@ -119,6 +119,9 @@ def _choose(problem: str, candidates: list[Candidate], ledger: Ledger, context: 
         return
     (best,) = distinct.values()
     entry = best.entry.upload
+    if earlier := [one.entry.upload for one in candidates if _only_adds_to(one, best, ranks)]:
+        ledger.ask_which_file([entry, *earlier], problem, f"the solution of {problem}")
+        return
     try:
         files = {name: member.upload.data for name, member in file_names(best, problem).items()}
         language = best.entry.language
@@ -135,6 +138,14 @@ def _choose(problem: str, candidates: list[Candidate], ledger: Ledger, context: 
     for other in candidates:
         if other.entry.upload not in ledger.done:
             ledger.leave_out(other.entry.upload, f"{_why_beaten(ranks[other], top)} {entry.path}", problem)
+
+
+def _only_adds_to(earlier: Candidate, later: Candidate, ranks: dict[Candidate, _Rank]) -> bool:
+    """A later attempt may bring just a test or a mended module, which replaces no solution."""
+    old, new = ranks[earlier], ranks[later]
+    if old.precedence[0] != new.precedence[0] or old.precedence == new.precedence or not old.is_solution:
+        return False
+    return not new.is_solution or later.entry.upload.name in (one.upload.name for one in earlier.members[1:])
 
 
 def _why_beaten(rank: _Rank, top: _Rank) -> str:

@@ -216,3 +216,27 @@ def test_what_stands_in_for_the_last_attempt_beats_an_earlier_one(take):
 @pytest.mark.parametrize("name", ["İsim".lower(), "नाम"])
 def test_a_canvas_name_may_hold_combining_marks(take, name):
     assert set(graded(download(take, {f"{name}_7_1_totem.py": "1"}))) == {("7", "totem")}
+
+
+@pytest.mark.parametrize(
+    ("name", "waits"),
+    [
+        ("util.py", True),
+        ("test_totem.py", True),
+        ("totem.txt", True),
+        ("final.py", False),
+        ("totem.pdf", False),
+    ],
+)
+def test_a_later_attempt_that_may_not_be_a_whole_solution_waits(take, name, waits):
+    early, late = "Lab_user_attempt_2026-01-05-09-00-00", "Lab_user_attempt_2026-01-06-09-00-00"
+    files = {
+        f"{early}_main.py": "import util",
+        f"{early}_util.py": "1",
+        f"{late}_{name}": "2",
+        "Lab_other_attempt_2026-01-05-09-00-00_totem.py": "3",
+    }
+    assert (f"{late}_{name}" in noted(download(take, files, only="totem"), "unsettled")) == waits
+    settled = download(take, files, only="totem", choices={f"{early}_main.py": "totem"})
+    assert graded(settled)["user", "totem"] == f"{early}_main.py"
+    assert not noted(settled, "unsettled")
