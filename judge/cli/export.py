@@ -12,6 +12,7 @@ from judge.base.atomic import write_atomically
 from judge.base.errors import UserError, suggestion
 from judge.base.text import one_line
 from judge.gradebook.exports import PLATFORMS, Export, Request, export
+from judge.gradebook.staleness import unapplied_course
 
 _FLAGS = {
     "column": "--column",
@@ -109,6 +110,10 @@ def run(args: argparse.Namespace) -> int:
     options = {field: getattr(args, field) for field in _FLAGS}
     readable = report.student_reasons(results)
     done = export(name, Request(results, lambda: report.student_pages(results), readable, sheet, **options))
+    if course := unapplied_course(results, folder):
+        done.missing.append(
+            f"the changes to {course} since this report; run `judge grade` again to apply them"
+        )
     out = _destination(args, folder, done)
     if done.data:
         out.parent.mkdir(parents=True, exist_ok=True)

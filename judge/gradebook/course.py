@@ -76,7 +76,7 @@ def load_course(path: Path | None) -> Course:
     return read(path or DEFAULT_FILE)
 
 
-def _remembered(stored: str, out: Path) -> Path:
+def remembered(stored: str, out: Path) -> Path:
     path = Path(os.path.normpath(out.resolve() / stored))
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
@@ -94,7 +94,7 @@ def open_course(
         raise UserError("--course and --no-course contradict each other. Keep one.")
     notices = []
     if previous and previous.course_file and not path and not forget:
-        path = _remembered(previous.course_file, out)
+        path = remembered(previous.course_file, out)
         if not path.exists():
             raise UserError(
                 f"{path}: the last grading into {out} used this course file, and it is gone. Give "
@@ -108,7 +108,7 @@ def open_course(
         notices.append(Notice(str(out / "results.json"), message))
     course = Course() if forget else load_course(path)
     if previous and previous.roster_file and not roster and not course.roster and not forget:
-        last = _remembered(previous.roster_file, out)
+        last = remembered(previous.roster_file, out)
         if last.exists():
             roster = last
             notices.append(Notice(str(last), "used again as the roster, as in the last grading", "guess"))

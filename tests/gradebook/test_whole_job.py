@@ -232,3 +232,16 @@ def test_a_missing_toolchain_is_said_once(judge, tmp_path):
     write_tree(tmp_path, PROBLEMS | {"problems/languages.yaml": languages, "class/one/square.absent": "9"})
     assert judge("grade", "class", status=1).stdout.count("its-package") == 1
     assert "its-package" in (tmp_path / "reports/class/pages/intake.html").read_text()
+
+
+@pytest.mark.parametrize("before", [{}, {"course.yaml": "title: Lab"}], ids=["new", "edited"])
+def test_an_export_says_when_the_policy_has_changed_since_the_grading(judge, tmp_path, before):
+    write_tree(tmp_path, PROBLEMS | before | {"class/one/double.py": HALF})
+    judge("grade", "class", status=0)
+    write_tree(tmp_path, {"course.yaml": "title: No grade depends on it"})
+    judge("export", "eclass", status=0)
+    write_tree(tmp_path, {"course.yaml": "overrides: [{author: one, score: 100, reason: appeal}]"})
+    assert "MISSING: the changes to course.yaml" in judge("export", "eclass", status=1).stdout
+    for options in ([], ["--no-course"]):
+        judge("grade", "class", *options, status=0)
+        judge("export", "eclass", status=0)

@@ -1,0 +1,25 @@
+"""Whether the course file was edited after a report was made."""
+
+from pathlib import Path
+
+from judge.base.errors import UserError
+from judge.gradebook.course import DEFAULT_FILE, load_course, remembered
+from judge.gradebook.policy import apply
+from judge.model.results import Results
+
+
+def _figures(results: Results) -> list[object]:
+    return [(each.total, each.max_total, [line.final for line in each.problems]) for each in results.grades]
+
+
+def unapplied_course(results: Results, folder: Path) -> Path | None:
+    """The course file that the next grading would read, if it gives other grades than the stored ones."""
+    path = remembered(results.course_file, folder) if results.course_file else DEFAULT_FILE
+    if not path.is_file():
+        return None
+    if not results.course_file and path.stat().st_mtime <= (folder / "results.json").stat().st_mtime:
+        return None  # it was there, and the grading went without it
+    try:
+        return path if _figures(apply(results, load_course(path))) != _figures(results) else None
+    except UserError:
+        return path
