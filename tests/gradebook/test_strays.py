@@ -62,3 +62,16 @@ def test_a_document_named_for_a_student_in_a_flat_folder_is_no_absence(judge, tm
     assert "pending" in table(tmp_path / "reports/class/scores.csv")[2][-1]
     write_tree(tmp_path, {"course.yaml": "files: {Plain Text.txt: double.py}"})
     assert exported(status=0) == ["10", "10", "0"]
+
+
+def test_a_zero_for_an_upload_that_was_left_out_is_named(judge, tmp_path):
+    files = {
+        "class/Right_1_assignsubmission_file/double.py": RIGHT,
+        "class/Misnamed_2_assignsubmission_file/square.py": RIGHT,
+        "sheet.csv": worksheet((1, "Right"), (2, "Misnamed"), (3, "Absent")),
+    }
+    write_tree(tmp_path, PROBLEMS | files)
+    judge("grade", "class", "--problem", "double", status=0)
+    said = judge("export", "moodle", "sheet.csv", "--absent-zero", status=0).stdout
+    assert "Misnamed (2): gets 0, but uploaded Misnamed_2_assignsubmission_file/square.py" in said
+    assert said.count("gets 0") == 1

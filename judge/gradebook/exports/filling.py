@@ -129,6 +129,7 @@ class _Filler:
         self.cells: dict[Row, dict[int, str]] = {}
         self.absent: list[str] = []
         self.zero_for_absent = request.absent_zero
+        self.left_out = {each.author_id: each for each in request.results.notices if each.kind == "ignored"}
 
     def fill(self, mark: Mark, row: Row) -> None:
         old = row[self.target.column.index]
@@ -152,6 +153,8 @@ class _Filler:
                 cells[self.target.column.index] = text.replace(".", self.target.decimal_mark)
                 if has_grade:
                     self.done.notes.append(f"{mark.label}: {text} replaces the sheet's {old}")
+            if not mark.handed_in and (file := self.left_out.get(mark.author.id)):
+                self.done.notes.append(f"{mark.label}: gets 0, but uploaded {file.path}. {file.message}")
             if self.request.comments and mark.handed_in:
                 self.comment(mark, row)
 
