@@ -41,15 +41,25 @@ def _complaints(submission: SubmissionResult) -> Iterator[tuple[str, str]]:
             yield test, line.strip()
 
 
+def _import_names(file: str) -> tuple[str, str]:
+    """Windows and macOS find `Util.h` for `util.h`."""
+    return file.lower(), file.lower().removesuffix(".py")
+
+
 def _flag(submission: SubmissionResult, left_out: set[str]) -> Flag | None:
     def flag(kind: str, message: str, line: str, test: str) -> Flag:
         return Flag(kind, submission.problem, (submission.author_id,), message, excerpt(line, 300), test)
 
     sources = [file.text for file in submission.files]
+    handed_in = sorted(left_out.union(file.name for file in submission.files))
     for test, line in _complaints(submission):
         for kind, pattern, message in _SYMPTOMS:
             if match := pattern.search(line):
                 name = next(filter(None, match.groups()), "")
+                namesakes = (file for file in handed_in if name.lower() in _import_names(file))
+                if kind == "missing-library" and (file := next(namesakes, None)):
+                    text = f"It needs {name}. {file} was handed in, but its name or place differs."
+                    return flag(kind, text, line, test)
                 return flag(kind, message.format(name=name, problem=submission.problem), line, test)
     for name in sorted(left_out):
         quoted = re.compile(rf"""["'/]{re.escape(name)}["']""")
@@ -71,7 +81,7 @@ def symptoms(results: Results, explained: list[Flag]) -> list[Flag]:
     done = {(author, flag.problem) for flag in explained for author in flag.author_ids}
     left_out: dict[str, set[str]] = defaultdict(set)
     for notice in results.notices:
-        if notice.kind == "ignored":
+        if notice.kind in ("ignored", "unsettled"):
             left_out[notice.author_id].add(notice.path.rpartition("/")[2])
     return [
         flag

@@ -180,3 +180,15 @@ def test_the_command_reports_flags_and_leaves_the_grades(root, flags):
     results = json.loads((root / "out/results.json").read_text())
     assert len(results["flags"]) == len(flags)
     assert next(one["score"] for one in results["submissions"] if one["author"] == "prompt") == 0
+
+
+def test_a_header_named_in_another_case_is_not_said_to_be_absent(judge, tmp_path):
+    files = {
+        "problems/half/problem.yaml": LIMITS,
+        "problems/half/tests/1.in": "2",
+        "problems/half/tests/1.ans": "1",
+        "class/other-case/half.c": '#include "util.h"\nint main() {}',
+        "class/other-case/Util.h": "",
+    }
+    write_tree(tmp_path, files)
+    assert "It needs util.h. Util.h was handed in" in judge("grade", "class", status=0).stdout
