@@ -81,8 +81,13 @@ def _calls(args: argparse.Namespace, problem: "Problem") -> list["Call"]:
     return [Call.parse(line) for line in lines]
 
 
-def _subjects(args: argparse.Namespace, engine: "Engine", problem: "Problem") -> dict["Program", list[str]]:
-    """Programs named alone are always tried; of a class, only those that pass every test."""
+def _subjects(
+    args: argparse.Namespace, engine: "Engine", problem: "Problem"
+) -> tuple[dict["Program", list[str]], bool]:
+    """Programs named alone are always tried; of a class, only those that pass every test.
+
+    Also says whether a judge error left one out.
+    """
     from judge.authoring import subjects
     from judge.formats import find_problems
     from judge.model.job import Verdict
@@ -101,6 +106,7 @@ def _subjects(args: argparse.Namespace, engine: "Engine", problem: "Problem") ->
         crowd, unsettled = subjects.class_programs(engine, problem, folders, others)
         for notice in unsettled:
             print(one_line(f"left out {notice.path}: {notice.message}"))
+    verdicts = []
     if crowd:
         ready = engine.prepare(problem)
         evaluations = engine.evaluate([(ready, program) for _, program in crowd])
@@ -117,7 +123,7 @@ def _subjects(args: argparse.Namespace, engine: "Engine", problem: "Problem") ->
     names: dict[Program, list[str]] = {}
     for name, program in chosen:
         names.setdefault(program, []).append(name)
-    return names
+    return names, Verdict.JE in verdicts
 
 
 def _build(engine: "Engine", jobs: list["Job"], names: list[str]) -> None:
@@ -188,9 +194,9 @@ def run(args: argparse.Namespace) -> int:
         reference = setter.reference_of(problem, "stress testing")
         seed = random.randrange(10**6) if args.seed is None else args.seed
         stress = Stress(engine, store, problem, _calls(args, problem), seed)
-        named = _subjects(args, engine, problem)
+        named, has_unjudged = _subjects(args, engine, problem)
         if not named:
-            return 0
+            return int(has_unjudged)
         names = list(named.values())
         jobs = [engine.job(problem, program, ()) for program in named]
         _build(
@@ -223,4 +229,4 @@ def run(args: argparse.Namespace) -> int:
             print("There is no validator, so inputs were shrunk only through the generator's arguments.")
         if found and args.add:
             _add(stress, [jobs[index] for index in found], [*shrunk, *found.values()])
-    return 1 if found else 0
+    return int(bool(found) or has_unjudged)

@@ -58,6 +58,15 @@ def test_a_fault_of_the_problem_is_not_blamed_on_the_program(judge, problem, tmp
     assert "makes an input that is refused" in refused.stderr
 
 
+def test_a_program_that_cannot_be_judged_is_no_success(judge, problem, tmp_path):
+    problem()
+    write_tree(
+        tmp_path,
+        {"problems/languages.yaml": "go: {tool: no-such-go}\n", "class/in-go/most.go": "package main"},
+    )
+    assert "could not be judged" in judge("stress", "most", "class", status=1).stdout
+
+
 def test_refusals(judge, problem, tmp_path):
     write_tree(tmp_path, {"bad.c": "int main(void) { oops }"})
     problem()
