@@ -108,6 +108,14 @@ def test_a_weak_checker(judge, problem, body, expected):
     assert says(judge("verify", "--only", "checker", status=1), "fault", expected)
 
 
+def test_a_checker_that_pays_for_junk(judge, problem):
+    body = "output.split() == answer.split() or 0.99"
+    problem({"checker.py": f"def check(input, output, answer):\n    return {body}\n"})
+    assert says(
+        judge("verify", "--only", "checker", status=0), "warning", "partial marks for an empty output"
+    )
+
+
 def test_an_interactor_that_crashes_on_junk(judge, problem):
     problem({"interactor.py": "import builtins\ndef interact(input, answer):\n    return [][0]\n"})
     assert says(judge("verify", "--only", "checker", status=1), "fault", "fails on a program that")

@@ -78,8 +78,12 @@ def _findings(results: list[_Result]) -> Iterator[Finding]:
         if crash := next((result for result in tried if result.judgement.verdict == Verdict.JE), None):
             said = f"{crash.judgement.message}\n{crash.judgement.private_message}".strip()
             yield Finding("fault", f"the checker fails on {name} ({crash.test.name})", said)
-        elif kind == "junk" and accepted:
+        elif kind in ("junk", "noise") and accepted:
             yield Finding("fault", f"full marks for {name} ({listed(accepted)})")
+        elif kind == "noise" and (
+            paid := [result.test.name for result in tried if result.judgement.fraction]
+        ):
+            yield Finding("warning", f"partial marks for {name} ({listed(paid)})")
         elif kind == "doubtful" and len(accepted) == len(tried):
             yield Finding("warning", f"full marks for {name}, on every test tried ({listed(accepted)})")
         elif kind == "harmless" and len(accepted) < len(tried):

@@ -24,23 +24,24 @@ _ODD_NUMBERS = {
 class Attack:
     name: str
     output: bytes
-    # junk: never right. doubtful: may be right on some tests, hardly on all.
+    # junk: never right. noise: junk with nothing of a right output in it.
+    # doubtful: may be right on some tests, hardly on all.
     # probe: only a crash counts. harmless: should still be accepted.
-    kind: Literal["junk", "doubtful", "probe", "harmless"]
+    kind: Literal["junk", "noise", "doubtful", "probe", "harmless"]
 
 
 def attacks_on(right: bytes) -> Iterator[Attack]:
     tokens = list(re.finditer(rb"\S+", right))
     whole = right.rstrip() + b"\n"
-    yield Attack("binary data", bytes(range(255, -1, -1)) * 4, "junk")
-    yield Attack(f"{HUGE_BYTES >> 20} MB of numbers", b"987654321 -7 0 \n" * (HUGE_BYTES // 16), "junk")
-    yield Attack(f"one {HUGE_BYTES >> 20} MB word", b"?" * HUGE_BYTES, "junk")
+    yield Attack("binary data", bytes(range(255, -1, -1)) * 4, "noise")
+    yield Attack(f"{HUGE_BYTES >> 20} MB of numbers", b"987654321 -7 0 \n" * (HUGE_BYTES // 16), "noise")
+    yield Attack(f"one {HUGE_BYTES >> 20} MB word", b"?" * HUGE_BYTES, "noise")
     yield Attack("a right output, then other text", whole + b"junk 42\n", "junk")
     yield Attack("a right output, then NUL bytes", whole + b"\0\0\0", "probe")
     if not tokens:
         return
-    yield Attack("an empty output", b"", "junk")
-    yield Attack("blank lines", b" \n\n\t\n", "junk")
+    yield Attack("an empty output", b"", "noise")
+    yield Attack("blank lines", b" \n\n\t\n", "noise")
     yield Attack("a right output twice", whole + whole, "junk")
     yield Attack("a right output with no final newline", right.rstrip(), "harmless")
     yield Attack("a right output with trailing spaces", whole.replace(b"\n", b" \n"), "harmless")
