@@ -120,6 +120,22 @@ def test_an_interactor(load, grade):
     assert grade(problem, failing(6)) == ("WA", 40)
 
 
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("i.py", "import sys\nprint(7)\nsys.exit(sys.stdin.buffer.readline().strip() != b'7')"),
+        (
+            "i.c",
+            '#include <stdio.h>\nint main(void) { int n = 0; puts("7"); scanf("%d", &n); return n != 7; }',
+        ),
+        ("i.cpp", '#include <cstdio>\nint main() { int n = 0; puts("7"); scanf("%d", &n); return n != 7; }'),
+    ],
+)
+def test_an_interactor_need_not_flush(load, grade, name, source):
+    problem = load(dmoj(f"interactive: {{files: {name}}}\n{ONE}") | {name: source})
+    assert (grade(problem, ECHO), grade(problem, failing(7))) == (("AC", 1), ("WA", 0))
+
+
 def test_a_signature_grader_hides_the_submissions_main(load, grade):
     handler = f'#include "e.h"\n{CALLS_SAME}'
     files = {"h.c": handler, "e.h": "typedef int number;\nnumber same(number);"}

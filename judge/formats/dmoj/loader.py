@@ -34,7 +34,7 @@ def translate(package: Package) -> Problem:
         data = Data(package, archive)
         task = Task()
         if top["interactive"] and not top["signature_grader"]:
-            task = Task("interactive", interactor=programs.bridged(package, top["interactive"]))
+            task = Task("interactive", interactor=programs.interactor(package, top["interactive"]))
         reader = _Cases(package, data, top, task)
         groups = reader.groups()
         graders, names = (

@@ -3,10 +3,12 @@
 import json
 import re
 import shlex
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
 from judge.formats.dmoj.config import Data
+from judge.formats.dmoj.unbuffered import unbuffered
 from judge.formats.foreign.fields import Field, parse_number
 from judge.formats.foreign.package import Package
 from judge.model.job import Checker, Comparison, Program, Protocol, Tool
@@ -63,7 +65,7 @@ def checker(package: Package, field: Field) -> Checker:
         options = tuple(f"{key}={json.dumps(_typed(each.value))}" for key, each in args.entries().items())
         return Tool(package.needed(name, sources, "python"), "dmoj", options, "points")
     if name == "bridged":
-        return bridged(package, args)
+        return _bridged(package, args.only(_BRIDGE_KEYS))
     if name in _FLOAT_CHECKERS:
         mode = args.only(("precision", "error_mode"))["error_mode"].choice(
             _FLOAT_KINDS, _FLOAT_CHECKERS[name]
@@ -94,9 +96,15 @@ def _typed(value: Any) -> Any:
     return int(value) if re.fullmatch(r"[+-]?[0-9]+", value) else float(value)
 
 
-def bridged(package: Package, field: Field) -> Tool:
+def interactor(package: Package, field: Field) -> Tool:
+    tool = _bridged(package, field.only((*_BRIDGE_KEYS, "unbuffered")))
+    if not field["unbuffered"].flag(True):
+        return tool
+    return replace(tool, program=unbuffered(package, tool.program))
+
+
+def _bridged(package: Package, field: Field) -> Tool:
     """A checker or an interactor that is a program of its own."""
-    field.only(_BRIDGE_KEYS)
     protocol = _PROTOCOLS[field["type"].choice(_PROTOCOLS, "default")]
     try:
         words = shlex.split(field["args_format_string"].text())
