@@ -86,6 +86,19 @@ def check(process_output, judge_output, point_value, divisor, **kwargs):
     assert grade(problem, failing(2, halves=[4])) == ("WA", 75)
 
 
+def test_arguments_have_the_types_that_dmoj_gives_them(load, grade):
+    init = """checker: {name: c.py, args: {word: 'YES', digits: '07', strict: on, size: 1_000}}
+generator: {source: g.py, args: [0x10]}
+test_cases: [{generator_args: [1_000, '1_000', 1.50]}, {}]
+"""
+    checker = """def check(output, answer, word, digits, strict, size, **_):
+    return (word, digits, strict, size) == ("YES", "07", True, 1000)
+"""
+    problem = load(dmoj(init) | {"c.py": checker, "g.py": "print(1)"})
+    assert [test.recipe.args for test in problem.tests] == [("1000", "1_000", "1.5"), ("16",)]
+    assert grade(problem, ECHO) == ("AC", 2)
+
+
 def test_linematches(load, grade):
     init = (
         "checker: {name: linematches, args: {point_distribution: [1, 3]}}\ntest_cases: [{out: o, points: 8}]"

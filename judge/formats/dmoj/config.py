@@ -2,7 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
+
+import yaml
 
 from judge.base.archives import Archive, Entry
 from judge.formats.foreign.fields import Field
@@ -53,6 +56,26 @@ def refuse_code(field: Field) -> None:
         if key.endswith("+"):
             raise entry.refuse(f"'{key}', which is Python to be evaluated", "Write out its value.")
         refuse_code(entry)
+
+
+def typed(package: Package, field: Field) -> Any:
+    """The value that DMOJ hands to a program: to it, 1_000 is a number and a quoted 'YES' is text."""
+    try:
+        value = _as_dmoj_reads(package.text("init.yml"))
+        for step in field.location:
+            value = value[step]
+    except (yaml.YAMLError, ValueError, LookupError, TypeError):
+        raise field.error("DMOJ could not read this file. Remove its tags and impossible dates.") from None
+    return value
+
+
+@lru_cache(maxsize=1)
+def _as_dmoj_reads(text: str) -> Any:
+    return yaml.safe_load(text)
+
+
+def arguments(package: Package, field: Field) -> tuple[str, ...]:
+    return tuple(map(str, typed(package, field))) if isinstance(field.value, list) else field.words()
 
 
 class Data:

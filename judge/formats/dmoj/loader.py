@@ -175,7 +175,7 @@ class _Cases:
             self.generators[key] = programs.generator(self.package, node["generator"])
         program, default_args = self.generators[key]
         stdin = self.package.store.put(self.data.read(node["generator_in"])) if node["generator_in"] else ""
-        args = node["generator_args"].words() or default_args
+        args = config.arguments(self.package, node["generator_args"]) or default_args
         return Recipe(
             args, generator=program, stdin=stdin, answer_on_stderr=True, binary=node["binary_data"].flag()
         )

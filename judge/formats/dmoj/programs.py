@@ -5,11 +5,11 @@ import re
 import shlex
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any
 
+from judge.formats.dmoj import config
 from judge.formats.dmoj.config import Data
 from judge.formats.dmoj.unbuffered import unbuffered
-from judge.formats.foreign.fields import Field, parse_number
+from judge.formats.foreign.fields import Field
 from judge.formats.foreign.package import Package
 from judge.model.job import Checker, Comparison, Program, Protocol, Tool
 
@@ -62,7 +62,8 @@ def checker(package: Package, field: Field) -> Checker:
     name = named.text("standard")
     if "." in name or name == "linematches":
         sources = package.sources(name) if "." in name else {"linematches.py": _LINE_MATCHES}
-        options = tuple(f"{key}={json.dumps(_typed(each.value))}" for key, each in args.entries().items())
+        values = config.typed(package, args) if args.entries() else {}
+        options = tuple(f"{key}={json.dumps(value, default=str)}" for key, value in values.items())
         return Tool(package.needed(name, sources, "python"), "dmoj", options, "points")
     if name == "bridged":
         return _bridged(package, args.only(_BRIDGE_KEYS))
@@ -81,19 +82,6 @@ def checker(package: Package, field: Field) -> Checker:
     kind, known = _PLAIN_CHECKERS[named.choice((*_PLAIN_CHECKERS, *others), "standard")]
     args.only(known)
     return Comparison(kind)
-
-
-def _typed(value: Any) -> Any:
-    """Our YAML reader keeps every scalar as text, but a checker expects numbers and truth values."""
-    if isinstance(value, dict):
-        return {key: _typed(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_typed(inner) for inner in value]
-    if value is None or value.lower() in ("true", "false", "yes", "no"):
-        return value and value.lower() in ("true", "yes")
-    if parse_number(value) is None:
-        return value
-    return int(value) if re.fullmatch(r"[+-]?[0-9]+", value) else float(value)
 
 
 def interactor(package: Package, field: Field) -> Tool:
@@ -123,7 +111,8 @@ def generator(package: Package, field: Field) -> tuple[Program, tuple[str, ...]]
         nothing = Field(field.document, field.location, None)
         return _program(package, field, nothing, nothing), ()
     field.only(("source", "language", "flags", "args", *_RESOURCE_KEYS))
-    return _program(package, field["source"], field["language"], field["flags"]), field["args"].words()
+    program = _program(package, field["source"], field["language"], field["flags"])
+    return program, config.arguments(package, field["args"])
 
 
 def _program(package: Package, files: Field, lang: Field, flags: Field) -> Program:
