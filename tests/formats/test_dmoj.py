@@ -62,6 +62,23 @@ def test_cases_are_found_in_the_archive_and_cleaned(load, store):
     assert points(problem, "+ +- +") == 5
 
 
+def archived(*names, init=""):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name in names:
+            archive.writestr(name, "1\n")
+    return dmoj(f"archive: data.zip\n{init}") | {"data.zip": data.getvalue(), "c.py": ECHO}
+
+
+def test_what_macos_adds_to_an_archive_is_no_case(load):
+    assert len(load(archived("1.in", "1.out", "__MACOSX/._1.in", "__MACOSX/._1.out")).tests) == 1
+
+
+def test_an_answer_that_is_not_found_is_not_taken_for_an_empty_one(load, refusal):
+    assert "init.yml:1: 1.in has no answer in the archive" in refusal(archived("1.in", "1.ans"))
+    assert len(load(archived("1.in", init="checker: c.py")).tests) == 1
+
+
 @pytest.mark.parametrize(
     ("checker", "expected"),
     [

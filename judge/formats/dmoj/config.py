@@ -96,9 +96,10 @@ class Data:
 
 # An optional batch number and a case number, with no digits after them.
 _POSITION = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$"
+_MACOS_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._)")
 
 
-def listed_cases(top: Node, data: Data) -> list[Field]:
+def listed_cases(top: Node, data: Data, *, needs_answers: bool) -> list[Field]:
     """The entries of test_cases; where it is not a list, those that the archive's file names imply."""
     given = top["test_cases"]
     if isinstance(given.value, list):
@@ -111,7 +112,7 @@ def listed_cases(top: Node, data: Data) -> list[Field]:
     for side, key in (("in", "input_format"), ("out", "output_format")):
         pattern = given[key].pattern(rf"^(?=.*?\.{side}|{side}){_POSITION}", re.IGNORECASE)
         for name in data.archived:
-            if match := pattern.match(name):
+            if not _MACOS_CLUTTER.search(name) and (match := pattern.match(name)):
                 batch, case = match.groupdict().get("batch"), match.groupdict().get("case")
                 if case is None:
                     raise given[key].error(f"{key} gives no (?P<case>...) for {name}.")
@@ -127,6 +128,10 @@ def listed_cases(top: Node, data: Data) -> list[Field]:
     entries = []
     for at, (rank, cases) in enumerate(sorted(found.items())):
         ordered = [cases[case] for case in sorted(cases)]
+        if needs_answers and (lone := next((files["in"] for files in ordered if "out" not in files), None)):
+            raise top["archive"].error(
+                f"{lone} has no answer in the archive. Add it, or match its name with output_format."
+            )
         entry: dict[str, Any] = {"batched": ordered} if rank in batches else dict(ordered[0])
         entries.append(
             Field(given.document, given.location, entry | ({"points": points[at]} if points else {}))

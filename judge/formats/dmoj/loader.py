@@ -82,7 +82,9 @@ class _Cases:
 
     def groups(self) -> list[Group]:
         entries = [self._entry(each, is_pretest=True) for each in self.top["pretest_test_cases"].items()]
-        entries += [self._entry(each) for each in config.listed_cases(self.top, self.data)]
+        is_compared = not self.task.interactor and isinstance(self.checker(self.top), Comparison)
+        needs_answers = is_compared and not (self.top["generator"] or self.top["out"])
+        entries += map(self._entry, config.listed_cases(self.top, self.data, needs_answers=needs_answers))
         groups: list[Group] = []
         batches: list[str] = []
         barrier: tuple[str, ...] = ()  # after a failed case that is worth nothing, DMOJ runs no more
