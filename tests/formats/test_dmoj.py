@@ -167,7 +167,7 @@ def test_an_interactor_need_not_flush(load, grade, name, source):
 
 
 def test_a_signature_grader_hides_the_submissions_main(load, grade):
-    handler = f'#include "e.h"\n{CALLS_SAME}'
+    handler = f'\ufeff#include "e.h"\r\n{CALLS_SAME}'
     files = {"h.c": handler, "e.h": "typedef int number;\nnumber same(number);"}
     problem = load(dmoj("signature_grader: {entry: h.c, header: e.h}\n" + ONE) | files)
     assert grade(problem, "number same(number n) { return n; }\nint main(void) { return 1; }", "echo.c") == (

@@ -6,6 +6,7 @@ import shlex
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from judge.base.text import normalise
 from judge.formats.dmoj import config
 from judge.formats.dmoj.config import Data
 from judge.formats.dmoj.unbuffered import unbuffered
@@ -149,9 +150,9 @@ def signature_graders(
         names[language] = f"submission.{language}"
         wrapper = f'#include "{header}"\n{hidden_main}#include "{names[language]}"\n'
         sources = {
-            f"grader.{language}": flag + data.read(field["entry"]),
+            f"grader.{language}": flag + normalise(data.read(field["entry"])),
             f"with_header.{language}": flag + wrapper.encode(),
-            header: data.read(field["header"]),
+            header: normalise(data.read(field["header"])),
         }
         graders[language] = Program(language, package.files(sources), f"grader.{language}")
     return graders, names
