@@ -116,6 +116,22 @@ test_cases: [{generator_args: [1_000, '1_000', 1.50]}, {}]
     assert grade(problem, ECHO) == ("AC", 2)
 
 
+@pytest.mark.parametrize(
+    ("init", "checker", "notice"),
+    [
+        ("checker: linecount\n" + ONE, "", "crashed or ran out of time"),
+        ("checker: c.py\n" + ONE, "check.run_on_error = True", "crashed or ran out of time"),
+        ("checker: c.py" + BATCHES, "CheckerResult(False, 0.5)", "c.py fails a case but gives it points"),
+        ("checker: c.py" + BATCHES, "CheckerResult(False, 0), CheckerResult(True, 1)", ""),
+        ("checker: c.py\n" + ONE, "CheckerResult(False, 0.5)", ""),
+        ("checker: linematches" + BATCHES, "", ""),
+    ],
+)
+def test_a_notice_tells_where_a_failed_case_could_earn_on_dmoj(load, init, checker, notice):
+    notes = load(dmoj(init) | {"c.py": checker}).notes
+    assert [notice in note for note in notes] == ([True] if notice else [])
+
+
 def test_linematches(load, grade):
     init = (
         "checker: {name: linematches, args: {point_distribution: [1, 3]}}\ntest_cases: [{out: o, points: 8}]"
@@ -184,6 +200,10 @@ def test_a_signature_grader_hides_the_submissions_main(load, grade):
         ("test_cases:\n- {points++: 'node = 1'}", "init.yml:2: not supported: 'points++'"),
         ("custom_judge: j.py\n" + ONE, "not supported: custom_judge"),
         ("file_io: {input: a}\n" + ONE, "unknown key 'file_io'"),
+        (
+            "checker: {name: bridged, args: {type: peg, feedback: no}}\n" + ONE,
+            "a peg checker without feedback",
+        ),
         ("checker: flaots\n" + ONE, "Did you mean 'floats'"),
         ("symlinks: {e.in: /dev/stdin}\n" + ONE, "not supported: symlinks"),
         ("hints: [nobigmath]\n" + ONE, "not supported: the hint nobigmath"),

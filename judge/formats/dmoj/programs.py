@@ -53,7 +53,7 @@ def check(output, answer, point_value, point_distribution=(1,), filler_lines_req
     if filler_lines_required and len(given) != len(wanted):
         return False
     earned = sum(worth for worth, a, b in zip(point_distribution, given, wanted) if a == b)
-    return CheckerResult(earned > 0, point_value * earned / sum(point_distribution))
+    return earned > 0 and CheckerResult(True, point_value * earned / sum(point_distribution))
 """
 
 
@@ -95,6 +95,8 @@ def interactor(package: Package, field: Field) -> Tool:
 def _bridged(package: Package, field: Field) -> Tool:
     """A checker or an interactor that is a program of its own."""
     protocol = _PROTOCOLS[field["type"].choice(_PROTOCOLS, "default")]
+    if protocol == "dmoj-peg" and not field["feedback"].flag(True):
+        raise field["feedback"].refuse("a peg checker without feedback, whose partial marks DMOJ drops")
     try:
         words = shlex.split(field["args_format_string"].text())
     except ValueError as error:
