@@ -38,6 +38,10 @@ def test_without_points_every_test_must_pass(load, store):
     assert store.read(problem.tests[0].case.input) == b"1\n"
 
 
+def test_a_test_that_spells_anothers_name_is_no_link(load, store):
+    assert store.read(load(polygon(["", ""]) | {"tests/01": "02"}).tests[0].case.input) == b"02"
+
+
 def test_groups_and_dependencies(load, grade):
     problem = load(GROUPED)
     assert [points(problem, marks) for marks in ("+ +- ++", "- ++ ++", "+ ++ +-")] == [80, 40, 40]

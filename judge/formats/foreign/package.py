@@ -21,6 +21,8 @@ from judge.store import Store
 SIDE_FILE = "judge.yaml"
 _IMAGES = (".png", ".jpg", ".jpeg", ".svg")
 _MAX_DEPTH = 32
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"
+_PATH = re.compile(rb"[\w.-][\w./+-]{0,1000}")
 
 
 class Unrunnable(Exception):
@@ -86,9 +88,28 @@ class Package:
 
     def read(self, name: str) -> bytes:
         try:
-            return self.path(name).read_bytes()
+            data = self.path(name).read_bytes()
         except OSError as error:
             raise self.error(name, f"cannot be read ({error.strerror}).") from None
+        self._refuse_stand_in(name, data)
+        return data
+
+    def _refuse_stand_in(self, name: str, data: bytes) -> None:
+        """Read as a test, what a download leaves in a file's place would fail every program."""
+        if data.startswith(_LFS_POINTER):
+            raise self.error(name, "is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
+        if _PATH.fullmatch(data):
+            own, target = PurePosixPath(name), PurePosixPath(data.decode())
+            if (
+                own.suffix == target.suffix
+                and (own.suffix or b"/" in data)
+                and self.has(str(own.parent / target))
+            ):
+                raise self.error(
+                    name,
+                    f"holds only the path {target}: it was a link, and was saved as text, as on Windows. "
+                    "Use the package's zip without unpacking it, or put a copy of that file in its place.",
+                )
 
     def text(self, name: str) -> str:
         return decode(normalise(self.read(name)))[0]
