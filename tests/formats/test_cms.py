@@ -1,7 +1,7 @@
 import pytest
 
 from judge.model.job import Comparison, File, Program
-from tests.formats.packages import ECHO, cms, failing, points
+from tests.formats.packages import CALLS_SAME, ECHO, cms, failing, points
 
 STREAMS = 'infile: ""\noutfile: ""\n'
 GEN = {"gen/GEN": "# a comment\n#ST: 30\n1 2\n#COPY: x.txt\n\n# ST: 70\n3 # small\n4\n"}
@@ -50,6 +50,17 @@ def test_a_grader_finds_the_submission_under_the_tasks_name(load, grade):
     problem = load(cms(STREAMS) | GEN | {"sol/grader.py": "import echo\nprint(echo.same(input()))"})
     assert grade(problem, "def same(text):\n    return text\n", "mine.py") == ("AC", 100)
     assert grade(problem, "int main(void) {}", "echo.c") == ("CE", 0)
+
+
+def test_the_tasks_own_programs_see_eval_and_a_notice_says_that_submissions_do_not(load, grade, engine):
+    opens = '#ifdef EVAL\nfreopen("input.txt", "r", stdin); freopen("output.txt", "w", stdout);\n#endif\n'
+    main = CALLS_SAME.replace("int n;", f"\n{opens}int n;")
+    same = "int same(int n) { return n; }\n"
+    linked = load(cms("") | GEN | {"sol/grader.c": main})
+    assert (grade(linked, same, "echo.c"), linked.notes) == (("AC", 100), ())
+    alone = load(cms("") | GEN | {"sol/solution.c": main + same})
+    assert engine.evaluate([(alone, alone.reference)])[0].score.points == 100
+    assert "`#ifdef EVAL` fails here" in alone.notes[0]
 
 
 def test_output_only(load, engine):
