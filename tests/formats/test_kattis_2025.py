@@ -137,6 +137,12 @@ def test_which_runs_bound_the_time_limit(load):
     )
 
 
+def test_a_notice_tells_of_part_marks_in_a_pass_fail_group(load):
+    validator = {"output_validator/v.py": KATTIS_HALVES.format(file="score_multiplier.txt", full=1)}
+    (note,) = load(SCORING | validator).notes
+    assert "part marks earn nothing in secret/a." in note
+
+
 def test_the_draft_may_configure_groups_either_way(load):
     draft = {"problem.yaml": SCORING["problem.yaml"].replace("2025-09", "2023-07-draft")}
     assert load(SCORING | draft).max_score == 100

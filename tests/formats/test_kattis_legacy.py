@@ -170,6 +170,18 @@ def test_what_cannot_be_honoured_is_refused_by_name(refusal, change, message):
     assert message in refusal(SCORING | change)
 
 
+@pytest.mark.parametrize(
+    ("files", "settings", "missing"),
+    [(SCORING, "type: scoring\n", "'validation: custom score'"), (PLAIN, "", "'type: scoring'")],
+)
+def test_a_notice_tells_of_scores_that_would_be_passed_over(load, files, settings, missing):
+    files = files | {"problem.yaml": settings + "validation: custom"}
+    (note,) = load(files | {"output_validators/v.py": KATTIS_HALVES.format(file="score.txt", full=1)}).notes
+    assert f"lacks {missing}" in note
+    with_header = {"output_validators/v/v.c": "int main(void) {}", "output_validators/v/v.h": "// score.txt"}
+    assert load(files | with_header).notes == ()
+
+
 def test_a_validator_in_an_unknown_language_is_refused(refusal):
     files = PLAIN | {"problem.yaml": "validation: custom", "output_validators/v.hs": "main = return ()"}
     assert "v.hs: not supported: this program, since no language here reads .hs" in refusal(files)

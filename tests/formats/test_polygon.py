@@ -52,6 +52,16 @@ def test_a_checkers_points_are_absolute_unless_the_package_says_percent(load, gr
     assert grade(load(polygon(['points="200"'])), failing(halves=[1])) == ("PA", 50)
 
 
+@pytest.mark.parametrize(
+    ("tests", "notice"),
+    [(["", ""], "No test has points"), (['points="5"', ""], "no points of its own"), (['points="5"'], "")],
+)
+def test_a_notice_tells_of_partial_marks_that_cannot_count(load, tests, notice):
+    files = polygon(tests)
+    notes = load(files | {"files/check.c": files["files/check.c"] + "// quitp"}).notes
+    assert [notice in note for note in notes] == ([True] if notice else [])
+
+
 def test_missing_tests_are_generated_and_answered_by_the_main_solution(load, grade):
     files = polygon(
         ["", 'method="generated" cmd="gen 77"'],

@@ -18,6 +18,7 @@ from judge.model.problem import Group, Problem, Statement, TimeRule
 _MEMORY_MIB, _LEGACY_MEMORY_MIB, _OUTPUT_MIB = 2048, 1024, 8
 _CEILING_S = 60.0  # for the solutions from which the time limit follows
 _SCRIPTS = ("build", "run")
+_WRITES_SCORE = re.compile(rb"score(_multiplier)?\.txt|accept_with_score")
 _STATEMENT = re.compile(r"problem(?:\.([A-Za-z-]+))?\.(tex|md)")
 
 
@@ -102,6 +103,7 @@ def _groups(package: Package, meta: Metadata, is_tree: bool) -> tuple[Group, ...
 def _with_checker(package: Package, meta: Metadata, problem: Problem) -> Problem:
     if meta.validator:
         program = _validator_program(package, meta.validator)
+        _note_unused_scores(package, meta, problem, program)
         # On this scale, a score for a test that has no full score is passed over.
         may_score = any(b"score" in package.store.read(file.digest) for file in program.files)
         tool = Tool(program, "kattis", scale="points" if meta.gives_scores or may_score else "fraction")
@@ -121,6 +123,24 @@ def _with_checker(package: Package, meta: Metadata, problem: Problem) -> Problem
         for group in problem.groups
     )
     return replace(problem, checker=usual, groups=groups)
+
+
+def _note_unused_scores(package: Package, meta: Metadata, problem: Problem, validator: Program) -> None:
+    """To Kattis these are judge errors. Headers are not searched: the usual one can always write a score."""
+    own = (file for file in validator.files if not package.languages.is_companion(file.name))
+    if not any(_WRITES_SCORE.search(package.store.read(file.digest)) for file in own):
+        return
+    start = f"{package.where(meta.validator)} seems to give scores, but"
+    if not meta.gives_scores:
+        missing = "'validation: custom score'" if meta.scoring else "'type: scoring'"
+        package.notes.append(
+            f"{start} problem.yaml lacks {missing}, so every test that it accepts gets full marks."
+        )
+    elif whole := [group.name for group in problem.groups if group.points and group.scoring == "all"]:
+        package.notes.append(
+            f"{start} part marks earn nothing in {', '.join(whole)}. To keep them, set score_aggregation to "
+            "min or sum."
+        )
 
 
 def _validator_program(package: Package, name: str) -> Program:

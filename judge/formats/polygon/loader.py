@@ -162,14 +162,21 @@ class _Reader:
         return Tool(program, "testlib", scale="percent" if is_percent else "points")
 
     def _note_partial_marks(self, problem: Problem) -> None:
+        kinds = {group.scoring for group in problem.groups}
+        is_unpriced = any(not t.case.full_score for g in problem.groups if not g.sample for t in g.tests)
+        consequences = {
+            "A complete-group gets its worst test's, where a test is worth the group's points.": "min"
+            in kinds,
+            "No test has points, so anything short of full marks on every test earns nothing.": "all"
+            in kinds,
+            "They count for nothing on a test that has no points of its own.": is_unpriced,
+        }
+        said = " ".join(text for text, holds in consequences.items() if holds)
         for tool in (problem.checker, problem.task.interactor):
-            if isinstance(tool, Tool) and any(group.scoring == "min" for group in problem.groups):
+            if isinstance(tool, Tool) and said:
                 main = next(file for file in tool.program.files if file.name == tool.program.entry)
                 if re.search(rb"\b(quitp|_pc|_points)\b", self.package.store.read(main.digest)):
-                    self.package.notes.append(
-                        f"{main.name} gives partial marks. A complete-group gets its worst test's, "
-                        "where a test is worth the group's points."
-                    )
+                    self.package.notes.append(f"{main.name} gives partial marks. {said}")
 
     def _validators(self) -> tuple[Tool, ...]:
         sources = self.root.all("assets/validators/validator/source") + self.root.all(
