@@ -149,6 +149,16 @@ def test_the_draft_may_configure_groups_either_way(load):
     assert load(PLAIN | draft | {"data/testdata.yaml": "accept_score: 7"}).max_score == 21
 
 
+def test_a_tests_own_settings_hold_beside_the_drafts_testdata_yaml(load, grade, refusal):
+    files = PLAIN | {
+        "problem.yaml": HEAD.replace("2025-09", "2023-07-draft"),
+        "data/testdata.yaml": "on_reject: break",
+        "data/secret/2.yaml": "output_validator_args: [float_tolerance, 0.5]",
+    }
+    assert grade(load(files), "print(input().replace('2', '2.1'))") == ("AC", 100)
+    assert "not supported: command-line arguments" in refusal(files | {"data/secret/2.yaml": "args: [-v]"})
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

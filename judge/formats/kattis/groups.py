@@ -14,10 +14,6 @@ from judge.formats.kattis.testdata import Settings
 from judge.model.problem import Group, Test
 
 CONFIGURATION = "test_group.yaml"
-_SHARED_KEYS = (
-    *("args", "input_validator_args", "output_validator_args", "input_visualizer_args"),
-    *("output_visualizer_args", "answer_validator_args", "full_feedback"),
-)
 _SCORING_KEYS = ("max_score", "score_aggregation", "require_pass")
 _AGGREGATIONS: dict[str, Literal["all", "sum", "min"]] = {"pass-fail": "all", "sum": "sum", "min": "min"}
 
@@ -53,7 +49,7 @@ def _configuration(package: Package, folder: str, *, scored: bool) -> Field:
             raise field.error(
                 f"{key} counts only in secret and its groups, under 'type: scoring'. Remove it."
             )
-    return own.only(_SHARED_KEYS + _SCORING_KEYS)
+    return own.only(testdata.SHARED_KEYS + _SCORING_KEYS)
 
 
 def _tests(
@@ -65,7 +61,7 @@ def _tests(
         if package.has_folder(name):
             tests += _tests(package, metadata, name, settings)
         else:
-            own = package.yaml(f"{name}.yaml").only((*_SHARED_KEYS, "hint", "description"))
+            own = testdata.own_settings(package, name)
             tests.append(testdata.test(package, metadata, name, settings.under(own)))
     return sorted(tests, key=lambda test: test.name)
 

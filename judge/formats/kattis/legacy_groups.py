@@ -131,7 +131,8 @@ def _read(package: Package, metadata: Metadata, folder: str, inherited: Settings
     children: list[_Node | Test] = []
     for name in testdata.entries(package, folder) if folder != "data" else _TOP:
         if package.has(f"{name}.in"):
-            children.append(testdata.test(package, metadata, name, settings))
+            nearest = settings if metadata.is_legacy else settings.under(testdata.own_settings(package, name))
+            children.append(testdata.test(package, metadata, name, nearest))
         elif (node := _read(package, metadata, name, settings)).children:
             children.append(node)
     return _Node(folder.removeprefix("data/"), settings, tuple(children))

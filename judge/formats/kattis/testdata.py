@@ -10,6 +10,10 @@ from judge.model.problem import Test
 
 # With one of these beside a sample, its .in and .ans are not meant for solvers' eyes.
 _DISPLAY_OVERRIDES = (".interaction", ".in.statement", ".ans.statement", ".out")
+SHARED_KEYS = (
+    *("args", "input_validator_args", "output_validator_args", "input_visualizer_args"),
+    *("output_visualizer_args", "answer_validator_args", "full_feedback"),
+)
 _TOLERANCES = {
     "float_tolerance": ("absolute_tolerance", "relative_tolerance"),
     "float_absolute_tolerance": ("absolute_tolerance",),
@@ -55,6 +59,10 @@ def entries(package: Package, folder: str) -> list[str]:
         elif suffix.lower() in ("in", "ans"):
             raise package.error(name, f"would not be used as a test. Rename it to end in .{suffix.lower()}.")
     return sorted(found)
+
+
+def own_settings(package: Package, stem: str) -> Field:
+    return package.yaml(f"{stem}.yaml").only((*SHARED_KEYS, "hint", "description"))
 
 
 def test(package: Package, metadata: Metadata, stem: str, settings: Settings) -> Test:
