@@ -163,6 +163,8 @@ def test_any_tree_of_groups_scores_as_specified_or_is_refused(store, languages, 
         ({"data/secret/b/4.in": "../a/2.in"}, "4.in: holds only the path ../a/2.in: it was a link"),
         ({"data/secret/b/4.ans": "5.ans"}, "4.ans: holds only the path 5.ans"),
         ({"data/secret/b/4.in": "version https://git-lfs.github.com/spec/v1\nsize 9\n"}, "a Git LFS pointer"),
+        ({"domjudge-problem.ini": "special_compare='float'"}, "not supported: special_compare, since"),
+        ({"domjudge-problem.ini": "special_run = guess"}, "not supported: special_run, since"),
         ({"judge.yaml": None}, "does not state its limits"),
     ],
 )
@@ -267,7 +269,7 @@ def test_the_time_limit_follows_from_the_accepted_solutions_and_stays(load, engi
     [
         ({"judge.yaml": "time_limit: 1500 ms\n", ".timelimit": "3\n"}, 1.5),
         ({".timelimit": "2.5\n"}, 2.5),
-        ({"domjudge-problem.ini": "timelimit='4'\n"}, 4),
+        ({"domjudge-problem.ini": "special_run=\ntimelimit='4'\nspecial_compare='compare'\n"}, 4),
     ],
 )
 def test_a_stated_time_limit_is_not_derived(load, files, seconds):

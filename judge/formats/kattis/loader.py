@@ -17,6 +17,7 @@ from judge.model.problem import Group, Problem, Statement, TimeRule
 # The specification's typical defaults; legacy packages were verified with problemtools' 1024 MB.
 _MEMORY_MIB, _LEGACY_MEMORY_MIB, _OUTPUT_MIB = 2048, 1024, 8
 _CEILING_S = 60.0  # for the solutions from which the time limit follows
+_DOMJUDGE = "domjudge-problem.ini"
 _SCRIPTS = ("build", "run")
 _WRITES_SCORE = re.compile(rb"score(_multiplier)?\.txt|accept_with_score")
 _STATEMENT = re.compile(r"problem(?:\.([A-Za-z-]+))?\.(tex|md)")
@@ -24,6 +25,7 @@ _STATEMENT = re.compile(r"problem(?:\.([A-Za-z-]+))?\.(tex|md)")
 
 def translate(package: Package) -> Problem:
     meta = metadata.read(package)
+    _refuse_server_programs(package, meta)
     is_tree = _has_legacy_groups(package, meta)
     groups = _groups(package, meta, is_tree)
     old_labels = meta.is_legacy or (is_tree and meta.scoring)
@@ -182,16 +184,29 @@ def _included_files(package: Package) -> dict[str, Program]:
     return graders
 
 
+def _domjudge_setting(package: Package, key: str) -> str | None:
+    text = package.text(_DOMJUDGE) if package.has(_DOMJUDGE) else ""
+    line = re.search(rf"(?m)^\s*{key}[ \t]*=[ \t]*['\"]?([^'\"\s]*)", text)
+    return line[1] if line else None
+
+
+def _refuse_server_programs(package: Package, meta: Metadata) -> None:
+    """DOMjudge can name a checker or an interactor that is kept on its server."""
+    for key, is_here in (("special_compare", meta.validator), ("special_run", meta.interactive)):
+        name = _domjudge_setting(package, key)
+        if name and name != key.removeprefix("special_") and not is_here:
+            mend = "Add it as the output validator, or say the same in problem.yaml and remove this line."
+            raise package.refuse(_DOMJUDGE, f"{key}, since the program '{name}' is not in the package", mend)
+
+
 def _stated_time_limit(package: Package, meta: Metadata) -> float | None:
     """DOMjudge and BAPCtools keep the limit of a legacy package in a file of their own."""
     if stated := meta.fields["limits"]["time_limit"]:
         return float(stated.number(positive=True))
     if package.has(".timelimit"):
         name, text = ".timelimit", package.text(".timelimit")
-    elif package.has(name := "domjudge-problem.ini") and (
-        line := re.search(r"(?m)^\s*timelimit\s*=\s*['\"]?([^'\"\s]*)", package.text(name))
-    ):
-        text = line[1]
+    elif (setting := _domjudge_setting(package, "timelimit")) is not None:
+        name, text = _DOMJUDGE, setting
     else:
         return None
     seconds = parse_number(text)
