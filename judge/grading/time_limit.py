@@ -10,7 +10,7 @@ from judge.base.atomic import write_atomically
 from judge.base.codec import DecodeError, from_json, key_of, to_json
 from judge.base.errors import JudgeError, UserError
 from judge.model.job import Job, Verdict
-from judge.model.problem import Problem, TimeRule
+from judge.model.problem import Problem, Solution, TimeRule
 
 if TYPE_CHECKING:
     from judge.grading import Engine
@@ -21,6 +21,7 @@ class _Measurement:
     cpu_s: float
     solution: str
     unused: tuple[str, ...]  # solutions that did not build here, or did not finish
+    failed: tuple[str, ...] = ()  # solutions that broke their labels, and so may have ended early
 
 
 def derive(engine: "Engine", problem: Problem) -> Problem:
@@ -51,6 +52,8 @@ def derive(engine: "Engine", problem: Problem) -> Problem:
     )
     if measured.unused:
         note += f" Not counted, as they did not build or finish: {', '.join(measured.unused)}."
+    if measured.failed:
+        note += f" The limit may be too low, since these failed here: {', '.join(measured.failed)}."
     limits = replace(problem.limits, time_s=seconds)
     return replace(problem, limits=limits, time_rule=None, notes=(*problem.notes, note))
 
@@ -65,9 +68,15 @@ def _side_file(problem: Problem) -> str:
     return str(path.with_suffix(".judge.yaml") if path.is_file() else path / "judge.yaml")
 
 
+def _breaks_label(problem: Problem, solution: Solution, verdicts: set[Verdict]) -> bool:
+    whole = (rule.permitted for rule in solution.rules if len(rule.tests) == len(problem.tests))
+    return any(permitted and not verdicts <= set(permitted) for permitted in (solution.permitted, *whole))
+
+
 def _measure(engine: "Engine", problem: Problem, jobs: dict[str, Job]) -> _Measurement:
     times: dict[str, float] = {}
-    unused = []
+    unused, failed = [], []
+    solutions = {solution.name: solution for solution in problem.solutions}
     for name, result in zip(jobs, engine.run_jobs(list(jobs.values())), strict=True):
         outcomes = result.outcomes.values()
         if broken := next((outcome for outcome in outcomes if outcome.verdict is Verdict.JE), None):
@@ -76,10 +85,12 @@ def _measure(engine: "Engine", problem: Problem, jobs: dict[str, Job]) -> _Measu
             unused.append(name)
         else:
             times[name] = max(outcome.cpu_s for outcome in outcomes)
-    if not times:
+            if _breaks_label(problem, solutions[name], {outcome.verdict for outcome in outcomes}):
+                failed.append(name)
+    if len(times) == len(failed):
         raise UserError(
             f"{problem.path}: the time limit follows from its solutions, but none of them builds and "
-            f"finishes here. Write a line such as 'time_limit: 2 s' in {_side_file(problem)}."
+            f"ends as labelled here. Write a line such as 'time_limit: 2 s' in {_side_file(problem)}."
         )
     slowest = max(times, key=times.__getitem__)
-    return _Measurement(times[slowest], slowest, tuple(unused))
+    return _Measurement(times[slowest], slowest, tuple(unused), tuple(failed))

@@ -277,8 +277,21 @@ def test_a_stated_time_limit_is_not_derived(load, files, seconds):
     assert (problem.limits.time_s, problem.time_rule) == (seconds, None)
 
 
-def test_with_no_working_solution_the_limit_is_asked_for(load, engine):
-    problem = load(PLAIN | {"judge.yaml": None, "submissions/accepted/broken.py": "class\n"})
+@pytest.mark.parametrize("version", ["legacy", "2025-09"])
+def test_a_solution_that_fails_here_is_named_beside_the_limit(load, engine, version):
+    solutions = {
+        "accepted/echo.py": ECHO,
+        "accepted/crash.py": "import absent",
+        "wrong_answer/w.py": "print(0)",
+    }
+    files = {f"submissions/{name}": source for name, source in solutions.items()}
+    problem = load(PLAIN | files | {"judge.yaml": None, "problem.yaml": f"problem_format_version: {version}"})
+    assert engine.prepare(problem).notes[-1].endswith("failed here: submissions/accepted/crash.py.")
+
+
+@pytest.mark.parametrize("source", ["class\n", "import absent\n"])
+def test_with_no_working_solution_the_limit_is_asked_for(load, engine, source):
+    problem = load(PLAIN | {"judge.yaml": None, "submissions/accepted/broken.py": source})
     with pytest.raises(UserError, match=r"'time_limit: 2 s' in .*judge\.yaml"):
         engine.prepare(problem)
 
