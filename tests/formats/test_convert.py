@@ -110,6 +110,13 @@ def test_other_kinds_of_task_become_ours(load, converted, grade):
     )
 
 
+def test_a_dmoj_interactor_stays_unbuffered(load, converted, grade):
+    files = dmoj(f"interactive: {{files: i.py}}\n{test_dmoj.ONE}") | {
+        "i.py": "import sys\nprint(7)\nsys.exit(sys.stdin.readline() != '7\\n')"
+    }
+    assert grade(converted(load(files), "judge"), ECHO) == ("AC", 1)
+
+
 def test_an_output_only_task_keeps_its_file_names(load, converted):
     outputs = converted(load(cms("output_only: True\n") | test_cms.GEN), "judge")
     assert (outputs.task.kind, outputs.tests[1].case.output_names) == ("output-only", ("output_001.txt",))
