@@ -101,6 +101,11 @@ def test_included_files_and_allowed_languages(load, grade):
     assert grade(problem, "int main(void) {}", "echo.c") == ("CE", 0)
 
 
+def test_included_files_lose_what_windows_adds(load, store):
+    (file,) = load(PLAIN | {"include/java/Main.java": "\ufeffclass Main {}\r\n"}).graders["java"].files
+    assert store.read(file.digest) == b"class Main {}\n"
+
+
 def test_a_sample_with_other_files_for_display_stays_hidden(load):
     assert load(PLAIN).groups[0].sample
     assert not load(PLAIN | {"data/sample/1.ans.statement": "shown"}).groups[0].sample

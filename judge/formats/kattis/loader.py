@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from judge.base.errors import UserError
+from judge.base.text import normalise
 from judge.formats.foreign.fields import parse_number
 from judge.formats.foreign.groups import with_full_scores
 from judge.formats.foreign.package import Package
@@ -177,7 +178,8 @@ def _included_files(package: Package) -> dict[str, Program]:
         code = "python" if language.id == "pypy" else language.id
         if folder := folders.get(code) or folders.get("default"):
             sources = {
-                name[len(folder) + 1 :]: package.filled(package.read(name)) for name in package.walk(folder)
+                name[len(folder) + 1 :]: package.filled(normalise(package.read(name)))
+                for name in package.walk(folder)
             }
             own = {name: data for name, data in sources.items() if name.endswith(tuple(language.extensions))}
             graders[language.id] = Program(language.id, package.files(sources), submissions.entry_point(own))
