@@ -10,7 +10,6 @@ from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import label, plain_name, resemble
 from judge.gradebook.people import Listing, Person, list_people
 from judge.gradebook.strays import strays_of
-from judge.intake.choices import IGNORE, line
 from judge.model.submission import Author, Intake, Notice
 
 
@@ -48,6 +47,8 @@ def _absent(person: Person, listing: Listing, used: set[str]) -> Author:
 
 
 def _question(path: str, author: Author) -> Notice:
+    from judge.intake.choices import IGNORE, line  # brings YAML, which `judge report` does without
+
     message = (
         f"Not graded: it is not a source file, but is named for {label(author)}, who handed in nothing else. "
         "If it holds a source as plain text, name its problem and language as in "
