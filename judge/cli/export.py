@@ -1,17 +1,16 @@
 """judge export: a report's grades in the form that a learning platform takes back."""
 
 import argparse
-import os
 import re
 from fractions import Fraction
 from pathlib import Path
 
 from judge import report
 from judge.base import sheets
-from judge.base.atomic import write_atomically
 from judge.base.errors import UserError, suggestion
 from judge.base.text import one_line
 from judge.gradebook.exports import PLATFORMS, Export, Request, export
+from judge.gradebook.exports.destination import Destination
 from judge.gradebook.staleness import unapplied_course
 
 _FLAGS = {
@@ -77,7 +76,7 @@ def _check(args: argparse.Namespace, name: str) -> None:
             raise UserError(f"{flag} does not apply to {name}. Leave it out.")
 
 
-def _destination(args: argparse.Namespace, folder: Path, done: Export) -> Path:
+def _destination(args: argparse.Namespace, folder: Path, done: Export) -> Destination:
     sheet: Path | None = args.sheet
     default = (
         sheet.with_stem(f"{sheet.stem}-graded") if sheet else Path(f"{folder.resolve().name}-{done.name}")
@@ -93,11 +92,9 @@ def _destination(args: argparse.Namespace, folder: Path, done: Export) -> Path:
         "index.html",
     ):
         raise UserError(f"{out}: is part of the report. Give another --out.")
-    if os.path.lexists(out) and not out.is_file():
-        raise UserError(f"{out}: is not an ordinary file. Give another --out.")
     if done.name.endswith(".zip") and out.suffix.lower() == ".json":
         raise UserError(f"{out}: the report has several authors. Give --author ID, or name a .zip file.")
-    return out
+    return Destination(out, out.name == default.name)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -114,10 +111,10 @@ def run(args: argparse.Namespace) -> int:
         done.missing.append(
             f"the changes to {course} since this report; run `judge grade` again to apply them"
         )
-    out = _destination(args, folder, done)
-    if done.data:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(out, done.data, durable=True)
+    destination = _destination(args, folder, done)
+    out = destination.path
+    if done.data and (kept := destination.write(done.data)):
+        done.notes.append(f"{out} may have been edited since the last export, and is kept as {kept}")
     lines = [*(f"note: {note}" for note in done.notes), *(f"MISSING: {entry}" for entry in done.missing)]
     if not done.data:
         lines.append("Wrote nothing." + (f" {out} is from an earlier export." if out.exists() else ""))

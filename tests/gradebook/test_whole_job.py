@@ -245,3 +245,36 @@ def test_an_export_says_when_the_policy_has_changed_since_the_grading(judge, tmp
     for options in ([], ["--no-course"]):
         judge("grade", "class", *options, status=0)
         judge("export", "eclass", status=0)
+
+
+@pytest.mark.parametrize("victim", ["lab.zip", "course.yaml", "reports/lab/pages/intake.html"])
+def test_an_export_replaces_no_other_file(moodle, victim):
+    before = (moodle / victim).read_bytes()
+    said = run_judge("export", "moodle-feedback", "--out", victim, cwd=moodle, status=2).stderr
+    assert "not known as an earlier export" in said
+    assert (moodle / victim).read_bytes() == before
+
+
+@pytest.mark.parametrize(("name", "options"), [("sheet-graded.csv", []), ("own.csv", ["--out", "own.csv"])])
+def test_an_earlier_export_is_replaced_and_kept_only_if_edited(moodle, judge, tmp_path, name, options):
+    shutil.copy(moodle / "sheet.csv", tmp_path)
+    out = write_tree(tmp_path, {name: ""}) / name
+
+    def export(maximum):
+        words = ["--report", moodle / "reports/lab", "--max", maximum, *options]
+        said = judge("export", "moodle", "sheet.csv", *words, status=1).stdout
+        assert table(out)[1][3] == maximum
+        return said
+
+    assert "kept" not in export("5") + export("6")
+    for number in (1, 2):
+        out.write_text(f"edit {number}")
+        assert f"is kept as {out.stem}-kept-{number}.csv" in export("7")
+    assert [path.read_text() for path in sorted(tmp_path.glob("*-kept-*"))] == ["edit 1", "edit 2"]
+
+
+def test_exporting_again_needs_no_cache(moodle, judge, tmp_path):
+    for cache in ("one", "other"):
+        env = {"JUDGE_CACHE_DIR": str(tmp_path / cache)}
+        judge("export", "gradescope", "--author", "101", "--report", moodle / "reports", env=env, status=0)
+    assert [path.name for path in tmp_path.glob("*.json")] == ["lab-gradescope.json"]
