@@ -55,7 +55,12 @@ def _package_paths(args: argparse.Namespace) -> tuple[list[Path], list[str]]:
 
 
 def _grade(
-    args: argparse.Namespace, engine: Engine, packages: list[Path], known: list[str], course: gradebook.Course
+    args: argparse.Namespace,
+    engine: Engine,
+    packages: list[Path],
+    known: list[str],
+    course: gradebook.Course,
+    out: Path,
 ) -> Results:
     loaded = (formats.load_problem(path, engine.store, engine.languages) for path in packages)
     problems: dict[str, Problem] = {problem.id: problem for problem in loaded}
@@ -63,7 +68,14 @@ def _grade(
     only = next(iter(problems)) if args.problem else None
     others = [id for id in known if id not in problems]
     intake = collect(
-        args.paths, problems, engine.store, engine.languages, only=only, choices=course.choices, others=others
+        args.paths,
+        problems,
+        engine.store,
+        engine.languages,
+        only=only,
+        choices=course.choices,
+        others=others,
+        ours=[*packages, *([args.problems] if known else []), *report.places(out)],
     )
     if course.roster:
         intake = gradebook.with_roster(intake, course.roster)
@@ -97,7 +109,7 @@ def run(args: argparse.Namespace) -> int:
     with options.open_engine(args, [*args.paths, *packages, out]) as engine:
         remote = cluster.attach(args, engine, [*args.paths, *packages, out])
         try:
-            results = cluster.account(_grade(args, engine, packages, known, course), engine, remote)
+            results = cluster.account(_grade(args, engine, packages, known, course, out), engine, remote)
         except JudgeError as error:  # status 1 would promise a report
             raise UserError(str(error)) from None
     if previous:

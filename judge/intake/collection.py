@@ -31,13 +31,19 @@ def collect(
     only: str | None = None,
     choices: Mapping[str, str] | None = None,
     others: Iterable[str] = (),
+    ours: Iterable[Path] = (),
 ) -> Intake:
-    """`choices` is the `files:` section of course.yaml; `others` are ids of problems that were not loaded."""
+    """`choices` is the `files:` section of course.yaml; `others` are ids of problems that were not loaded.
+
+    `ours` are the places of problems and reports, which are nobody's work if they lie inside a PATH.
+    """
     if only is not None and only not in problems:
         raise UserError(f"There is no problem '{one_line(only)}'. {suggestion(only, problems)}")
     context = Context(problems, others, only, choices or {}, store, languages)
     with ExitStack() as opened:
-        layouts = _layouts(paths, context, opened)
+        # Each may be a link, and intake may meet either the link or its target.
+        places = {form for path in ours for form in (path.resolve(), path.parent.resolve() / path.name)}
+        layouts = _layouts(paths, context, opened, places)
         people, notices = gather(layouts)
         owners = {share.node.path: person.author.id for person in people for share in person.shares}
         notices[:0] = [
@@ -56,14 +62,14 @@ def collect(
     return Intake(tuple(person.author for person in people), tuple(submissions), tuple(notices))
 
 
-def _layouts(paths: Sequence[Path], context: Context, opened: ExitStack) -> list[Layout]:
+def _layouts(paths: Sequence[Path], context: Context, opened: ExitStack, ours: set[Path]) -> list[Layout]:
     distinct = list({os.path.abspath(path): Path(path) for path in paths}.values())
     names = Counter(map(name_on_disk, distinct))
     finder, layouts = LayoutFinder(context, opened), []
     for path in distinct:
         name = name_on_disk(path)
         shown = "" if len(distinct) == 1 else name if names[name] == 1 else one_line(str(path))
-        root = open_path(path, shown, opened)
+        root = open_path(path, shown, opened, ours)
         if shown:
             context.choices.roots.append(root.path)
         if not root.is_folder:

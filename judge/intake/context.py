@@ -46,7 +46,12 @@ class Context:
         return node.name if node.is_folder and not as_file else kinds.stem_of(node.name, self.languages)
 
     def is_clutter(self, node: Node) -> bool:
-        return kinds.is_clutter(node.name, self.languages)
+        return node.is_ours or kinds.is_clutter(node.name, self.languages)
+
+    def why_clutter(self, node: Node) -> str:
+        if node.is_ours:
+            return "Left out: it holds your problems or reports."
+        return "Left out: a system's or an editor's own files."
 
     def is_output(self, node: Node) -> bool:
         return not node.is_folder and any(node.name.lower() in names for names in self.outputs.values())

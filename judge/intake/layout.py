@@ -65,7 +65,7 @@ class LayoutFinder:
         layout = layout or self._as_class(entries)
         layout.notices += [Notice(folder.path or folder.name, text, "guess") for text in folder.guesses]
         layout.notices += [
-            Notice(node.path, "Left out: a system's or an editor's own files.", "ignored")
+            Notice(node.path, self._context.why_clutter(node), "ignored")
             for node in folder.children
             if self._context.is_clutter(node)
         ]

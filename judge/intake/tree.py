@@ -3,7 +3,7 @@
 import os
 import stat
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -32,6 +32,7 @@ class Node:
     lister: Callable[[], list["Node"]] | None = None  # folders only
     refusal: str = ""  # why it is neither
     guesses: list[str] = field(default_factory=list)
+    is_ours: bool = False  # the teacher's problems or reports, which lie among the submissions
 
     @property
     def is_folder(self) -> bool:
@@ -85,14 +86,14 @@ def _read_file(path: Path, size: int) -> bytes:
     return data
 
 
-def _from_disk(node: Node, path: Path) -> Node:
+def _from_disk(node: Node, path: Path, ours: Collection[Path] = ()) -> Node:
     try:
         status = path.lstat()
     except OSError as error:
         node.refusal = f"it cannot be read ({error.strerror})"
         return node
     if stat.S_ISDIR(status.st_mode):
-        node.lister = partial(_list_folder, path, node.path)
+        node.lister = partial(_list_folder, path, node.path, ours)
     elif stat.S_ISREG(status.st_mode):
         node.size, node.reader = status.st_size, partial(_read_file, path, status.st_size)
     else:
@@ -100,12 +101,15 @@ def _from_disk(node: Node, path: Path) -> Node:
     return node
 
 
-def _list_folder(path: Path, shown: str) -> list[Node]:
+def _list_folder(path: Path, shown: str, ours: Collection[Path]) -> list[Node]:
     names = sorted(os.listdir(os.fsencode(path)))
     encoding, siblings = guess_encoding(names), _Siblings(shown)
-    return [
-        _from_disk(siblings.node(decode_name(name, encoding)), path / os.fsdecode(name)) for name in names
-    ]
+    nodes = []
+    for name in names:
+        child = path / os.fsdecode(name)
+        nodes.append(node := _from_disk(siblings.node(decode_name(name, encoding)), child, ours))
+        node.is_ours = child in ours
+    return nodes
 
 
 def _list_entries(archive: Archive, entries: list[Entry], start: int, shown: str) -> list[Node]:
@@ -154,7 +158,7 @@ def name_on_disk(path: Path) -> str:
     return one_line(decode_name(raw, guess_encoding([raw])))
 
 
-def open_path(path: Path, shown: str, opened: ExitStack) -> Node:
+def open_path(path: Path, shown: str, opened: ExitStack, ours: Collection[Path]) -> Node:
     """A PATH of the command line. It may be a link to a folder or a download, but not to a source."""
     try:
         mode = path.stat().st_mode
@@ -169,5 +173,5 @@ def open_path(path: Path, shown: str, opened: ExitStack) -> Node:
         except ArchiveError as error:
             raise UserError(f"{error} Download it again, or unpack it and grade the folder.") from None
     if stat.S_ISDIR(mode):
-        return _from_disk(Node(name, shown), path.resolve())
+        return _from_disk(Node(name, shown), path.resolve(), ours)
     return _from_disk(Node(name, one_line(str(path))), path)

@@ -17,8 +17,6 @@ from judge.model.submission import IGNORED_BY_TEACHER, Notice
 
 Basis = Literal["choice", "file", "folder", "assignment", "default", "none"]
 
-_CLUTTER = "Left out: a system's or an editor's own files."
-
 
 @dataclass(eq=False)
 class Upload:
@@ -117,7 +115,8 @@ class Unpacker:
         if choice and choice.is_path:
             return ""
         # A name that is an extension alone is not a hidden file.
-        return inherited or (_CLUTTER if depth > 0 and self._context.is_clutter(node) else "")
+        is_clutter = depth > 0 and self._context.is_clutter(node)
+        return inherited or (self._context.why_clutter(node) if is_clutter else "")
 
     def _misplaced_sources(self, node: Node) -> list[Node]:
         """A virtual environment has no source at its top, but beginners save theirs there."""
@@ -139,7 +138,7 @@ class Unpacker:
         unwanted = self._why_unwanted(node, depth, unwanted)
         if self._nodes > limits.MAX_AUTHOR_FILES and unwanted != IGNORED_BY_TEACHER:
             raise _TooMuch
-        misplaced = self._misplaced_sources(node) if unwanted == _CLUTTER else []
+        misplaced = self._misplaced_sources(node) if unwanted == self._context.why_clutter(node) else []
         if unwanted and not misplaced and not self._context.choices.reach_into(node.path):
             return self._leave_out(node, unwanted)
         if not (node.is_folder or node.is_archive):

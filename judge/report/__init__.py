@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from judge.model.results import Results
-from judge.report.folder import check_destination, load, newest, previous, write
+from judge.report.folder import check_destination, load, newest, places, previous, write
 
 __all__ = [
     "check_destination",
     "load",
     "newest",
+    "places",
     "previous",
     "student_page",
     "student_page_names",

@@ -80,6 +80,17 @@ def newest(parent: Path) -> Path:
     return max(found, key=written).parent
 
 
+def places(out: Path) -> list[Path]:
+    """`out`, and the reports beside it or under reports/. A folder that has only reports stands for them."""
+    found = [out]
+    for parent in (out.parent, Path("reports")):
+        with contextlib.suppress(OSError):
+            entries = [path for path in parent.iterdir() if path.name not in _CLUTTER]
+            reports = [path for path in entries if os.path.isdir(path / swap.WORK)]
+            found += [parent] if reports == entries else reports
+    return found
+
+
 def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: bool = False) -> None:
     """Replaces the report in `out`. One that already shows these results stays, unless `force`."""
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in extra.items()}

@@ -130,3 +130,18 @@ def test_outputs_and_a_grader(tmp_path):
         "outputs": 50,
         "function": 100,
     }
+
+
+@pytest.mark.parametrize(
+    ("work", "options"),
+    [("only/totem.py", []), ("totem.py", []), ("only.py", ["--problem", "totem"])],
+    ids=["class", "one-author", "flat"],
+)
+def test_the_teachers_problems_and_reports_are_nobodys_work(judge, tmp_path, work, options):
+    write_tree(tmp_path, PROBLEMS | {"problems/totem/solutions/reference.py": RIGHT, work: WRONG})
+    for out in ("reports/first", "reports/second", "beside", "beside"):
+        said = judge("grade", ".", "--out", out, *options, status=0).stdout
+        results = json.loads((tmp_path / out / "results.json").read_text())
+        assert [grade["total"] for grade in results["grades"]] == [0]
+        assert [each["source"] for each in results["submissions"]] == [work]
+    assert "reports: Left out: it holds your problems or reports." in said
