@@ -41,10 +41,10 @@ class Ledger:
     def leave_out(self, upload: Upload, reason: str, problem: str | None) -> None:
         self.note(upload, "ignored", f"Left out: {reason}.", problem)
 
-    def refuse(self, upload: Upload, reason: str, problem: str | None, mend: str) -> None:
+    def refuse(self, upload: Upload, reason: str, problem: str | None, mend: str, folder: str = "") -> None:
         # The upload is still there after a replacement has come by a second PATH.
         link = ". Then, or to give nothing for it," if mend.endswith(BY_SECOND_PATH) else ", or"
-        ignore = f"put {line(upload.path, IGNORE)} under `files:` in course.yaml"
+        ignore = f"put {line(folder or upload.path, IGNORE)} under `files:` in course.yaml"
         self.note(upload, "unsettled", f"Not graded: {reason.rstrip('.')}. {mend}{link} {ignore}.", problem)
 
     def ask_which_file(self, rivals: list[Upload], problem: str, what: str) -> None:

@@ -9,8 +9,9 @@ from judge.base.text import count, normalise
 from judge.intake.authors import Person
 from judge.intake.context import Context
 from judge.intake.kinds import Kind
-from judge.intake.ledger import Ledger
+from judge.intake.ledger import BY_SECOND_PATH, Ledger
 from judge.intake.leftovers import account_for
+from judge.intake.nameless import folder_of, lost_name
 from judge.intake.naming import words
 from judge.intake.outputs import take_outputs
 from judge.intake.programs import Candidate, DuplicateFile, file_names, find_candidates
@@ -52,6 +53,8 @@ def select(person: Person, context: Context) -> Ledger:
         by_problem[candidate.named_by.problem].append(candidate)
     for problem in context.wanted:
         candidates = by_problem.get(problem, [])
+        if any(_has_lost_a_name(one, problem, sources, ledger) for one in candidates):
+            continue
         if placed := [one for one in candidates if not _is_misplaced(one, by_problem, ledger, context)]:
             _choose(problem, placed, ledger, context)
     account_for(unpacker.uploads, ledger, context)
@@ -91,6 +94,17 @@ def _is_misplaced(
     reason = f"its name says {upload.problem}, but its folder says {folder}"
     ledger.ask_which_problem(upload, reason, [upload.problem or "", folder], None)
     return True
+
+
+def _has_lost_a_name(candidate: Candidate, problem: str, sources: list[Upload], ledger: Ledger) -> bool:
+    """It would fail through no fault of its author."""
+    for member in candidate.members:
+        if name := lost_name(member.upload, member.language, member.text, sources):
+            reason = f"it needs {name}, and the download does not keep the names of the files beside it"
+            mend = f"Put them, under the author's names for them, {BY_SECOND_PATH}"
+            ledger.refuse(member.upload, reason, problem, mend, folder_of(member.upload))
+            return True
+    return False
 
 
 def _rank(candidate: Candidate, labelled_places: set[tuple[str, ...]]) -> _Rank:
@@ -156,6 +170,10 @@ def _why_beaten(rank: _Rank, top: _Rank) -> str:
     return "a later attempt holds" if rank.precedence < top.precedence else "by its name, the solution is"
 
 
+def _shown(upload: Upload) -> str:
+    return upload.name if upload.stem else upload.node.name
+
+
 def _guesses(candidate: Candidate, problem: str, context: Context) -> list[str]:
     """Whatever was not laid out as `<problem>.<ext>` or `<problem>/`, nor told by the teacher."""
     entry, named = candidate.entry.upload, candidate.named_by
@@ -169,7 +187,7 @@ def _guesses(candidate: Candidate, problem: str, context: Context) -> list[str]:
         guesses.append("it was found inside an archive")
     elif entry.folders and not in_own_folder and named.basis != "choice":
         guesses.append(f"it was found in {'/'.join(entry.folders)}/")
-    if (others := [member.upload.name for member in candidate.members[1:]]) and not in_own_folder:
+    if (others := [_shown(member.upload) for member in candidate.members[1:]]) and not in_own_folder:
         guesses.append(
             f"it is built with {', '.join(others) if len(others) < 6 else count(len(others), 'file')}"
         )

@@ -240,3 +240,34 @@ def test_a_later_attempt_that_may_not_be_a_whole_solution_waits(take, name, wait
     settled = download(take, files, only="totem", choices={f"{early}_main.py": "totem"})
     assert graded(settled)["user", "totem"] == f"{early}_main.py"
     assert not noted(settled, "unsettled")
+
+
+@pytest.mark.parametrize(
+    ("main", "helper", "text"),
+    [
+        ("1.c", "util.h", '#include <stdio.h>\n#include "util.h"\nint main() {}'),
+        ("1.py", "util.py", "import sys\nfrom util import solve"),
+        ("1.js", "util.js", "const solve = require('./util')"),
+        ("1.rs", "util.rs", "mod util;\nfn main() {}"),
+        ("1.pas", "util.pas", "program p;\nuses crt, Util;\nbegin end."),
+    ],
+)
+def test_eclass_holds_a_program_that_needs_a_name_it_dropped(take, main, helper, text):
+    folder, end = "Two Files (two)", helper.partition(".")[2]
+    module = "unit util; interface implementation end." if end == "pas" else "// no start"
+    files = {f"{folder}/{main}": text, f"{folder}/2.{end}": module, "One File (one).py": "import own"}
+    intake = take({f"work_1/{name}": content for name, content in files.items()}, "work_1", only="totem")
+    assert set(graded(intake)) == {("one", "totem")}
+    (question,) = noted(intake, "unsettled").values()
+    assert (question.author_id, offered(question)) == ("two", [{folder: "ignore"}])
+    named = {f"extra/two/main.{main[2:]}": text, f"extra/two/{helper}": module}
+    intake = take(named, "work_1", "extra", only="totem", choices=offered(question)[0])
+    assert [len(each.program.files) for each in intake.submissions] == [1, 2]
+    assert not noted(intake, "unsettled")
+
+
+def test_eclass_builds_nameless_files_that_ask_for_no_name(take):
+    files = {"work_1/Two (two)/1.c": '#include "stdio.h"\nint main() {}', "work_1/Two (two)/2.c": "int f;"}
+    intake = take(files, "work_1", only="totem")
+    assert len(intake.submissions[0].program.files) == 2
+    assert "built with 2.c" in noted(intake, "guess")["Two (two)/1.c"].message
