@@ -221,7 +221,9 @@ def file_names(candidate: Candidate, problem: str) -> dict[str, Source]:
     names: dict[str, Source] = {}
     for member in candidate.members:
         upload = member.upload
-        stem = (upload.stem if upload.stem in imported else member.stem) or f"part{len(names)}"
+        # In a flat folder the stem is taken for the author's name, but `NAME.c` may include `NAME.h`.
+        written = upload.stem or splitext(upload.node.name)[0]
+        stem = (written if written in imported else member.stem) or f"part{len(names)}"
         extension = upload.extension if member.language else upload.name.removeprefix(upload.stem)
         name = "/".join((*member.place[shared:], stem + extension))
         if names.setdefault(name, member) is not member:

@@ -145,3 +145,15 @@ def test_the_teachers_problems_and_reports_are_nobodys_work(judge, tmp_path, wor
         assert [grade["total"] for grade in results["grades"]] == [0]
         assert [each["source"] for each in results["submissions"]] == [work]
     assert "reports: Left out: it holds your problems or reports." in said
+
+
+def test_a_header_in_a_flat_folder_keeps_its_name(judge, tmp_path):
+    files = {
+        "class/with-header.c": '#include "with-header.h"\nint main() { puts(ANSWER); }',
+        "class/with-header.h": '#include <stdio.h>\n#define ANSWER "42"',
+        "class/alone.py": RIGHT,
+    }
+    write_tree(tmp_path, PROBLEMS | files)
+    judge("grade", "class", "--problem", "totem", status=0)
+    results = json.loads((tmp_path / "reports/class/results.json").read_text())
+    assert [each["verdict"] for each in results["submissions"]] == ["AC", "AC"]
