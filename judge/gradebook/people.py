@@ -20,7 +20,7 @@ _HEADERS = {
     "studentnummer",
     "username": "username, user, login, login id, sis login id, netid, folder, όνομα χρήστη, benutzername, "
     "anmeldename, nom d'utilisateur, nombre de usuario, usuario, nome utente, nome de usuário, "
-    "nome do usuário, gebruikersnaam",
+    "nome do usuário, gebruikersnaam, όνομα χρήστη (username)",
     "email": "email, email address, mail, διεύθυνση email, διεύθυνση ηλεκτρονικού ταχυδρομείου, "
     "διεύθυνση ηλε.ταχυδρομείου, ηλεκτρονικό ταχυδρομείο, e-mail-adresse, adresse de courriel, courriel, "
     "dirección de correo, correo, correo electrónico, indirizzo email, endereço de email, e-mailadres",

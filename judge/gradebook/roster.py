@@ -79,6 +79,10 @@ def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]
     )
     if from_moodle and matches.by_name == matches.people.keys():
         notices.append(Notice(path, "is another assignment's worksheet: `judge export` needs this one's"))
+    doubtful = any(author.platform == "eclass" and "_" in author.id for author in intake.authors)
+    if doubtful and not any(person.username for person in listing.people):
+        message = "has no column headed 'Username', so it cannot restore the dots that eClass writes as '_'"
+        notices.append(Notice(path, message))
     for author in intake.authors:
         if author.id in matches.by_name or author.id in matches.other_name:
             person = matches.people[author.id]

@@ -278,3 +278,19 @@ def test_exporting_again_needs_no_cache(moodle, judge, tmp_path):
         env = {"JUDGE_CACHE_DIR": str(tmp_path / cache)}
         judge("export", "gradescope", "--author", "101", "--report", moodle / "reports", env=env, status=0)
     assert [path.name for path in tmp_path.glob("*.json")] == ["lab-gradescope.json"]
+
+
+@pytest.mark.parametrize(
+    ("header", "username"), [("Όνομα χρήστη (username)", "full.marks"), ("", "full_marks")]
+)
+def test_eclasss_own_list_restores_usernames_and_one_without_them_says_so(judge, tmp_path, header, username):
+    files = {
+        "work_7/Onoma Elliniko 12 (full_marks).py": FULL,
+        "users.csv": f"Επώνυμο,Όνομα,e-mail,Αριθμός μητρώου,{header}\n"
+        "Όνομα,Ελληνικό,a@b.example,12,full.marks\n",
+    }
+    write_tree(tmp_path, PROBLEMS | files)
+    said = judge("grade", "work_7", "--problem", "double", "--roster", "users.csv", status=0).stdout
+    assert ("cannot restore the dots" in said) == (not header)
+    judge("export", "eclass", status=0)
+    assert openpyxl.load_workbook(tmp_path / "work_7-eclass.xlsx").active["A1"].value == username
