@@ -229,3 +229,10 @@ def test_a_grade_that_is_no_plain_number_is_still_a_grade(export, old):
     said, out = export("canvas", sheet, {"1": 50}, "--column", "52", "--absent-zero")
     assert grades(out, 6)[2:] == ["12.5", "EX", old]
     assert f"12.5 replaces the sheet's {old}" in said
+
+
+def test_everyone_who_gets_0_for_absence_is_named(export):
+    sheet = worksheet((1, "Graded"), (2, "Absent"), (3, "Also Absent"))
+    said, out = export("moodle", sheet, {"1": 0}, "--absent-zero")
+    assert grades(out) == ["0", "0", "0"]
+    assert "note: 0 for having nothing in this report: Absent (2); Also Absent (3)\n" in said

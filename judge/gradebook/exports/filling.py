@@ -128,6 +128,7 @@ class _Filler:
         self.request, self.target, self.marks, self.done = request, target, marks, done
         self.cells: dict[Row, dict[int, str]] = {}
         self.absent: list[str] = []
+        self.zeroed: list[str] = []
         self.zero_for_absent = request.absent_zero
         self.left_out = {each.author_id: each for each in request.results.notices if each.kind == "ignored"}
 
@@ -155,6 +156,8 @@ class _Filler:
                     self.done.notes.append(f"{mark.label}: {text} replaces the sheet's {old}")
             if not mark.handed_in and (file := self.left_out.get(mark.author.id)):
                 self.done.notes.append(f"{mark.label}: gets 0, but uploaded {file.path}. {file.message}")
+            elif not mark.handed_in:
+                self.zeroed.append(mark.label)
             if self.request.comments and mark.handed_in:
                 self.comment(mark, row)
 
@@ -209,6 +212,8 @@ def fill(request: Request, listing: Listing, target: Target, upload: str) -> Exp
             why = f"{stray.path} is named for this student, and was not graded; grade again with --roster"
             nobody = replace(nobody, share=None, reasons=(why,))
         filler.fill(nobody, person.row)
+    if filler.zeroed:
+        done.notes.append(f"0 for having nothing in this report: {'; '.join(filler.zeroed)}")
     if filler.absent:
         hint = "" if request.absent_zero else " (--absent-zero writes 0)"
         done.notes.append(f"nothing to grade, so left as they are{hint}: {'; '.join(filler.absent)}")
