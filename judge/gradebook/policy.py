@@ -15,7 +15,7 @@ from judge.model.submission import IGNORED_BY_TEACHER, Notice
 
 # Students read reasons, so none quotes a judge's message, which may hold a hidden test's data.
 NOTHING = "nothing handed in"
-_NO_PROGRAM = "no program among the files handed in"
+NO_PROGRAM = "no program among the files handed in"
 _UNSETTLED = "pending: an upload awaits the teacher's decision"
 _NOT_JUDGED = "pending: the judge could not grade it"
 _SEVERAL = "pending: several submissions with different scores"
@@ -160,7 +160,7 @@ def apply(results: Results, course: Course) -> Results:
     for author in results.authors:
         grade = scheme.grade(author.id, work[author.id], questions[author.id], assigned.overrides[author.id])
         if author.id in ruled_out and not grade.handed_in:
-            grade = replace(grade, handed_in=True, reasons=(_NO_PROGRAM,))
+            grade = replace(grade, handed_in=True, reasons=(NO_PROGRAM,))
         if author.id in assigned.in_doubt:
             lines = tuple(replace(line, final=None, reasons=(_IN_DOUBT,)) for line in grade.problems)
             grade = Grade(author.id, None, grade.max_total, lines, (_IN_DOUBT,))

@@ -75,3 +75,18 @@ def test_a_zero_for_an_upload_that_was_left_out_is_named(judge, tmp_path):
     said = judge("export", "moodle", "sheet.csv", "--absent-zero", status=0).stdout
     assert "Misnamed (2): gets 0, but uploaded Misnamed_2_assignsubmission_file/square.py" in said
     assert said.count("gets 0") == 1
+
+
+def test_an_ignored_upload_is_no_zero_while_its_replacement_has_no_row(judge, tmp_path):
+    files = {
+        "class/Right_1_assignsubmission_file/double.py": RIGHT,
+        "class/Packed Work_2_assignsubmission_file/double.rar": "Rar!",
+        "extra/Work Packed/double.py": RIGHT,
+        "course.yaml": 'files: {"*.rar": ignore}',
+        "sheet.csv": worksheet((1, "Right"), (2, "Packed Work")),
+    }
+    write_tree(tmp_path, PROBLEMS | files)
+    judge("grade", "class", "extra", status=0)
+    said = judge("export", "moodle", "sheet.csv", status=1).stdout
+    assert [row[3] for row in table(tmp_path / "sheet-graded.csv")[1:]] == ["10", ""]
+    assert "MISSING: Packed Work (2): left blank; the upload is ignored" in said

@@ -14,6 +14,7 @@ from judge.gradebook.exports.request import Export, Request, open_questions
 from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import squashed
 from judge.gradebook.people import Listing, list_people
+from judge.gradebook.policy import NO_PROGRAM
 from judge.gradebook.strays import strays_of
 from judge.model.submission import Author
 
@@ -190,11 +191,15 @@ def fill(request: Request, listing: Listing, target: Target, upload: str) -> Exp
         )
     marks.scale_to(maximum, done)
     filler = _Filler(request, target, marks, done)
-    if request.absent_zero and _has_unowned_work(request, marks, matches):
+    unowned = _has_unowned_work(request, marks, matches)
+    if request.absent_zero and unowned:
         filler.zero_for_absent = False
         done.notes.append("--absent-zero wrote no 0, since work that has no row may be an absent student's")
     for mark in marks:
         if person := matches.people.get(mark.author.id):
+            if unowned and mark.reasons == (NO_PROGRAM,):
+                why = "the upload is ignored, and work that has no row may be its replacement"
+                mark = replace(mark, share=None, reasons=(why,))
             filler.fill(mark, person.row)
             if mark.author.id in matches.by_name:
                 done.notes.append(f"{mark.label}: taken to be {person.label}, by name alone")
