@@ -294,3 +294,12 @@ def test_eclasss_own_list_restores_usernames_and_one_without_them_says_so(judge,
     assert ("cannot restore the dots" in said) == (not header)
     judge("export", "eclass", status=0)
     assert openpyxl.load_workbook(tmp_path / "work_7-eclass.xlsx").active["A1"].value == username
+
+
+def test_an_export_says_when_the_weights_have_gained_a_problem(judge, tmp_path):
+    write_tree(tmp_path, PROBLEMS | {"class/one/double.py": FULL, "course.yaml": "weights: {double: 1}"})
+    judge("grade", "class", status=0)
+    write_tree(tmp_path, {"course.yaml": "weights: {double: 1, square: 1}"})
+    assert "MISSING: the changes to course.yaml" in judge("export", "eclass", status=1).stdout
+    judge("grade", "class", "--problem", "double", status=0)
+    judge("export", "eclass", status=0)
