@@ -56,7 +56,7 @@ def select(person: Person, context: Context) -> Ledger:
         if any(_has_lost_a_name(one, problem, sources, ledger) for one in candidates):
             continue
         if placed := [one for one in candidates if not _is_misplaced(one, by_problem, ledger, context)]:
-            _choose(problem, placed, ledger, context)
+            _choose(problem, placed, by_problem.get(None, []), ledger, context)
     account_for(unpacker.uploads, ledger, context)
     return ledger
 
@@ -117,7 +117,13 @@ def _rank(candidate: Candidate, labelled_places: set[tuple[str, ...]]) -> _Rank:
     return _Rank(entry.upload.precedence, is_solution, 1 if is_scratch else 2)
 
 
-def _choose(problem: str, candidates: list[Candidate], ledger: Ledger, context: Context) -> None:
+def _is_blank(candidate: Candidate) -> bool:
+    return not any(member.text.strip() for member in candidate.members)
+
+
+def _choose(
+    problem: str, candidates: list[Candidate], unnamed: list[Candidate], ledger: Ledger, context: Context
+) -> None:
     # In a problem's own folder, `main` or the problem's name marks the program among its scratch files.
     labelled = {one.entry.place for one in candidates if one.entry.is_main or one.entry.stem == problem}
     ranks = {candidate: _rank(candidate, labelled) for candidate in candidates}
@@ -133,8 +139,11 @@ def _choose(problem: str, candidates: list[Candidate], ledger: Ledger, context: 
         return
     (best,) = distinct.values()
     entry = best.entry.upload
-    if earlier := [one.entry.upload for one in candidates if _only_adds_to(one, best, ranks)]:
-        ledger.ask_which_file([entry, *earlier], problem, f"the solution of {problem}")
+    rivals = [one.entry.upload for one in candidates if _only_adds_to(one, best, ranks)]
+    if _is_blank(best) and not entry.choice:  # a failed upload, or a file made and never used
+        rivals = [one.entry.upload for one in (*candidates, *unnamed) if not _is_blank(one)]
+    if rivals:
+        ledger.ask_which_file([entry, *rivals], problem, f"the solution of {problem}")
         return
     try:
         files = {name: member.upload.data for name, member in file_names(best, problem).items()}

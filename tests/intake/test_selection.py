@@ -330,3 +330,20 @@ def test_a_source_saved_in_the_virtual_environment_is_found(hand_in, folder):
     intake = hand_in({f"{folder}/totem.py": "1", f"{folder}/lib/totem.py": "2", "ranking.py": "3"})
     assert graded(intake)["a", "totem"] == f"a/{folder}/totem.py"
     assert set(noted(intake, "ignored")) == {f"a/{folder}/lib"}
+
+
+@pytest.mark.parametrize("only", [None, "totem"])
+def test_an_empty_source_does_not_win_by_its_name(take, only):
+    files = {
+        "class/both/totem.py": "\n",
+        "class/both/main.py": "print(1)",
+        "class/both/ranking.py": "print(2)",
+        "class/empty/totem.py": "",
+    }
+    intake = take(files, only=only)
+    assert [author for author, problem in graded(intake) if problem == "totem"] == ["empty"]
+    assert set(noted(intake, "unsettled")) == {"both/totem.py", "both/main.py"}
+    for path, question in noted(intake, "unsettled").items():
+        settled = take(files, only=only, choices=offered(question)[0])
+        assert graded(settled)["both", "totem"] == path
+        assert not noted(settled, "unsettled")
