@@ -120,7 +120,10 @@ class Row:
 
     @property
     def raw_total(self) -> float:
-        return sum(cell.raw or 0 for cell in self.cells)
+        """On the total's own scale."""
+        return sum(
+            cell.raw * (cell.column.weight / cell.column.problem.max_score) for cell in self.cells if cell.raw
+        )
 
 
 def _author_id(submission: SubmissionResult) -> str:

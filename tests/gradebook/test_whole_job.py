@@ -303,3 +303,11 @@ def test_an_export_says_when_the_weights_have_gained_a_problem(judge, tmp_path):
     assert "MISSING: the changes to course.yaml" in judge("export", "eclass", status=1).stdout
     judge("grade", "class", "--problem", "double", status=0)
     judge("export", "eclass", status=0)
+
+
+def test_an_overridden_total_is_shown_beside_a_raw_total_on_its_own_scale(judge, tmp_path):
+    course = "weights: {double: 6}\noverrides: [{author: one, add: -1, reason: no comments}]"
+    write_tree(tmp_path, PROBLEMS | {"class/one/double.py": HALF, "course.yaml": course})
+    judge("grade", "class", status=0)
+    page = (tmp_path / "reports/class/pages/review.html").read_text()
+    assert "<td>Total</td><td>4</td><td><b>3</b></td>" in page
