@@ -148,7 +148,8 @@ class _Comparison:
                 yield Change(
                     author_id, name, problem, before, after, (*masked, *self.problem(author_id, *lines))
                 )
-        if (was.total, was.max_total) != (now.total, now.max_total) and (causes := _total(was, now)):
+        rescaled = bool(now.total) and was.max_total != now.max_total  # 0 and pending have no scale
+        if (was.total != now.total or rescaled) and (causes := _total(was, now)):
             yield Change(author_id, name, "", was.total, now.total, tuple(causes))
 
 

@@ -1,6 +1,9 @@
+from fractions import Fraction
+
 import pytest
 
-from tests.gradebook.samples import FULL, HALF, PROBLEMS, stored
+from judge.gradebook import Course, changes
+from tests.gradebook.samples import FULL, HALF, PROBLEMS, graded, stored
 from tests.support import write_tree
 
 TESTS = "problems/double/tests"
@@ -67,3 +70,9 @@ def test_overrides_survive_a_regrade_without_the_flag_and_never_vanish_unasked(r
     assert "--no-course" in judge("grade", "class", status=2).stderr
     assert totals()["half"] == 90
     assert regrade({}, "--no-course")["half", "double"][1] == ["no longer set to 90: on appeal"]
+
+
+def test_new_weights_move_neither_a_zero_nor_a_pending_total():
+    scores = {"half": {"a": 50}, "zero": {"a": 0}, "pending": {"a": None}}
+    moved = changes(graded(scores), graded(scores, Course(weights={"a": Fraction(6)})))
+    assert [(change.author_id, change.before, change.after) for change in moved] == [("half", 50, 3)]
