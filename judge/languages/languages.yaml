@@ -54,7 +54,7 @@ python: &python
   quick_run: "{tool} -S -s -B -c {quick_start} {program}/{entry}"
   # Leaves out `site`, which is most of Python's start, until a module is not found without it.
   quick_start: |
-    def start():
+    def start(main):
         import _sitebuiltins, builtins, sys
 
         class LateSite:
@@ -68,13 +68,14 @@ python: &python
 
         sys.meta_path.append(LateSite)
         builtins.exit, builtins.quit = (_sitebuiltins.Quitter(name, "Ctrl-D") for name in ("exit", "quit"))
-        del sys.argv[0], globals()["start"]
-        globals()["__file__"] = path = sys.argv[0]
+        del sys.argv[0], main["start"]
+        main["__file__"] = path = sys.argv[0]
         sys.path[0] = path.rpartition("/")[0]
         with open(path, "rb") as source:
             return compile(source.read(), path, "exec")
 
-    exec(start())
+    # With globals of its own: LateSite would keep the program's alive until its output is closed.
+    exec(type(start)(start.__code__, {"__builtins__": __builtins__})(globals()))
   env: {PYTHONUTF8: 1, PYTHONHASHSEED: 0, OPENBLAS_NUM_THREADS: 1}
   start_pattern: '__name__\s*=='
   out_of_memory: '(?m)^(\S+\.\w*)?MemoryError\b'

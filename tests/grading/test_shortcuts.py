@@ -31,6 +31,8 @@ PYTHON = {
     "uses-site-builtins": "copyright\n" + ADD,
     "optional-package": "try: import pip\nexcept ImportError: pip = None\nprint(3 if pip else 1)\n",
     "deepest-recursion": "def f(n): return n and f(n - 1)\nf(998)\n" + ADD,
+    "prints-as-it-ends": "class Out:\n    def __del__(self): print(self.text)\n"
+    "out = Out()\nout.text = sum(map(int, input().split()))\n",
     "missing-package": "import no_such_package\n",
 }
 
