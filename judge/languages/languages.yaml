@@ -11,7 +11,8 @@ c:
   compile: >-
     {tool} -std=gnu17 -O2 -fsigned-char -ffp-contract=off -pipe -pthread -DONLINE_JUDGE -I. {shortcuts}
     -o .program -x c {sources} -lm
-  static: -static -s
+  # With the library first, a program that has its own strlen fails to link, and is linked as usual.
+  static: -static -s -lc
   keep: [.program]
   run: "{program}/.program"
   start_pattern: '\bmain\s*\('
@@ -30,7 +31,7 @@ cpp:
   compile: >-
     {tool} -std=gnu++20 -O2 -fsigned-char -ffp-contract=off -pipe -pthread -DONLINE_JUDGE -I. {shortcuts}
     -o .program -x c++ {sources}
-  static: -static -s
+  static: -static -s -lc
   header: bits/stdc++.h
   keep: [.program]
   run: "{program}/.program"

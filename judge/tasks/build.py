@@ -23,6 +23,9 @@ from judge.tasks.gate import Gate
 from judge.tasks.header import opens_with_header
 from judge.tasks.machine import Machine
 
+# Linked statically, glibc would call a program's own function of such a name. Others fail to link.
+_REPLACES_LIBC = re.compile(rb"\b(?:void|char|int|long)[\s*]+(?:memcpy|fwrite|strtou?l)\s*\(")
+
 
 @functools.cache
 def _kit() -> dict[str, bytes]:
@@ -111,7 +114,10 @@ class Builder:
         """A failure with a shortcut is never the verdict: the plain command has the last word."""
         if self.machine.shortcuts:
             takes_flags = "{shortcuts}" in self.language.compile
-            flags = self.language.static.split() if takes_flags and _static_is_safe() else []
+            is_static = (
+                takes_flags and _static_is_safe() and not any(map(_REPLACES_LIBC.search, files.values()))
+            )
+            flags = self.language.static.split() if is_static else []
             header = self._header() if takes_flags and opens_with_header(self.language, files) else None
             cache = self._warm_cache() if self.language.warm_up else None
             if flags or header or cache:

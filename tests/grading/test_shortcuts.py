@@ -21,6 +21,13 @@ SOURCES = {
     "links-only-dynamically": '#include <cstdlib>\nextern "C" { int _IO_list_all = 1; }\n' + SUM_C,
 }
 
+# As in an exercise on strings: the names are the library's, and the meanings are not.
+C = {
+    "own-strlen": "int strlen(char *s) { return 0; }\n"
+    + SUM_C.replace('printf("%d\\n", a + b)', 'char s[9]; sprintf(s, "%d", a + b); printf("%s ", s)'),
+    "own-memcpy": "void memcpy(int *to, int *from, int n) { while (n--) to[n] = from[n]; }\n" + SUM_C,
+}
+
 ADD = "print(sum(map(int, input().split())))\n"
 PYTHON = {
     "exits": ADD + "exit()\n",
@@ -39,6 +46,7 @@ PYTHON = {
 
 def test_results_are_the_same_with_every_shortcut_on_and_off(classroom):
     classroom.write({f"class/{author}/sum.cpp": source for author, source in SOURCES.items()})
+    classroom.write({f"class/{author}/sum.c": source for author, source in C.items()})
     classroom.write({f"class/{author}/sum.py": source for author, source in PYTHON.items()})
 
     def grade(*words):
@@ -57,7 +65,7 @@ def test_results_are_the_same_with_every_shortcut_on_and_off(classroom):
     assert grade() == plain
     assert list((classroom.root / "cache").rglob("*.gch"))
     assert grade("--fresh") == plain  # now with the header there from the start
-    verdicts = {author: plain[author][0] for author in SOURCES | PYTHON}
+    verdicts = {author: plain[author][0] for author in SOURCES | C | PYTHON}
     failing = {"header-and-clash": "CE", "header-and-exception": "RE", "macro-before-header": "RE"}
     assert verdicts == dict.fromkeys(verdicts, "AC") | failing | {
         "optional-package": "WA",
