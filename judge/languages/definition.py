@@ -37,6 +37,7 @@ class Language:
     expose: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
     compile: str = ""
+    dialects: tuple[str, ...] = ()
     compile_time_s: float = 30
     compile_memory_mb: int = 1024
     static: str = ""

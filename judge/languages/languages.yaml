@@ -31,6 +31,8 @@ cpp:
   compile: >-
     {tool} -std=gnu++20 -O2 -fsigned-char -ffp-contract=off -pipe -pthread -DONLINE_JUDGE -I. {shortcuts}
     -o .program -x c++ {sources}
+  # C++20 refuses `cin >> s + 1`, and a global named `numbers` or `ranges`, which g++ alone accepts.
+  dialects: [-std=gnu++20, -std=gnu++17]
   static: -static -s -lc
   header: bits/stdc++.h
   keep: [.program]
@@ -152,6 +154,7 @@ rust:
   tool: [rustc]
   locate: "{tool} --print sysroot"
   compile: "{tool} --edition 2021 -O -C strip=symbols --cfg online_judge --crate-name program -o program {entry}"
+  dialects: [--edition 2021, --edition 2024, --edition 2015]
   compile_memory_mb: 3072 # rustc holds a static array in memory twice
   keep: [program]
   run: "{program}/program"
@@ -206,7 +209,8 @@ pascal:
   version: "{tool} -iW"
   expose: [/etc/fpc*.cfg]
   libraries: ["{root}/lib*/fpc/*/units/*", "{root}/lib/*/fpc/*/units/*"]
-  compile: "{tool} -O2 -XS -l- -v0ewn -dONLINE_JUDGE -FE. -oprogram {entry}"
+  compile: "{tool} -Mfpc -O2 -XS -l- -v0ewn -dONLINE_JUDGE -FE. -oprogram {entry}"
+  dialects: [-Mfpc, -Mobjfpc, -Mdelphi]
   keep: [program]
   run: "{program}/program"
   start_pattern: '(?i)\A(?![\s\S]*\bimplementation\b)'

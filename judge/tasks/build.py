@@ -7,6 +7,7 @@ import platform
 import re
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import judge
@@ -127,6 +128,19 @@ class Builder:
                     return compiled
         return self._compile(files, entry)
 
+    def _compile_in_any_dialect(self, files: Mapping[str, bytes], entry: str) -> Compiled:
+        """A source seldom names its dialect. If none takes it, the usual one's errors stand."""
+        compiled = self._compile_quickly(files, entry)
+        usual, *others = self.language.dialects or ("",)
+        if not compiled.build.failure or compiled.hit_limit or usual not in self.language.compile:
+            return compiled
+        for dialect in others:
+            other = self._compile(files, entry, template=self.language.compile.replace(usual, dialect))
+            if not other.build.failure:
+                note = f"Built with {dialect}, as it does not compile with {usual}.\n"
+                return replace(other, build=Build(output=note + other.build.output))
+        return compiled
+
     def _require_header(self, build: Build) -> None:
         """Every judge offers this header, so a compiler without it, such as Apple's, is our fault."""
         header = self.language.header
@@ -152,7 +166,9 @@ class Builder:
 
     def _make(self, program: Program, tool: bool, key: str) -> Artifact:
         files, entry = self._sources(program)
-        compiled = self._compile_quickly(files, entry) if self.language.compile else Compiled(Build(), {})
+        compiled = Compiled(Build(), {})
+        if self.language.compile:
+            compiled = self._compile_in_any_dialect(files, entry)
         build, main = compiled.build, ""
         if not build.failure and self.language.naming == "java":
             main = java.main_class(compiled.files, entry) or ""

@@ -1,0 +1,58 @@
+"""Right programs, written as people write them, that work in a terminal."""
+
+import json
+
+import pytest
+
+from tests.support import SUM_PROBLEM, require_language, write_tree
+
+
+@pytest.fixture
+def grade(judge, tmp_path):
+    def run(name, source, problems=None, env=None):
+        write_tree(tmp_path / "problems/sum", SUM_PROBLEM)
+        write_tree(tmp_path / "problems", problems or {})
+        write_tree(tmp_path / "class/author", {name: source})
+        judge("grade", "class", status=0, env=env)
+        (submission,) = json.loads((tmp_path / "reports/class/results.json").read_text())["submissions"]
+        return submission
+
+    return run
+
+
+CPP_17 = """#include <iostream>
+using namespace std;
+int ranges[2];
+int main() { cin >> ranges[0] >> ranges[1]; cout << ranges[0] + ranges[1]; }
+"""
+DELPHI = """function add(a, b: integer): integer; begin result := a + b end;
+var a, b: integer;
+begin read(a, b); writeln(add(a, b)) end.
+"""
+RUST_2015 = """fn main() {
+    let mut async = String::new();
+    std::io::stdin().read_line(&mut async).unwrap();
+    println!("{}", async.split_whitespace().map(|n| n.parse::<i32>().unwrap()).sum::<i32>());
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "source", "dialect"),
+    [
+        ("cpp", "sum.cpp", CPP_17, "-std=gnu++17"),
+        ("pascal", "sum.dpr", DELPHI, "-Mobjfpc"),
+        ("rust", "sum.rs", RUST_2015, "--edition 2015"),
+    ],
+    ids=["cpp", "pascal", "rust"],
+)
+def test_another_dialect_is_built_and_named(grade, engine, language, name, source, dialect):
+    require_language(engine, language)
+    submission = grade(name, source)
+    assert submission["verdict"] == "AC"
+    assert submission["compiler_output"].startswith(f"Built with {dialect},")
+
+
+@pytest.mark.parametrize("change", ["dialects: []", "compile: '{tool} -std=c++20 -o .program {sources}'"])
+def test_a_teacher_s_own_standard_is_the_only_one(grade, change):
+    assert grade("sum.cpp", CPP_17, {"languages.yaml": f"cpp:\n  {change}\n"})["verdict"] == "CE"
