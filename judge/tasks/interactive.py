@@ -122,6 +122,8 @@ class _Meeting:
             return self.said
         if broken := judge_run(self.facts, limits):
             hint = "; is its output flushed after each line?" if self.facts.stopped == "wall" else ""
+            if broken.verdict is Verdict.RE and self.said.verdict is Verdict.AC:
+                hint = "; the interactor had found no fault"
             return replace(broken, message=broken.message + hint)
         checker = self.case.checker or self.job.checker
         if self.said.verdict is Verdict.AC and isinstance(checker, Tool) and self.tool.protocol == "testlib":

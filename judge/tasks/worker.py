@@ -10,7 +10,7 @@ from judge.model.facts import Facts
 from judge.model.job import MIB, Build, Case, Digest, Job, Limits, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, LauncherDied
 from judge.scoring import judge_run
-from judge.tasks import batch, fairness, interactive, multipass, output_only
+from judge.tasks import batch, fairness, hints, interactive, multipass, output_only
 from judge.tasks.artifacts import Artifact
 from judge.tasks.build import Builder
 from judge.tasks.gate import Gate
@@ -141,6 +141,7 @@ class Worker:
                 outcome = self.with_retry(lambda: _run_once(self, job, case))
             if job.program.language and outcome.verdict not in (Verdict.AC, Verdict.PA, Verdict.JE):
                 prove(self, job.program.language, compiling=False)
+                outcome = hints.explained(self.machine, job, outcome)
         except JudgeError as error:
             return Outcome(Verdict.JE, message=str(error), machine=MACHINE_NAME)
         return outcome

@@ -157,3 +157,9 @@ def test_a_program_sees_the_interactor_close_its_output(meet, numbers):
     )
     counts = in_c('int all = 0; while (scanf("%d", &n) == 1) all++; printf("%d", all);')
     assert meet(counts, partner=("interactor.c", closes)).verdict == "AC"
+
+
+def test_a_bad_exit_after_a_right_conversation_says_that_it_was_right(meet):
+    outcome = meet(RIGHT.removesuffix("}") + "return 3; }")
+    assert outcome.verdict == "RE"
+    assert outcome.message == "exited with status 3; the interactor had found no fault"

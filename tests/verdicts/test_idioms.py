@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import SUM_PROBLEM, require_language, write_tree
+from tests.support import SUM_C, SUM_PROBLEM, require_language, write_tree
 
 
 @pytest.fixture
@@ -56,3 +56,33 @@ def test_another_dialect_is_built_and_named(grade, engine, language, name, sourc
 @pytest.mark.parametrize("change", ["dialects: []", "compile: '{tool} -std=c++20 -o .program {sources}'"])
 def test_a_teacher_s_own_standard_is_the_only_one(grade, change):
     assert grade("sum.cpp", CPP_17, {"languages.yaml": f"cpp:\n  {change}\n"})["verdict"] == "CE"
+
+
+POOL = """from multiprocessing import Pool
+if __name__ == "__main__":
+    with Pool(2) as pool:
+        print(sum(pool.map(int, input().split())))
+"""
+FORK = "#include <unistd.h>\n" + SUM_C.replace("printf", "if (!fork()) printf")
+TMPFILE = SUM_C.replace("printf", "fputc(0, tmpfile()); printf")
+BESIDE = (
+    "import pathlib\nprint(sum(map(int, pathlib.Path(__file__).with_name('sum.in').read_text().split())))"
+)
+FROM_A_FILE = {"sum/problem.yaml": SUM_PROBLEM["problem.yaml"] + "input_file: sum.in\n"}
+CRT = "uses crt; var a, b: longint; begin read(a, b); write('':79); writeln(a + b) end."
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "problems", "said"),
+    [
+        ("sum.py", POOL, {}, "uses multiprocessing, which the sandbox refuses"),
+        ("sum.c", FORK, {}, "uses fork, which the sandbox refuses"),
+        ("sum.c", TMPFILE, {}, "uses tmpfile, but it can write only in its working folder"),
+        ("sum.py", BESIDE, FROM_A_FILE, "sum.in is in the working folder, not beside it"),
+        ("sum.pas", CRT, {}, "uses the unit crt"),
+    ],
+    ids=["pool", "fork", "tmpfile", "beside", "crt"],
+)
+def test_a_failure_names_what_does_not_work_here(grade, engine, name, source, problems, said):
+    require_language(engine, engine.languages.detect(name).id)
+    assert said in grade(name, source, problems)["tests"][1]["message"]
