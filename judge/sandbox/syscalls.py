@@ -23,7 +23,8 @@ getpid getppid gettid getpgid getpgrp getuid geteuid getgid getegid getresuid ge
 uname sysinfo getrandom getsockname getsockopt recvfrom shutdown wait4 waitid exit exit_group
 """.split()
 _WITH_PROCESSES = "fork vfork execve recvmsg sendmsg symlink symlinkat link linkat copy_file_range".split()
-# Landlock does not guard these, and they would reach the input file. Linkers must see them succeed.
+# Landlock does not guard these, and they would reach the input file. They succeed and do nothing,
+# as a linker or a library that copies a file must not see them fail.
 _FILE_ATTRIBUTES = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes".split()
 _LAUNCHER_ONLY = """
 execve kill prlimit64 setpgid prctl recvmsg sendmsg mount umount2 utimensat seccomp
@@ -72,8 +73,8 @@ def rules(processes: bool, key: int) -> Iterator[Rule]:
     allowed = _ALWAYS + (_WITH_PROCESSES if processes else [])
     yield from (Rule(name, ALLOW) for name in allowed)
     yield from (Rule(name, ALLOW, equals(5, key)) for name in _LAUNCHER_ONLY if name not in allowed)
-    yield from (Rule(name, fail_with(0 if processes else errno.EPERM)) for name in _FILE_ATTRIBUTES)
-    yield Rule("utimensat", fail_with(0 if processes else errno.EPERM), differs(5, key))
+    yield from (Rule(name, fail_with(0)) for name in _FILE_ATTRIBUTES)
+    yield Rule("utimensat", fail_with(0), differs(5, key))
     # Mono gives up unless it may set a thread's priority, so the call succeeds and does nothing.
     yield Rule("sched_setscheduler", fail_with(0))
     yield Rule("socket", fail_with(errno.EPERM))

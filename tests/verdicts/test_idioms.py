@@ -86,3 +86,9 @@ CRT = "uses crt; var a, b: longint; begin read(a, b); write('':79); writeln(a + 
 def test_a_failure_names_what_does_not_work_here(grade, engine, name, source, problems, said):
     require_language(engine, engine.languages.detect(name).id)
     assert said in grade(name, source, problems)["tests"][1]["message"]
+
+
+def test_a_file_can_be_copied_with_its_mode(grade, mode):
+    source = "import shutil\nprint(input(), file=open('a', 'w'), flush=True)\nshutil.copy('a', 'b')\n"
+    source += "print(sum(map(int, open('b').read().split())))\n"
+    assert grade("sum.py", source, env={"JUDGE_SANDBOX": mode})["verdict"] == "AC"
