@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import stat
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -125,6 +126,7 @@ class Runner:
         self._overrun = 1.0 if tool else OVERRUN
         self._specs: dict[tuple[Limits, bool], tuple[RunSpec, Limits]] = {}
         self._needs_disk = False
+        self._launched = 0.0
         processes = tool or toolchain.language.processes
         self.box = machine.open_box(
             View(toolchain.expose, artifact.folder(machine.store), processes, scratch)
@@ -173,7 +175,7 @@ class Runner:
         put_files(self.box, files)
 
     def launch(self, spec: RunSpec, stdin: int, stdout: int, stderr: int, args: Sequence[str] = ()) -> None:
-        self._needs_disk = bool(spec.output_file)
+        self._needs_disk, self._launched = bool(spec.output_file), time.monotonic()
         self.box.start(replace(spec, argv=(*spec.argv, *args)) if args else spec, stdin, stdout, stderr)
 
     def fileno(self) -> int:
@@ -187,6 +189,10 @@ class Runner:
     def wait(self, stderr: Capture | None = None) -> Facts:
         """With `stderr`, a runtime that gave up for lack of memory is recognised."""
         facts = self.box.wait()
+        if facts.stopped == "wall":
+            # A judge that hears of it late was held up, as by Ctrl-Z, and passed no bytes on meanwhile.
+            late_s = time.monotonic() - self._launched - facts.wall_s
+            facts = replace(facts, waited_s=facts.waited_s + max(0, late_s))
         if self._needs_disk and not facts.stopped and shutil.disk_usage(self.box.scratch).free < MIB:
             raise JudgeError("the disk is full, so the program may have failed to write its output file")
         pattern = self.toolchain.language.out_of_memory

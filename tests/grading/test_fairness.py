@@ -1,6 +1,8 @@
 """Reruns alone, and the gate that makes them alone."""
 
+import os
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -45,6 +47,55 @@ def test_just_over_the_limit_once_and_under_it_alone(classroom):
         ("TLE", False),
         ("AC", True),
     ]
+
+
+# Waits for the test to take the canary away, and then for a reply that only the judge can pass on.
+ASKS = """#include <stdio.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+int main() {
+    prctl(PR_SET_NAME, "asks-NAME");
+    for (int i = 0; i < 1000 && access("CANARY", F_OK) == 0; i++) usleep(10000);
+    puts("ready");
+    fflush(stdout);
+    getchar();
+}
+"""
+ANSWERS = "def interact(test, answer):\n    print(input())\n    return True\n"
+
+
+def test_suspending_the_judge_costs_an_interactive_program_nothing(classroom):
+    canary, name = classroom.root / "tools/canary", str(os.getpid())
+    classroom.write(
+        {
+            "tools/canary": "",
+            "problems/languages.yaml": f'c: {{expose: ["{canary.parent}"]}}',
+            "problems/talk/problem.yaml": "time_limit: 1 s\nmemory_limit: 64 MB\n",
+            "problems/talk/interactor.py": ANSWERS,
+            "problems/talk/tests/1.in": "\n",
+            "class/asks/talk.c": ASKS.replace("CANARY", str(canary)).replace('-NAME"', f'-{name}"'),
+        }
+    )
+
+    def running():
+        return [each for each in psutil.process_iter(["name"]) if each.info["name"] == f"asks-{name}"]
+
+    with ThreadPoolExecutor() as pool:
+        grading = pool.submit(classroom.grade)
+        (program,) = wait_until(running)
+        (judge,) = (each for each in program.parents() if each.ppid() == os.getpid())
+        judge.suspend()
+        try:
+            canary.unlink()
+            wait_until(lambda: not running())
+            time.sleep(1)
+        finally:
+            judge.resume()
+        grading.result()
+    (talk,) = (
+        s for s in classroom.results()["submissions"] if (s["author"], s["problem"]) == ("asks", "talk")
+    )
+    assert [run["verdict"] for run in talk["tests"][0]["runs"]] == ["TLE", "AC"]
 
 
 def most_at_once(tmp_path, free, entries):
