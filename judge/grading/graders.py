@@ -44,7 +44,7 @@ def _left_open(evaluation: Evaluation, why: str) -> Evaluation:
 def doubt_zeros(
     engine: Engine, graded: Sequence[tuple[Submission, Problem]], evaluations: Sequence[Evaluation]
 ) -> tuple[list[Evaluation], list[Notice]]:
-    """Looks into each language in which nobody earned a point on a problem that has graders."""
+    """Looks into each language that has no grader, or in which nobody earned a point with it."""
     peers: dict[tuple[str, str], list[int]] = defaultdict(list)
     for index, (submission, problem) in enumerate(graded):
         language = submission.program.language
@@ -58,13 +58,18 @@ def doubt_zeros(
             peers[problem.id, language].append(index)
     settled, notices = list(evaluations), []
     for (_, language), indexes in peers.items():
-        if any(evaluations[index].score.points for index in indexes):
-            continue
         problem, name = graded[indexes[0]][1], engine.languages[language].name
-        works, fault = _try_solutions(engine, problem, language)
+        zeros = [index for index in indexes if not evaluations[index].score.points]
+        if language not in problem.graders:
+            # Whole programs may pass, which says nothing for one that supplies only the functions.
+            works, fault = False, ""
+        elif zeros == indexes:
+            works, fault = _try_solutions(engine, problem, language)
+        else:
+            continue
         if fault:
             why = f"the problem fails in {name}: {fault} either. See `judge verify {problem.id}`."
-            for index in indexes:
+            for index in zeros:
                 settled[index] = _left_open(evaluations[index], why)
         elif not works:
             doubt = (
@@ -81,6 +86,6 @@ def doubt_zeros(
                     submission.author.id,
                     problem.id,
                 )
-                for submission, _ in (graded[index] for index in indexes)
+                for submission, _ in (graded[index] for index in zeros)
             ]
     return settled, notices

@@ -92,6 +92,20 @@ def test_a_zero_stands_in_silence_only_if_the_grader_works(
     assert "no grader for Python" in notices
 
 
+def test_a_zero_with_no_grader_is_doubted_though_a_whole_program_passes(grade, tmp_path):
+    submissions = {
+        "function/task.py": "def add(a, b): return a + b\n",
+        "whole/task.py": "print(sum(map(int, input().split())))\n",
+    }
+    problem = SUMS | {"grader.c": CALLS_ADD.replace("%s", PRINTS)}
+    results = grade(problem, submissions, settings="graders: {c: grader.c}")
+    assert marks(results) == {"function": ("WA", 0), "whole": ("AC", 100)}
+    notices = json.loads((tmp_path / "report/results.json").read_text())["notices"]
+    assert [each["author_id"] for each in notices if "no grader for Python" in each["message"]] == [
+        "function"
+    ]
+
+
 def test_a_binary_output_is_judged_byte_for_byte(grade):
     results = grade(
         {"tests/1.in": "1\n", "tests/1.ans": "a\r\nb"},
