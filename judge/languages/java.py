@@ -10,6 +10,7 @@ _NOT_CODE = re.compile(
 _BRACE_OR_PUBLIC_TYPE = re.compile(
     r"[{}]|\bpublic\s+(?:(?:final|abstract|strictfp|sealed|non-sealed)\s+)*(?:class|interface|enum|record)\s+([\w$]+)"
 )
+_TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
 _MAIN_NAME = b"\x01\x00\x04main"  # constants as a class file holds them
 _MAIN_TYPE = b"([Ljava/lang/String;)V"
 
@@ -25,9 +26,11 @@ def file_name(name: str, source: bytes) -> str:
     return str(path.with_suffix(".java"))
 
 
-def main_class(classes: Mapping[str, bytes], entry: str) -> str | None:
-    """The compiled class to start, with its package. Those from the entry file come first."""
+def main_class(classes: Mapping[str, bytes], entry: str, text: bytes) -> str | None:
+    """The compiled class to start, with its package. Those from the entry file, `text`, come first."""
     source = PurePosixPath(entry)
+    # `java File.java` starts the first class.
+    first = _TYPE.search(_NOT_CODE.sub(" ", text.decode(errors="replace")))
 
     def preference(name: str) -> tuple[bool, ...]:
         stem = PurePosixPath(name).stem
@@ -38,6 +41,7 @@ def main_class(classes: Mapping[str, bytes], entry: str) -> str | None:
             stem != source.stem,
             stem != "Main",
             "$" in stem,
+            not first or stem != first[1],
         )
 
     startable = sorted(name for name, data in classes.items() if _MAIN_NAME in data)

@@ -171,7 +171,7 @@ class Builder:
             compiled = self._compile_in_any_dialect(files, entry)
         build, main = compiled.build, ""
         if not build.failure and self.language.naming == "java":
-            main = java.main_class(compiled.files, entry) or ""
+            main = java.main_class(compiled.files, entry, files.get(entry, b"")) or ""
             if not main:
                 build = Build(
                     Verdict.CE, "no class has a method public static void main(String[] args)", build.output

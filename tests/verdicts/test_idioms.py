@@ -92,3 +92,9 @@ def test_a_file_can_be_copied_with_its_mode(grade, mode):
     source = "import shutil\nprint(input(), file=open('a', 'w'), flush=True)\nshutil.copy('a', 'b')\n"
     source += "print(sum(map(int, open('b').read().split())))\n"
     assert grade("sum.py", source, env={"JUDGE_SANDBOX": mode})["verdict"] == "AC"
+
+
+def test_of_two_java_classes_with_a_main_the_first_starts(grade, engine):
+    source = require_language(engine, "java").probe.replace("public class Sum", "class Solution")
+    source += 'class Fenwick { public static void main(String[] args) { System.out.println("test"); } }'
+    assert grade("sum.java", source)["verdict"] == "AC"
