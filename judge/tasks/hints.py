@@ -28,6 +28,8 @@ def _hints(machine: Machine, job: Job) -> Iterator[str]:
         yield f"the program uses {used[0].decode()}, but {named} is in the working folder, not beside it"
     if language.id == "pascal" and _CRT.search(source):
         yield "the program uses the unit crt, which breaks long lines as a screen does"
+    if language.id == "javascript" and b"/dev/stdout" in source and b"process.exit" in source:
+        yield "the program names /dev/stdout, so it writes to a pipe, where process.exit can cut output short"
 
 
 def explained(machine: Machine, job: Job, outcome: Outcome) -> Outcome:

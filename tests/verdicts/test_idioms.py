@@ -69,6 +69,7 @@ BESIDE = (
     "import pathlib\nprint(sum(map(int, pathlib.Path(__file__).with_name('sum.in').read_text().split())))"
 )
 FROM_A_FILE = {"sum/problem.yaml": SUM_PROBLEM["problem.yaml"] + "input_file: sum.in\n"}
+EXITS_EARLY = "require('fs').createWriteStream('/dev/stdout').write('42'); process.exit(0);"
 CRT = "uses crt; var a, b: longint; begin read(a, b); write('':79); writeln(a + b) end."
 
 
@@ -80,8 +81,9 @@ CRT = "uses crt; var a, b: longint; begin read(a, b); write('':79); writeln(a + 
         ("sum.c", TMPFILE, {}, "uses tmpfile, but it can write only in its working folder"),
         ("sum.py", BESIDE, FROM_A_FILE, "sum.in is in the working folder, not beside it"),
         ("sum.pas", CRT, {}, "uses the unit crt"),
+        ("sum.js", EXITS_EARLY, {}, "process.exit can cut output short"),
     ],
-    ids=["pool", "fork", "tmpfile", "beside", "crt"],
+    ids=["pool", "fork", "tmpfile", "beside", "crt", "exit"],
 )
 def test_a_failure_names_what_does_not_work_here(grade, engine, name, source, problems, said):
     require_language(engine, engine.languages.detect(name).id)
