@@ -62,6 +62,10 @@ def test_children_count_towards_cpu_time(box):
     assert facts.stopped == "cpu"
 
 
+def test_the_kernel_s_own_cpu_limit_leaves_room_for_its_rough_count(box):
+    assert 60 <= int(run(box, "ulimit -t", cpu_s=30)[1]) < 90
+
+
 def test_children_count_towards_memory(box):
     hold = "(x=$(head -c 20000000 /dev/urandom | tr -c a a); sleep 3)"
     assert run(box, f"{hold} & {hold} & {hold} & {hold} & wait", memory_bytes=70 * MIB)[0].stopped == "memory"

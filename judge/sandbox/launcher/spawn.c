@@ -34,8 +34,9 @@ static const char *apply_limits(const struct run *run) {
         return "raise the memory limits (`ulimit -Hv` or `ulimit -Hd` is too low)";
     if (!limit(RLIMIT_FSIZE, run->file_size) || !limit(RLIMIT_NOFILE, run->open_files))
         return "set the file limits";
-    /* The monitor stops a run first; these hold if the monitor cannot. */
-    limit(RLIMIT_CPU, run->cpu_us / 1000000 + 2);
+    /* The monitor stops a run first; these hold if the monitor cannot. The kernel checks the first
+     * against sampled ticks, which on a busy machine run well ahead of the true time. */
+    limit(RLIMIT_CPU, 2 * (run->cpu_us / 1000000) + 3);
     if (run->tasks)
         limit(RLIMIT_NPROC, run->tasks);
     /* Unlike 0, a limit of 1 also keeps a crash from the system's core dump handler. */
