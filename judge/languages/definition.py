@@ -120,6 +120,8 @@ def read(document: Document, id: str, base: Language | None) -> Language:
         # A shortcut stands for one command: it must not outlive a change to that command.
         if "run" in values:
             values.setdefault("quick_run", "")
+        if "compile" in values:  # whoever writes a standard into it means that one
+            values.setdefault("dialects", ())
         return replace(base, **values)
     for key in ("extensions", "tool", "run"):
         if not values.get(key):

@@ -34,6 +34,11 @@ def test_an_entry_changes_only_what_it_names(tmp_path, languages):
     assert changed["pypy"].run == languages["pypy"].run
 
 
+def test_a_compile_command_of_ones_own_is_tried_in_no_other_dialect(tmp_path, languages):
+    assert load(tmp_path, "cpp: {compile_time_s: 9}")["cpp"].dialects == languages["cpp"].dialects != ()
+    assert load(tmp_path, "cpp: {compile: '{tool} -std=gnu++20 {sources}'}")["cpp"].dialects == ()
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
