@@ -10,6 +10,7 @@ from judge.languages import Languages
 _CLUTTER = {
     *("__macosx", "__pycache__", "node_modules", "venv", "site-packages", "cmakefiles"),
     *("thumbs.db", "desktop.ini", "icon\\x0d"),
+    *("module-info.java", "package-info.java"),
 }
 _FOREIGN_SOURCES = {
     *(".adb", ".asm", ".bas", ".clj", ".cs", ".d", ".dart", ".erl", ".ex", ".f", ".f90", ".fs", ".glo"),

@@ -99,8 +99,12 @@ def test_java_whose_class_or_package_differs_from_the_file(tmp_path):
     require(shutil.which("javac"), "Java")
     body = "public class Solver { public static void main(String[] a) { System.out.println(42); } }"
     files = {"class/renamed/totem.java": body, "class/packaged/Totem (2).java": f"package my.work;\n{body}"}
+    files |= {
+        "class/eclipse/totem/src/app/App.java": f"package app;\n{body}",
+        "class/eclipse/totem/src/module-info.java": "module totem {}",
+    }
     results = graded(write_tree(tmp_path, PROBLEMS | files), "class")
-    assert [one["verdict"] for one in results["submissions"]] == ["AC", "AC"]
+    assert [one["verdict"] for one in results["submissions"]] == ["AC"] * 3
 
 
 def test_nothing_to_grade_is_refused(tmp_path):
