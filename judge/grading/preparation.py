@@ -9,7 +9,7 @@ from judge.base.codec import key_of
 from judge.base.errors import JudgeError, UserError
 from judge.base.text import normalise
 from judge.grading.evaluation import make_job
-from judge.model.job import Case, Digest, Judgement, Verdict
+from judge.model.job import Case, Digest, Judgement, Program, Verdict
 from judge.model.problem import Problem, Recipe, Test
 from judge.tasks import TOOL_LIMITS, Worker, batch
 
@@ -24,6 +24,11 @@ def _remembered(worker: Worker, key: str, make: Callable[[], tuple[Digest, ...]]
         digests = make()
         journal.put("files", digests)
     return digests
+
+
+def _toolchain_key(worker: Worker, program: Program, pin: str) -> str:
+    """What a pin holds is the same under any toolchain, and need not be made again for another."""
+    return "" if pin else worker.machine.toolchain(program.language).fingerprint
 
 
 def _generate(worker: Worker, problem: Problem, recipe: Recipe) -> tuple[Digest, ...]:
@@ -42,7 +47,9 @@ def _generate(worker: Worker, problem: Problem, recipe: Recipe) -> tuple[Digest,
         return tuple(worker.store.put(data if recipe.binary else normalise(data)) for data in made)
 
     # The pins are in the key, so that a stale file can never be why they do not match.
-    return _remembered(worker, key_of("input", generator, recipe), make)
+    return _remembered(
+        worker, key_of("input", generator, recipe, _toolchain_key(worker, generator, recipe.input_pin)), make
+    )
 
 
 def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") -> Digest:
@@ -79,7 +86,8 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
             )
         return (answers[0],)
 
-    return _remembered(worker, key_of("answer", job.program, job.task, input, pin, problem.binary), make)[0]
+    made_by = job.program, _toolchain_key(worker, reference, pin)
+    return _remembered(worker, key_of("answer", made_by, job.task, input, pin, problem.binary), make)[0]
 
 
 def _check_pin(problem: Problem, test: Test, what: str, digest: Digest, pin: str) -> None:

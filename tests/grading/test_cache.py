@@ -48,6 +48,16 @@ def test_a_replaced_toolchain_reruns_its_language(classroom):
     assert classroom.tests_run() == 2
 
 
+def test_an_answer_that_no_pin_holds_is_made_again_when_its_language_changes(classroom):
+    reference = "import os\nprint(sum(map(int, input().split())) + int(os.environ.get('MORE', 0)))\n"
+    classroom.write({"problems/sum/solutions/reference.py": reference, "problems/sum/tests/3.in": "5 5\n"})
+    classroom.grade()
+    assert classroom.scores()["right"][0] == "AC"
+    classroom.write({"problems/languages.yaml": "python: {env: {MORE: 1}}\n"})
+    classroom.grade()
+    assert classroom.scores()["right"][0] == "WA"
+
+
 def test_a_judge_error_is_never_cached(classroom):
     classroom.write(
         {
