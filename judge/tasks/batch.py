@@ -29,7 +29,10 @@ def _mix_up(worker: "Worker", runner: Runner, job: Job, read_stdin: bool, printe
     notes = []
     if task.input_file or not read_stdin:
         source = b"\n".join(worker.store.read(file.digest) for file in job.program.files)
-        if task.input_file and task.input_file.rpartition(".")[0].encode() + b"." not in source:
+        if (
+            task.input_file
+            and task.input_file.rpartition(".")[0].lower().encode() + b"." not in source.lower()
+        ):
             notes.append(f"the input is in the file {task.input_file}, not on standard input")
         elif not task.input_file and (named := _INPUT_NAME.search(source)):
             notes.append(

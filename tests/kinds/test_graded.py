@@ -21,10 +21,12 @@ def test_named_files(grade):
         {
             "files/task.py": "print(sum(map(int, open('sum.in').read().split())), file=open('sum.out', 'w'))",
             "prints/task.py": "print(sum(map(int, open('sum.in').read().split())))",
+            "capitals/task.py": "open('SUM.IN')",
             "streams/task.py": "print(sum(map(int, input().split())))",
         },
         settings="input_file: sum.in\noutput_file: sum.out",
     )
+    assert "standard input" not in results.pop("capitals")["tests"][0]["message"]
     assert marks(results) == {"files": ("AC", 100), "prints": ("WA", 0), "streams": ("RE", 0)}
     assert "only the file sum.out is judged" in first_test(results, "prints")["message"]
     assert "the input is in the file sum.in" in first_test(results, "streams")["message"]
