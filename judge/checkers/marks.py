@@ -40,10 +40,15 @@ def share(score: Fraction, full: Fraction | int = 1) -> Fraction:
 
 
 def marked(
-    fraction: Fraction | int, message: bytes | str = "", private: bytes | str = "", *, passed: bool = False
+    fraction: Fraction | int,
+    message: bytes | str = "",
+    private: bytes | str = "",
+    *,
+    passed: bool | None = None,
 ) -> Judgement:
-    """`passed` is for formats in which an output can be accepted and still earn nothing."""
-    verdict = Verdict.AC if fraction == 1 else Verdict.PA if fraction or passed else Verdict.WA
+    """`passed` is for formats in which an output can be accepted and earn nothing, or the reverse."""
+    is_rejected = not fraction if passed is None else not passed
+    verdict = Verdict.WA if is_rejected else Verdict.AC if fraction == 1 else Verdict.PA
     return Judgement(
         verdict,
         Fraction(fraction),

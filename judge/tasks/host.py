@@ -31,7 +31,7 @@ class Reply(msgspec.Struct):
     error: str = ""
     details: str = ""
     score: str = ""
-    passed: bool = False
+    passed: bool | None = None  # DMOJ's checkers say so apart from the score
     message: str = ""
     picture: str = ""
     cpu_s: float = 0.0

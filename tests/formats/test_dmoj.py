@@ -121,15 +121,22 @@ test_cases: [{generator_args: [1_000, '1_000', 1.50]}, {}]
     [
         ("checker: linecount\n" + ONE, "", "crashed or ran out of time"),
         ("checker: c.py\n" + ONE, "check.run_on_error = True", "crashed or ran out of time"),
-        ("checker: c.py" + BATCHES, "CheckerResult(False, 0.5)", "c.py fails a case but gives it points"),
-        ("checker: c.py" + BATCHES, "CheckerResult(False, 0), CheckerResult(True, 1)", ""),
-        ("checker: c.py\n" + ONE, "CheckerResult(False, 0.5)", ""),
         ("checker: linematches" + BATCHES, "", ""),
     ],
 )
-def test_a_notice_tells_where_a_failed_case_could_earn_on_dmoj(load, init, checker, notice):
+def test_a_notice_tells_where_a_crash_could_earn_on_dmoj(load, init, checker, notice):
     notes = load(dmoj(init) | {"c.py": checker}).notes
     assert [notice in note for note in notes] == ([True] if notice else [])
+
+
+def test_a_case_that_fails_with_points_keeps_them_and_ends_its_batch(load, grade):
+    checker = """from dmoj.result import CheckerResult
+def check(output, answer, point_value, **rest):
+    return output.split() == answer.split() or CheckerResult(False, point_value / 2)
+"""
+    cases = f"[{case(1, 'points: 10')}, {{points: 20, batched: [{case(1)}, {case(2)}]}}]"
+    problem = load(dmoj(f"checker: c.py\ntest_cases: {cases}") | {"c.py": checker})
+    assert grade(problem, failing(1)) == ("WA", 5)
 
 
 def test_linematches(load, grade):

@@ -1,6 +1,5 @@
 """A DMOJ problem -> Problem."""
 
-import re
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -18,7 +17,6 @@ from judge.model.job import MIB, Case, Checker, Comparison, Digest, Program, Tas
 from judge.model.problem import Group, Problem, Recipe, Test
 
 _OUTPUT_LIMIT = 24 * MIB
-_MAY_FAIL_WITH_POINTS = re.compile(rb"CheckerResult\((?!\s*(True\b|False\s*,\s*0(\.0)?\s*[,)]))")
 
 
 def translate(package: Package) -> Problem:
@@ -60,19 +58,11 @@ def translate(package: Package) -> Problem:
         languages=tuple(graders),
         submission_names=names,
     )
-    _note_failures_that_earn(package, problem)
+    _note_crashes_that_earn(package, problem)
     return package.finish(problem)
 
 
-def _note_failures_that_earn(package: Package, problem: Problem) -> None:
-    """On DMOJ a case can fail and still earn points. Here it does one or the other."""
-    awaited = {name for group in problem.groups for name in group.gates}
-    uses = {
-        (test.case.checker or problem.checker, len(group.tests) > 1 or group.name in awaited)
-        for group in problem.groups
-        if group.scoring == "min"
-        for test in group.tests
-    }
+def _note_crashes_that_earn(package: Package, problem: Problem) -> None:
     for checker in dict.fromkeys(test.case.checker or problem.checker for test in problem.tests):
         is_python = isinstance(checker, Tool) and checker.protocol == "dmoj"
         files = checker.program.files if isinstance(checker, Tool) and is_python else ()
@@ -81,11 +71,6 @@ def _note_failures_that_earn(package: Package, problem: Problem) -> None:
             package.notes.append(
                 "On DMOJ this checker also marks the output of a program that crashed or ran out of time. "
                 "Here such a run earns nothing."
-            )
-        if (checker, True) in uses and _MAY_FAIL_WITH_POINTS.search(source):
-            package.notes.append(
-                f"If {files[0].name} fails a case but gives it points, the case passes here with those "
-                "points. On DMOJ it would end its batch and those that depend on it."
             )
 
 
