@@ -302,3 +302,9 @@ def test_with_no_working_solution_the_limit_is_asked_for(load, engine, source):
 )
 def test_a_derived_limit_is_rounded_up(cpu_s, multiplier, step, limit):
     assert time_limit.limit_for(cpu_s, TimeRule(multiplier, step, ())) == limit
+
+
+def test_a_notice_tells_of_a_scoring_validator_that_writes_no_score(load):
+    settings = {"problem.yaml": "type: scoring\nvalidation: custom score\n"}
+    silent = load(SCORING | settings | {"output_validators/v.py": "raise SystemExit(42)"})
+    assert any("seems to write no score.txt" in note for note in silent.notes)

@@ -132,6 +132,11 @@ def _note_unused_scores(package: Package, meta: Metadata, problem: Problem, vali
     """To Kattis these are judge errors. Headers are not searched: the usual one can always write a score."""
     own = (file for file in validator.files if not package.languages.is_companion(file.name))
     if not any(_WRITES_SCORE.search(package.store.read(file.digest)) for file in own):
+        if meta.is_legacy and meta.gives_scores:
+            package.notes.append(
+                f"problem.yaml says 'custom score', but {package.where(meta.validator)} seems to write no "
+                "score.txt. A test that it accepts without one gets full marks, not accept_score."
+            )
         return
     start = f"{package.where(meta.validator)} seems to give scores, but"
     if not meta.gives_scores:
