@@ -18,6 +18,7 @@ PLACEHOLDERS = (
     "memory_mb soft_memory_mb stack_mb stack_kb"
 ).split()
 _PLACEHOLDER = re.compile(r"\{(\w+)(?:\+(\d+))?\}")
+_OWN_MACRO = re.compile(r"(?<!\S)(-\w)ONLINE_JUDGE(?!\S)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,11 @@ def command(template: str, values: Mapping[str, object], lists: Mapping[str, Seq
         is_list = word[:1] == "{" and word[1:-1] in lists
         words += lists[word[1:-1]] if is_list else [fill(word, values)]
     return words
+
+
+def with_defines(template: str, names: Sequence[str]) -> str:
+    """Each compiler has its own option for a macro; the one for ONLINE_JUDGE shows it."""
+    return _OWN_MACRO.sub(lambda own: " ".join([own[0], *(own[1] + name for name in names)]), template)
 
 
 def _check_text(key: str, value: Any) -> None:

@@ -40,6 +40,7 @@ class Program:
     language: str
     files: tuple[File, ...]
     entry: str  # the file that holds the program's start
+    defines: tuple[str, ...] = ()  # macros, beside ONLINE_JUDGE
 
 
 @dataclass(frozen=True, slots=True)

@@ -122,6 +122,7 @@ class Problem:
     time_rule: TimeRule | None = None  # while set, limits.time_s is only a ceiling: prepare the problem
     left_out: tuple[str, ...] = ()  # solutions and validators that cannot be run, each with the reason
     languages: tuple[str, ...] = ()  # the only ones allowed; empty allows all
+    defines: tuple[str, ...] = ()  # macros for submissions, solutions and graders
     max_source_bytes: int | None = None
     submission_names: dict[str, str] = field(default_factory=dict)  # by language: the name a grader expects
 
@@ -137,7 +138,9 @@ class Problem:
         return self.language_limits.get(language, self.limits)
 
     def with_grader(self, program: Program) -> Program:
-        """The program as it is built: with the problem's grader for its language, if any."""
+        """The program as it is built: with the problem's macros, and its grader for the language."""
+        if self.defines:
+            program = replace(program, defines=self.defines)
         grader = self.graders.get(program.language)
         if grader is None:
             return program

@@ -20,7 +20,7 @@ from judge.review.trial import Bench
 def _judging(problem: Problem) -> object:
     """All of a problem that a measured score depends on."""
     rules = problem.limits, problem.language_limits, problem.checker, problem.task
-    return problem.id, problem.groups, rules, problem.graders, problem.submission_names
+    return problem.id, problem.groups, rules, problem.graders, problem.submission_names, problem.defines
 
 
 def _evidence_key(submission: SubmissionResult, program: Program, results: Results) -> str:

@@ -68,7 +68,7 @@ class Builder:
         self.toolchain = toolchain
         self.language = toolchain.language
         self._gate = gate
-        self._compile = Compiler(machine, gate, toolchain).run
+        self._compiler = Compiler(machine, gate, toolchain)
 
     def _header(self) -> Path | None:
         store = self.machine.store
@@ -83,7 +83,7 @@ class Builder:
             template = self.language.compile.replace("-x c++", "-x c++-header")
             source = f"header{self.language.extensions[0]}"
             text = f"#include <{self.language.header}>\n".encode()
-            made = self._compile({source: text}, source, template=template)
+            made = self._compiler.run({source: text}, source, template=template)
             if made.build.failure or len(made.files) != 1:
                 return None
             (data,) = made.files.values()
@@ -100,7 +100,7 @@ class Builder:
             artifact = artifacts.load(store, key)
             if artifact is None:
                 source = f"warm{self.language.extensions[0]}"
-                made = self._compile(
+                made = self._compiler.run(
                     {source: self.language.warm_up.encode()}, source, keep=[f"{CACHE_FOLDER}/*"]
                 )
                 if made.build.failure:
@@ -111,7 +111,7 @@ class Builder:
 
         return self.machine.once(key, find, wait=not self._gate.entered)
 
-    def _compile_quickly(self, files: Mapping[str, bytes], entry: str) -> Compiled:
+    def _compile_quickly(self, compiler: Compiler, files: Mapping[str, bytes], entry: str) -> Compiled:
         """A failure with a shortcut is never the verdict: the plain command has the last word."""
         if self.machine.shortcuts:
             takes_flags = "{shortcuts}" in self.language.compile
@@ -122,20 +122,20 @@ class Builder:
             header = self._header() if takes_flags and opens_with_header(self.language, files) else None
             cache = self._warm_cache() if self.language.warm_up else None
             if flags or header or cache:
-                compiled = self._compile(files, entry, flags, header, cache=cache)
+                compiled = compiler.run(files, entry, flags, header, cache=cache)
                 # Linking statically cannot be why a compiler ran out of time or memory.
                 if not compiled.build.failure or (compiled.hit_limit and not header and not cache):
                     return compiled
-        return self._compile(files, entry)
+        return compiler.run(files, entry)
 
-    def _compile_in_any_dialect(self, files: Mapping[str, bytes], entry: str) -> Compiled:
+    def _compile_in_any_dialect(self, compiler: Compiler, files: Mapping[str, bytes], entry: str) -> Compiled:
         """A source seldom names its dialect. If none takes it, the usual one's errors stand."""
-        compiled = self._compile_quickly(files, entry)
+        compiled = self._compile_quickly(compiler, files, entry)
         usual, *others = self.language.dialects or ("",)
         if not compiled.build.failure or compiled.hit_limit or usual not in self.language.compile:
             return compiled
         for dialect in others:
-            other = self._compile(files, entry, template=self.language.compile.replace(usual, dialect))
+            other = compiler.run(files, entry, template=self.language.compile.replace(usual, dialect))
             if not other.build.failure:
                 note = f"Built with {dialect}, as it does not compile with {usual}.\n"
                 return replace(other, build=Build(output=note + other.build.output))
@@ -168,7 +168,8 @@ class Builder:
         files, entry = self._sources(program)
         compiled = Compiled(Build(), {})
         if self.language.compile:
-            compiled = self._compile_in_any_dialect(files, entry)
+            compiler = replace(self._compiler, defines=program.defines)
+            compiled = self._compile_in_any_dialect(compiler, files, entry)
         build, main = compiled.build, ""
         if not build.failure and self.language.naming == "java":
             main = java.main_class(compiled.files, entry, files.get(entry, b"")) or ""

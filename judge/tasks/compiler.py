@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.base.errors import JudgeError
-from judge.languages.definition import command
+from judge.languages.definition import command, with_defines
 from judge.languages.sources import compiled_files
 from judge.languages.toolchain import Toolchain
 from judge.model.facts import Facts
@@ -52,6 +52,7 @@ class Compiler:
     machine: Machine
     gate: Gate
     toolchain: Toolchain
+    defines: tuple[str, ...] = ()
 
     def run(
         self,
@@ -79,10 +80,9 @@ class Compiler:
                     "sources": [f"./{name}" for name in compiled_files(language, files, entry)],
                     "shortcuts": [*shortcuts, *([f"-I{box.program}"] if header else [])],
                 }
+                words = command(with_defines(template or language.compile, self.defines), values, lists)
                 spec = RunSpec(
-                    argv=resolve_command(
-                        command(template or language.compile, values, lists), self.toolchain
-                    ),
+                    argv=resolve_command(words, self.toolchain),
                     env=environment(self.toolchain, box, values),
                     cpu_s=language.compile_time_s,
                     wall_s=2 * language.compile_time_s + 30,

@@ -1,5 +1,8 @@
 import pytest
 
+from judge.authoring.convert import convert
+from judge.base.errors import UserError
+from judge.formats import load_problem
 from judge.model.job import Comparison, File, Program
 from tests.formats.packages import CALLS_SAME, ECHO, cms, failing, points
 
@@ -52,15 +55,18 @@ def test_a_grader_finds_the_submission_under_the_tasks_name(load, grade):
     assert grade(problem, "int main(void) {}", "echo.c") == ("CE", 0)
 
 
-def test_the_tasks_own_programs_see_eval_and_a_notice_says_that_submissions_do_not(load, grade, engine):
+def test_programs_see_the_macro_eval(load, grade, engine, tmp_path):
     opens = '#ifdef EVAL\nfreopen("input.txt", "r", stdin); freopen("output.txt", "w", stdout);\n#endif\n'
     main = CALLS_SAME.replace("int n;", f"\n{opens}int n;")
     same = "int same(int n) { return n; }\n"
     linked = load(cms("") | GEN | {"sol/grader.c": main})
     assert (grade(linked, same, "echo.c"), linked.notes) == (("AC", 100), ())
-    alone = load(cms("") | GEN | {"sol/solution.c": main + same})
-    assert engine.evaluate([(alone, alone.reference)])[0].score.points == 100
-    assert "`#ifdef EVAL` fails here" in alone.notes[0]
+    with pytest.raises(UserError, match="needs the macro EVAL"):
+        convert(engine, load(cms(STREAMS) | GEN | {"sol/grader.c": main}), tmp_path / "kattis", "kattis")
+    alone = load(cms("") | GEN)
+    convert(engine, alone, tmp_path / "ours", "judge")
+    for problem in (alone, load_problem(tmp_path / "ours", engine.store, engine.languages)):
+        assert grade(problem, main + same, "echo.c") == ("AC", 100)
 
 
 def test_output_only(load, engine):

@@ -110,3 +110,17 @@ def test_go_grades_the_same_from_its_warm_cache(classroom, engine):
     assert (warm["go"], warm["go-unused"]) == (("AC", 100), ("CE", 0))
     classroom.grade("--no-shortcuts")
     assert classroom.scores() == warm
+
+
+def test_a_problem_s_macro_reaches_into_the_precompiled_header(classroom):
+    asserting = BITS + "int main() { vector<int> v; v.reserve(1); v[0] = 3; cout << v[0]; }"
+    classroom.write({f"class/author-{number}/sum.cpp": f"{asserting}// {number}" for number in range(5)})
+    classroom.grade()
+    assert list((classroom.root / "cache").rglob("*.gch"))
+    assert classroom.scores()["author-4"] == ("WA", 50)
+    settings = "time_limit: 1 s\nmemory_limit: 64 MB\ndefines: "
+    classroom.write({"problems/sum/problem.yaml": settings + "_GLIBCXX_ASSERTIONS"})
+    classroom.grade()
+    assert classroom.scores()["author-4"] == ("RE", 0)
+    classroom.write({"problems/sum/problem.yaml": settings + "'A -o x'"})
+    assert "not a macro's name" in classroom.grade(status=2).stderr

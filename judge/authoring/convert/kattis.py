@@ -79,6 +79,10 @@ def _refuse_unsupported(tree: Tree) -> None:
     for feature, is_used in unsupported.items():
         if is_used:
             raise tree.refuse(feature)
+    for name in problem.defines:
+        if any(name.encode() in tree.source(grader) for grader in problem.graders.values()):
+            raise tree.refuse(f"a grader that needs the macro {name}")
+        tree.notes.append(f"Not copied: the macro {name}. A program that relies on it will fail.")
     if problem.languages:
         tree.notes.append(
             f"Not copied: the restriction to {', '.join(problem.languages)}. Set it in the contest."

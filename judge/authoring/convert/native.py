@@ -76,6 +76,7 @@ class _Writer:
             **_limits(problem.limits),
             language_limits={name: _limits(limits) for name, limits in problem.language_limits.items()},
             languages=problem.languages,
+            defines=problem.defines,
             source_limit=problem.max_source_bytes and _size(problem.max_source_bytes),
             binary=tree.has_binary_tests(),
             kind=task.kind != "batch" and task.kind,

@@ -23,7 +23,6 @@ _SUFFIXES = {
     "go": ".go",
 }
 _HEADERS = (".h", "lib.pas")
-_EVAL = dict.fromkeys(("c", "cpp", "h"), b"#define EVAL 1\n#line 1\n") | {"pas": b"{$define EVAL}"}
 
 
 def translate(package: Package) -> Problem:
@@ -41,11 +40,6 @@ def translate(package: Package) -> Problem:
     graders = {} if is_outputs else _graders(package, "stub" if task.interactor else "grader")
     groups = _groups(package, conf, is_outputs)
     solutions = _solutions(package, graders)
-    if (task.input_file or task.output_file) and not graders:
-        package.notes.append(
-            "CMS defines the macro EVAL for submissions, and this judge does not. "
-            "A program that opens its files only under `#ifdef EVAL` fails here."
-        )
     problem = Problem(
         id=package.id,
         path=package.origin,
@@ -62,6 +56,7 @@ def translate(package: Package) -> Problem:
         task=task,
         graders=graders,
         languages=tuple(graders),
+        defines=() if is_outputs else ("EVAL",),
         submission_names={language: name + _SUFFIXES[language] for language in graders},
         statements=_statements(package, conf),
         aliases=(name,) if name != package.id else (),
@@ -119,14 +114,6 @@ def _task(package: Package, conf: Field) -> Task:
     return Task(input_file=names[0] or None, output_file=names[1] or None)
 
 
-def _for_evaluation(package: Package, name: str) -> dict[str, bytes]:
-    """CMS defines EVAL, by which graders and solutions often choose between files and the keyboard."""
-    definition = _EVAL.get(name.rpartition(".")[2], b"")
-    return {
-        file: definition + data if b"EVAL" in data else data for file, data in package.sources(name).items()
-    }
-
-
 def _graders(package: Package, stem: str) -> dict[str, Program]:
     headers = [name for name in package.names("sol") if name.endswith(_HEADERS)]
     graders = {}
@@ -134,7 +121,7 @@ def _graders(package: Package, stem: str) -> dict[str, Program]:
         if package.has(main := f"sol/{stem}{suffix}") and package.languages.get(language):
             wanted = ".h" if suffix in (".c", ".cpp") else suffix
             names = [main, *(name for name in headers if name.endswith(wanted))]
-            sources = {file: data for name in names for file, data in _for_evaluation(package, name).items()}
+            sources = {file: data for name in names for file, data in package.sources(name).items()}
             graders[language] = Program(language, package.files(sources), stem + suffix)
     if not graders and (others := [name for name in package.names("sol") if name.startswith(f"sol/{stem}.")]):
         raise package.refuse(others[0], f"a task whose only {stem} is in a language that is not known here")
@@ -147,7 +134,7 @@ def _solutions(package: Package, graders: dict[str, Program]) -> tuple[Solution,
     for name in package.names("sol"):
         stem = name.removeprefix("sol/").partition(".")[0]
         if stem in ("solution", "soluzione") and "." in name and package.has(name):
-            program = package.optional(name, _for_evaluation(package, name))
+            program = package.optional(name, package.sources(name))
             if program and graders and program.language not in graders:
                 package.left_out.append(f"{name}: the task has no grader in its language")
             elif program:

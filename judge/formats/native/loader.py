@@ -57,6 +57,7 @@ def load_directory(
         binary=keys.binary,
         visualizer=_program(directory, keys.visualizer, "visualizer"),
         languages=keys.languages,
+        defines=keys.defines,
         max_source_bytes=keys.source_limit,
         submission_names={
             name: each.submission_name for name, each in keys.graders.items() if each.submission_name

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, GetJsonSchem
 from judge.formats.native.values import (
     VERDICTS_SCHEMA,
     Arguments,
+    Macros,
     Memory,
     Names,
     Number,
@@ -165,6 +166,7 @@ class ProblemKeys(ScoringKeys):
     output_limit: Size = _help("The most that one run may write. Default: 64 MB.", 64 * MIB)
     language_limits: dict[str, LimitKeys] = _help("Other limits for single languages, by id.", {})
     languages: Names = _help("The only languages allowed, by id. Default: all.", ())
+    defines: Macros = _help("Macros to define for C, C++ and Pascal programs, beside ONLINE_JUDGE.", ())
     source_limit: Size | None = _help("The largest source allowed.")
     binary: bool = _help("Keep test files byte for byte: do not normalise line ends.", False)
     kind: Literal["batch", "interactive", "output-only"] | None = _help("How a program meets a test.")

@@ -97,6 +97,13 @@ def names(value: object) -> tuple[str, ...]:
     return tuple(_text(item, "a name") for item in (value if isinstance(value, list) else [value]))
 
 
+def macros(value: object) -> tuple[str, ...]:
+    for name in names(value):
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+            raise ValueError(f"'{name}' is not a macro's name. Use letters, digits and _, with no value.")
+    return names(value)
+
+
 def verdicts(value: object) -> tuple[Verdict, ...]:
     words = [word.upper() for name in names(value) for word in name.replace(",", " ").split()]
     for word in words:
@@ -162,6 +169,7 @@ ScoreRange = Annotated[
     tuple[Fraction, Fraction], *_kind(score_range, _numeric(rf"{_NUMBER}( *\.\. *{_NUMBER})?"))
 ]
 Names = Annotated[tuple[str, ...], *_kind(names, _one_or_list(_SCALAR))]
+Macros = Annotated[tuple[str, ...], *_kind(macros, _one_or_list(_SCALAR))]
 Verdicts = Annotated[tuple[Verdict, ...], *_kind(verdicts, VERDICTS_SCHEMA)]
 Arguments = Annotated[tuple[str, ...], *_kind(arguments, _one_or_list(_SCALAR))]
 StressCall = Annotated[tuple[str, ...], *_kind(stress_call, _one_or_list(_SCALAR))]
