@@ -5,9 +5,11 @@ import contextlib
 import functools
 import pickle
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from time import monotonic
 
+from judge.executors.cluster import libraries
 from judge.executors.cluster.backlog import Backlog, Lease
 from judge.executors.cluster.fleet import Fleet, unwrap
 from judge.executors.cluster.members import Member, Post
@@ -17,7 +19,7 @@ from judge.executors.cluster.shipping import files_of, parcels
 from judge.executors.cluster.station import Station
 from judge.model.job import Digest, Job
 from judge.model.results import MachineInfo
-from judge.store import Store
+from judge.tasks import Machine
 
 _LOOK_EVERY_S = 0.5
 _RIDING_BYTES = 128 * 1024
@@ -30,13 +32,17 @@ def batch_seconds(slots: int, plenty: bool) -> float:
 
 
 class Dispatcher:
-    def __init__(self, settings: Settings, fleet: Fleet, backlog: Backlog, store: Store) -> None:
+    def __init__(
+        self, settings: Settings, fleet: Fleet, backlog: Backlog, machine: Machine, say: Callable[[str], None]
+    ) -> None:
         self.used: dict[MachineInfo, None] = {}
         self.header_users: Counter[str] = Counter()
         self._settings = settings
         self._fleet = fleet
         self._backlog = backlog
-        self._store = store
+        self._machine = machine
+        self._store = machine.store
+        self._say = say
         self._parcels = asyncio.Semaphore(_PARCELS_AT_ONCE)
 
     async def _ship(self, member: Member, post: Post, digests: set[Digest]) -> None:
@@ -84,6 +90,9 @@ class Dispatcher:
         for output in answer.outputs.values():
             self._store.put(output)
         name = post.machine.name
+        if answer.absent:
+            for library in await asyncio.to_thread(libraries.installed, self._machine, answer.absent):
+                self._say(libraries.excuse(answer, library, name))
         answer.outcomes = [
             each if each.machine == name else replace(each, machine=name) for each in answer.outcomes
         ]

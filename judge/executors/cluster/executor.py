@@ -43,7 +43,7 @@ class ClusterExecutor:
         )
         self._fleet = Fleet(settings, terms, Register(machine.store, machine.info()), self._say_once)
         self._backlog = Backlog()
-        self._dispatcher = Dispatcher(settings, self._fleet, self._backlog, machine.store)
+        self._dispatcher = Dispatcher(settings, self._fleet, self._backlog, machine, self._say_once)
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, name="cluster", daemon=True).start()
         self._await(self._fleet.connect())

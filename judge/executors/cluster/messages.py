@@ -55,9 +55,17 @@ class Batch:
     header_users: int  # compiles that a precompiled header would serve here
 
 
+@dataclass(frozen=True)
+class Library:
+    language: str
+    name: str
+    probe: str  # a program that works only where it is installed
+
+
 @dataclass
 class Answer:
     build: Build
     outcomes: list[Outcome] = field(default_factory=list)  # of the batch's first cases, in order
     outputs: dict[Digest, bytes] = field(default_factory=dict)
     seconds: float = 0  # spent on the cases
+    absent: set[Library] = field(default_factory=set)  # the program needs them, and the worker has none

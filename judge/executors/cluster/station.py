@@ -10,7 +10,7 @@ from time import monotonic
 from judge.base.errors import JudgeError
 from judge.base.text import one_line
 from judge.executors.base import ends_job
-from judge.executors.cluster import health
+from judge.executors.cluster import health, libraries
 from judge.executors.cluster.messages import Answer, Batch, Piece, Profile, Terms, Trouble
 from judge.executors.cluster.seats import Seats
 from judge.executors.cluster.shipping import programs_of
@@ -173,6 +173,7 @@ class Station:
             answer = Answer(self._build(worker, batch.job))
             if not answer.build.failure:
                 self._run_cases(worker, batch, answer, deadline)
+            answer.absent = libraries.absent(worker, batch.job.program.language, answer)
             self._vouch(batch.job, answer)
         return answer
 
