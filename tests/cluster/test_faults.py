@@ -8,6 +8,7 @@ import time
 import psutil
 
 from benchmarks.cluster_lab import wait_until
+from judge.store import Store
 from tests.cluster.cable import FAR, NEAR
 from tests.cluster.support import (
     SUM,
@@ -132,6 +133,18 @@ def test_a_full_disk_moves_the_work(lab, address, tmp_path):
     start_worker(lab, address, "roomy")
     assert_each_counted_once(tmp_path, ended(client), 1)
     assert machines(tmp_path) == {"roomy"}
+
+
+def test_a_disk_that_never_answers_does_not_hang_the_grading(lab, address, tmp_path):
+    write_class(tmp_path, {"right": SUM}, tests=1)
+    store = Store(lab.root / "cache-stuck")
+    path = store.path(store.put(b"0 1\n"))
+    path.unlink()
+    os.mkfifo(path)  # opening it blocks, while the worker's heartbeat goes on
+    joined(start_worker(lab, address, "stuck"))
+    output = ended(grade(lab, address, tmp_path, "--cluster-wait=3"), 2)
+    assert "is left out: it is stuck" in output
+    assert not (tmp_path / "report").exists()
 
 
 def test_a_compiler_that_breaks_midway_costs_no_student(lab, address, tmp_path):

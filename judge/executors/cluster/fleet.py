@@ -134,10 +134,21 @@ class Fleet:
         for task in member.tasks - {asyncio.current_task()}:
             task.cancel()
 
-    async def ask(self, member: Member, session: str, method: Callable[..., Any], *args: object) -> Any:
-        """Calls a method of the member's Station."""
+    async def ask(
+        self, member: Member, session: str, method: Callable[..., Any], *args: object, slow: bool = False
+    ) -> Any:
+        """Calls a method of the member's Station. A `slow` one compiles or waits for a core."""
         message = pickle.dumps((method, args))
-        return unwrap(await self.link.call(member.address, remote.perform_aside, session, message))
+        # A stuck disk or a lock that is never given up stops the call, but not the heartbeat.
+        longest_s = max(self._settings.stall_s, _ADMISSION_S if slow else 0)
+        try:
+            async with asyncio.timeout(longest_s):
+                return unwrap(await self.link.call(member.address, remote.perform_aside, session, message))
+        except TimeoutError:
+            raise Trouble(
+                f"it is stuck: a request had no reply in {longest_s:g} s. Check its disk and any other "
+                "judge there; if it is only slow, raise --cluster-wait"
+            ) from None
 
     async def _check_code(self, member: Member) -> None:
         try:
@@ -179,7 +190,7 @@ class Fleet:
                     await self.link.call(member.address, remote.open_station, session, self._terms)
                 )
                 versions = dict(self.versions)
-                await self.ask(member, session, Station.match, versions, bool(member.reason))
+                await self.ask(member, session, Station.match, versions, bool(member.reason), slow=True)
         except TimeoutError:
             raise Trouble(f"it took over {_ADMISSION_S} s to try its toolchains") from None
         member.post = self._post_for(session, profile, set(versions))
@@ -194,7 +205,7 @@ class Fleet:
         """Start timing each machine that has not been timed."""
 
         async def measure(member: Member, post: Post) -> None:
-            self.times[post.machine] = await self.ask(member, post.session, Station.measure)
+            self.times[post.machine] = await self.ask(member, post.session, Station.measure, slow=True)
 
         for member, post in self.posts:
             if post.machine not in self.times:

@@ -25,6 +25,11 @@ class Settings:
         """A worker that is not heard for this long has lost its work to the others."""
         return max(3, self.wait_s / 3)
 
+    @property
+    def stall_s(self) -> float:
+        """A worker that is heard, yet takes this long over one request, is left out."""
+        return 5 * max(3, self.wait_s)
+
     def allows(self, address: str) -> bool:
         return self.trusted_network or address.startswith("tls://") or _is_loopback(address)
 

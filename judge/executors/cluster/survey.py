@@ -49,7 +49,7 @@ async def survey(fleet: Fleet, versions: Mapping[str, str], wait_s: float) -> li
     async def try_languages(member: Member, post: Post) -> None:
         for language, version in versions.items():
             try:
-                await fleet.ask(member, post.session, Station.match, {language: version}, True)
+                await fleet.ask(member, post.session, Station.match, {language: version}, True, slow=True)
             except Trouble as trouble:
                 findings[member.address].faults[language] = str(trouble)
 
