@@ -65,7 +65,7 @@ def installed(machine: Machine, libraries: Collection[Library]) -> set[Library]:
 
 def excuse(answer: Answer, lacking: Library, machine: str) -> str:
     """Makes a JE, which moves to another machine and is not cached, of each failure for want of it."""
-    why = f"{machine} lacks the library {lacking.name}, which the client has. Install it and grade again."
+    why = f"{machine} lacks the library {lacking.name}, which the client has. Install it there."
     if _missed_by(lacking.language, answer.build) == lacking:
         answer.build = replace(answer.build, failure=Verdict.JE, message=why)
     answer.outcomes = [
