@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from judge.base.atomic import write_atomically
 from judge.base.codec import DecodeError, from_json, key_of, to_json
 from judge.base.errors import JudgeError, UserError
+from judge.languages.toolchain import MissingToolchain
 from judge.model.job import Job, Verdict
 from judge.model.problem import Problem, Solution, TimeRule
 
@@ -73,14 +74,25 @@ def _breaks_label(problem: Problem, solution: Solution, verdicts: set[Verdict]) 
     return any(permitted and not verdicts <= set(permitted) for permitted in (solution.permitted, *whole))
 
 
+def _is_installed(engine: "Engine", language: str) -> bool:
+    try:
+        return bool(engine.machine.toolchain(language))
+    except MissingToolchain:
+        return False
+
+
 def _measure(engine: "Engine", problem: Problem, jobs: dict[str, Job]) -> _Measurement:
     times: dict[str, float] = {}
     unused, failed = [], []
     solutions = {solution.name: solution for solution in problem.solutions}
     for name, result in zip(jobs, engine.run_jobs(list(jobs.values())), strict=True):
         outcomes = result.outcomes.values()
-        if broken := next((outcome for outcome in outcomes if outcome.verdict is Verdict.JE), None):
-            raise JudgeError(f"{problem.path}: the time limit cannot be derived. {name}: {broken.message}")
+        faults = [outcome.message for outcome in outcomes if outcome.verdict is Verdict.JE]
+        # The limit is remembered, so a passing fault must not leave the slowest solution out of it.
+        if result.build.failure is Verdict.JE and _is_installed(engine, jobs[name].program.language):
+            faults.append(result.build.message)
+        if faults:
+            raise JudgeError(f"{problem.path}: the time limit cannot be derived. {name}: {faults[0]}")
         if result.build.failure or not outcomes or any(each.verdict is Verdict.TLE for each in outcomes):
             unused.append(name)
         else:

@@ -289,6 +289,18 @@ def test_a_solution_that_fails_here_is_named_beside_the_limit(load, engine, vers
     assert engine.prepare(problem).notes[-1].endswith("failed here: submissions/accepted/crash.py.")
 
 
+@pytest.mark.parametrize(("change", "status"), [("compile: /bin/false", 2), ("tool: not-installed", 0)])
+def test_no_limit_is_derived_while_an_installed_compiler_is_broken(judge, tmp_path, change, status):
+    solutions = {"submissions/accepted/echo.py": ECHO, "submissions/accepted/slower.c": "int main(void) {}"}
+    write_tree(
+        tmp_path / "problems/echo",
+        {name: text for name, text in PLAIN.items() if name != "judge.yaml"} | solutions,
+    )
+    write_tree(tmp_path, {"problems/languages.yaml": f"c: {{{change}}}", "class/right/echo.py": ECHO})
+    done = judge("grade", "class", status=status)
+    assert ("cannot be derived" if status else "Not counted") in done.stdout + done.stderr
+
+
 @pytest.mark.parametrize("source", ["class\n", "import absent\n"])
 def test_with_no_working_solution_the_limit_is_asked_for(load, engine, source):
     problem = load(PLAIN | {"judge.yaml": None, "submissions/accepted/broken.py": source})
