@@ -112,7 +112,7 @@ class Adding:
         if isinstance(group, str):
             return f"the validator refuses it: {group}"
         has_reference = bool(problem.reference and problem.reference.language)
-        if candidate.answer is None and not has_reference and setter.needs_answers(problem):
+        if candidate.answer is None and not has_reference and problem.task.needs_answers:
             return "it has no answer. Give one with --answer FILE, or add solutions/reference.* to make it."
         if candidate.answer is None and (why := setter.unmade_answers(problem)):
             return f"it has no answer, but {why}. Add the input as a file, with --answer FILE."
@@ -145,7 +145,7 @@ class Adding:
         # A checker may read only part of an answer, so the given one must also pass as an output.
         if (
             is_given
-            and setter.needs_answers(problem)
+            and problem.task.needs_answers
             and isinstance(checker, Tool)
             and checker.protocol == "judge"
         ):

@@ -10,9 +10,10 @@ from judge.formats.native.directory import Directory
 from judge.formats.native.groups import blank_case
 from judge.formats.native.schema import ProblemKeys
 from judge.grading import Engine
+from judge.grading.preparation import answering_limits
 from judge.model.job import Case, Digest, Program, Task
 from judge.model.problem import Group, Problem
-from judge.tasks import TOOL_LIMITS, Worker
+from judge.tasks import Worker
 
 _KATTIS_ACCEPTS = 42
 _EMPTY = hashlib.sha256().hexdigest()
@@ -73,26 +74,17 @@ def reference_of(problem: Problem, purpose: str) -> Program:
     return problem.reference
 
 
-def needs_answers(problem: Problem) -> bool:
-    """An interactor, or a checker over several passes, decides without one."""
-    return problem.task.kind != "interactive" and problem.task.passes == 1
-
-
 def as_met_by(problem: Problem, program: Program) -> Problem:
     """A setter's program for an output-only task makes the outputs, under no limits of the task's."""
     if problem.task.kind != "output-only" or not program.language:
         return problem
-    limits = replace(
-        problem.limits,
-        time_s=max(TOOL_LIMITS.time_s, 3 * problem.limits.time_s),
-        memory_bytes=max(TOOL_LIMITS.memory_bytes, problem.limits.memory_bytes),
-    )
+    limits = answering_limits(problem.limits)
     return replace(problem, task=Task(), limits=limits, language_limits={}, languages=())
 
 
 def unmade_answers(problem: Problem) -> str:
     """Why a new input cannot be judged alone, if the setter's program is used to getting an answer too."""
-    if needs_answers(problem):
+    if problem.task.needs_answers:
         return ""
     tests = (test for group in scored_groups(problem) for test in group.tests)
     if answered := next((test for test in tests if test.case.answer not in ("", _EMPTY)), None):

@@ -83,7 +83,6 @@ def _gather(
 def run(args: argparse.Namespace) -> int:
     from judge.authoring.adding import Adding, open_for_adding
     from judge.authoring.display import block
-    from judge.authoring.setter import needs_answers
     from judge.formats import resolve
 
     if args.sample and args.group not in (None, "sample"):
@@ -106,7 +105,7 @@ def run(args: argparse.Namespace) -> int:
         for test in tests:
             given = test.candidate.answer is not None
             answer = f"the answer in {test.candidate.answer_source}" if given else "the reference's answer"
-            is_made = not given and needs_answers(problem)
+            is_made = not given and problem.task.needs_answers
             how = f", with {answer}" if given or is_made else ""
             print(one_line(f"added {test.name} from {test.candidate.source}{how}"))
             if len(tests) == 1 and is_made:

@@ -167,7 +167,7 @@ def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: st
     home = groups[-1] if isinstance(group, str) else group
     case = setter.NewCases(engine, problem).case_in(home, data, answer)
     job = replace(engine.job(problem, program, (case,)), keep_output=True)
-    if why_unjudged and setter.needs_answers(problem):
+    if why_unjudged and problem.task.needs_answers:
         case = replace(case, checker=None)
         job = replace(job, cases=(case,), checker=Comparison())
     (result,) = engine.run_jobs([job])

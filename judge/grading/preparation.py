@@ -9,7 +9,7 @@ from judge.base.codec import key_of
 from judge.base.errors import JudgeError, UserError
 from judge.base.text import normalise
 from judge.grading.evaluation import make_job
-from judge.model.job import Case, Digest, Judgement, Program, Verdict
+from judge.model.job import Case, Digest, Judgement, Limits, Program, Verdict
 from judge.model.problem import Problem, Recipe, Test
 from judge.tasks import TOOL_LIMITS, Worker, batch
 
@@ -52,9 +52,18 @@ def _generate(worker: Worker, problem: Problem, recipe: Recipe) -> tuple[Digest,
     )
 
 
+def answering_limits(limits: Limits) -> Limits:
+    """Whether a setter's program keeps to the limits is for `judge verify` to say; answers must get made."""
+    return replace(
+        limits,
+        time_s=max(TOOL_LIMITS.time_s, 3 * limits.time_s),
+        memory_bytes=max(TOOL_LIMITS.memory_bytes, limits.memory_bytes),
+    )
+
+
 def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") -> Digest:
     reference = problem.reference
-    if problem.task.kind == "interactive" or problem.task.passes > 1:
+    if not problem.task.needs_answers:
         return worker.store.put(b"")
     if reference is None:
         raise JudgeError(
@@ -62,12 +71,7 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
         )
     case = Case(input, "")
     job = make_job(problem, reference, (case,))
-    # Whether it keeps to the limits is for `judge verify` to say; a slow machine must still get answers.
-    limits = replace(
-        job.limits,
-        time_s=max(TOOL_LIMITS.time_s, 3 * job.limits.time_s),
-        memory_bytes=max(TOOL_LIMITS.memory_bytes, job.limits.memory_bytes),
-    )
+    limits = answering_limits(job.limits)
 
     def make() -> tuple[Digest, ...]:
         answers = []

@@ -189,8 +189,8 @@ def grade(
     progress: Progress | None = None,
 ) -> stored.Results:
     """`problems` are prepared, and are those that the report will show."""
-    entries = [(problems[submission.problem], submission.program) for submission in intake.submissions]
     graded = [(submission, problems[submission.problem]) for submission in intake.submissions]
+    entries = [(problem, submission.program) for submission, problem in graded]
     evaluations, grader_notices = doubt_zeros(engine, graded, engine.evaluate(entries, progress))
     figures, figure_notices = draw_figures(engine, [problem for problem, _ in entries], evaluations)
     toolchains, toolchain_notices = _toolchains(engine, intake.submissions)

@@ -91,6 +91,11 @@ class Task:
     interactor: Tool | None = None
     passes: int = 1  # above 1, the checker or interactor may ask for another run
 
+    @property
+    def needs_answers(self) -> bool:
+        """An interactor, or a checker of several passes, can judge without an answer file."""
+        return self.kind != "interactive" and self.passes == 1
+
 
 @dataclass(frozen=True, slots=True)
 class Case:

@@ -8,10 +8,9 @@ from typing import Any
 from urllib.parse import unquote
 
 import nh3
-from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from judge.base.markdown import statement_parser
 from judge.base.text import visible
 from judge.model.problem import Statement
 from judge.model.results import Image
@@ -44,9 +43,7 @@ def _markdown(text: str) -> str:
     def render(content: str, options: dict[str, Any]) -> str:
         return mathematics.formula(content, block=options["display_mode"])
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    parser.use(dollarmath_plugin, renderer=render, allow_labels=False, double_inline=True)
-    html: str = parser.render(text)
+    html: str = statement_parser(render).render(text)
     return html
 
 

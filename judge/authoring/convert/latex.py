@@ -4,11 +4,10 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from judge.authoring.convert.latex_text import escaped, formula, unprintable
+from judge.base.markdown import statement_parser
 from judge.model.problem import Statement
 
 PICTURES = (".png", ".jpg", ".jpeg")
@@ -55,9 +54,7 @@ def statement(given: Statement, title: str, pictures: Collection[str], notes: li
     if given.markup == "latex":
         body = given.text
     elif given.markup == "markdown":
-        parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-        parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
-        nodes = SyntaxTreeNode(parser.parse(given.text)).children
+        nodes = SyntaxTreeNode(statement_parser().parse(given.text)).children
         renderer = _Renderer(pictures, notes)
         if nodes and nodes[0].tag == "h1":
             first = nodes.pop(0)

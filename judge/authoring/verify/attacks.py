@@ -107,7 +107,7 @@ def _attack_interactor(engine: Engine, problem: Problem, tests: list[Test]) -> l
 
 
 def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
-    if problem.task.kind == "interactive" or problem.task.passes > 1:
+    if not problem.task.needs_answers:
         tests = sorted(problem.tests, key=lambda test: engine.store.size(test.case.input))[-2:]
         results = _attack_interactor(engine, problem, tests)
     else:

@@ -64,8 +64,7 @@ def translate(package: Package) -> Problem:
 
 def _note_crashes_that_earn(package: Package, problem: Problem) -> None:
     for checker in dict.fromkeys(test.case.checker or problem.checker for test in problem.tests):
-        is_python = isinstance(checker, Tool) and checker.protocol == "dmoj"
-        files = checker.program.files if isinstance(checker, Tool) and is_python else ()
+        files = checker.program.files if isinstance(checker, Tool) and checker.protocol == "dmoj" else ()
         source = b"".join(package.store.read(file.digest) for file in files)
         if checker == Comparison("dmoj-linecount") or b"run_on_error" in source:
             package.notes.append(

@@ -11,6 +11,7 @@ from typing import Any
 from judge.base import yamlfile
 from judge.base.errors import UserError
 from judge.base.text import decode, normalise
+from judge.formats import lfs
 from judge.formats.foreign.fields import Field, unsupported
 from judge.formats.foreign.python2 import is_python2
 from judge.languages import Languages, ProgramError
@@ -21,7 +22,6 @@ from judge.store import Store
 SIDE_FILE = "judge.yaml"
 _IMAGES = (".png", ".jpg", ".jpeg", ".svg")
 _MAX_DEPTH = 32
-_LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"
 _PATH = re.compile(rb"[\w.-][\w./+-]{0,1000}")
 
 
@@ -96,8 +96,8 @@ class Package:
 
     def _refuse_stand_in(self, name: str, data: bytes) -> None:
         """Read as a test, what a download leaves in a file's place would fail every program."""
-        if data.startswith(_LFS_POINTER):
-            raise self.error(name, "is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
+        if lfs.is_pointer(data):
+            raise self.error(name, lfs.REFUSAL)
         if _PATH.fullmatch(data):
             own, target = PurePosixPath(name), PurePosixPath(data.decode())
             if (

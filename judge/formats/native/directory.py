@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from judge.base import yamlfile
 from judge.base.errors import UserError
 from judge.base.text import natural_key, normalise
+from judge.formats import lfs
 from judge.formats.native import SETTINGS_NAMES
 
 if TYPE_CHECKING:
@@ -88,8 +89,8 @@ class Directory:
             raise UserError(f"{path}: is larger than {limit >> 20} MB, the limit for such a file.")
         with open(path, "rb", buffering=0) as file:
             data = file.readall()
-        if data.startswith(b"version https://git-lfs.github.com/spec/"):
-            raise UserError(f"{path}: is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
+        if lfs.is_pointer(data):
+            raise UserError(f"{path}: {lfs.REFUSAL}")
         return data
 
     def put_text(self, path: Path) -> str:

@@ -151,7 +151,7 @@ def _note_idle_judges(directory: Directory, keys: ProblemKeys, problem: Problem)
 
 def _note_missing_answers(directory: Directory, problem: Problem) -> None:
     """An interactor needs no answers, but one that gets them for some tests is likely to read them."""
-    if problem.task.kind != "interactive" and problem.task.passes == 1:
+    if problem.task.needs_answers:
         return
     hidden = [test for group in problem.groups if not group.sample for test in group.tests]
     if any(test.case.answer and directory.store.size(test.case.answer) for test in hidden):
@@ -239,7 +239,7 @@ def _complete(directory: Directory, problem: Problem, test: Test) -> Test:
         directory.notes.append(f"{test.origin} is empty.")
     if test.case.answer:
         return test
-    if problem.task.kind == "interactive" or problem.task.passes > 1:
+    if not problem.task.needs_answers:
         # One plain run of the reference cannot make such an answer; the setter's program decides alone.
         return replace(test, case=replace(test.case, answer=directory.store.put(b"")))
     if problem.reference is None or not problem.reference.language:

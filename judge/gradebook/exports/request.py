@@ -15,9 +15,8 @@ from judge.model.submission import Notice
 class Request:
     results: Results
     pages: Callable[[], Iterator[tuple[str, str]]]  # each author's id and page
-    readable: Callable[
-        [str, Sequence[str]], Sequence[str]
-    ]  # reasons, as the author with this id may read them
+    # Reasons, as the author with this id may read them.
+    readable: Callable[[str, Sequence[str]], Sequence[str]]
     sheet: Sheet | None = None
     column: str | None = None
     maximum: Fraction | None = None
