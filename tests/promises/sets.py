@@ -1,0 +1,68 @@
+"""The recorded sets, and what it means for a file to agree with a recorded one."""
+
+import json
+import tarfile
+import zipfile
+from pathlib import Path
+
+import openpyxl
+
+from tests.gradebook.samples import table
+
+RELEASES = {
+    path.name.removesuffix(".tar.xz"): path
+    for path in sorted(Path(__file__).parent.glob("releases/*.tar.xz"))
+}
+
+# Fields that depend on the moment, the machine or the release. Only their types must agree.
+VARYING = {
+    *("cpu_s", "wall_s", "memory_mib", "created", "judge_version", "sandbox", "machine", "machines"),
+    *("version", "compile", "run", "compiler_output", "private_message"),
+}
+
+
+def steps():
+    """Each release, with the name and the record of each command that it ran on its own folder."""
+    for release, path in RELEASES.items():
+        with tarfile.open(path) as archive:
+            for name, step in json.load(archive.extractfile("./later.json")).items():
+                yield release, name, step
+
+
+def differences(old, new, varying=(), at=""):
+    """Where `new` lacks or changes something that `old` holds. It may have more fields."""
+    if type(old) is not type(new):
+        yield f"{at}: {old!r} became {new!r}"
+    elif isinstance(old, dict):
+        for key in old:
+            if key not in new:
+                yield f"{at}/{key}: is gone"
+            elif key not in varying or at.endswith("/limits") or type(old[key]) is not type(new[key]):
+                yield from differences(old[key], new[key], varying, f"{at}/{key}")
+    elif isinstance(old, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(*pair, varying, f"{at}/{index}")
+    elif old != new:
+        yield f"{at}: {old!r} became {new!r}"
+
+
+def _columns(path, names):
+    return [column for column in zip(*table(path), strict=True) if column[0] in names]
+
+
+def assert_agrees(old, new, varying=()):
+    if old.suffix == ".json":
+        assert not list(differences(json.loads(old.read_bytes()), json.loads(new.read_bytes()), varying))
+    elif old.name == "scores.csv":
+        names = table(old)[0]
+        assert _columns(new, names) == _columns(old, names)
+        assert new.read_bytes()[:3] == old.read_bytes()[:3]  # the byte-order mark
+    elif old.suffix == ".xlsx":
+        assert list(openpyxl.load_workbook(new).active.values) == list(
+            openpyxl.load_workbook(old).active.values
+        )
+    elif old.suffix == ".zip":
+        with zipfile.ZipFile(old) as before, zipfile.ZipFile(new) as after:
+            assert after.namelist() == before.namelist()
+    else:
+        assert new.read_bytes() == old.read_bytes()
