@@ -22,7 +22,10 @@ _OPTIONS = """Your options:
 
 
 class SandboxUnavailable(UserError):
-    pass
+    def __init__(self, refused: dict[str, str]) -> None:
+        reasons = "".join(f"  {mode}: {reason}\n" for mode, reason in refused.items())
+        super().__init__(f"no sandbox works on this machine, so nothing was run.\n{reasons}{_OPTIONS}")
+        self.refused = refused  # the reason for each mode
 
 
 class Sandbox:
@@ -52,10 +55,7 @@ class Sandbox:
             else:
                 sandbox.refused = refused
                 return sandbox
-        reasons = "".join(f"  {mode}: {reason}\n" for mode, reason in refused.items())
-        raise SandboxUnavailable(
-            f"no sandbox works on this machine, so nothing was run.\n{reasons}{_OPTIONS}"
-        )
+        raise SandboxUnavailable(refused)
 
     def _prove(self) -> None:
         """The whole set-up and a real run: `unshare` can succeed and a later step fail."""

@@ -63,8 +63,8 @@ class Station:
         try:
             return Machine(self._store, languages, private=self._private, fresh=fresh, shortcuts=shortcuts)
         except SandboxUnavailable as error:
-            reasons = str(error).partition("Your options")[0].splitlines()[1:]
-            raise Trouble(f"no sandbox works there ({'; '.join(map(str.strip, reasons))})") from None
+            reasons = "; ".join(f"{mode}: {reason}" for mode, reason in error.refused.items())
+            raise Trouble(f"no sandbox works there ({reasons})") from None
 
     def profile(self) -> Profile:
         slots = min(self._threads, physical_cores())
