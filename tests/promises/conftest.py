@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -10,7 +11,7 @@ from tests.promises.sets import RELEASES
 def release(request, tmp_path_factory):
     """One release's recorded set, unpacked. Tests must not change it."""
     top = tmp_path_factory.mktemp("release")
-    subprocess.run(["tar", "xf", RELEASES[request.param]], cwd=top, check=True)
+    subprocess.run([sys.executable, "-m", "tarfile", "--extract", RELEASES[request.param], top], check=True)
     return top
 
 

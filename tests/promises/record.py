@@ -41,7 +41,7 @@ def record(judge, top, scratch):
         write_tree(top / "later" / name, {path: (folder / path).read_bytes() for path in written})
         steps[name] = {"line": line, "status": done.returncode, "stdout": done.stdout, "written": written}
     (top / "later.json").write_text(json.dumps(steps, indent=1, ensure_ascii=False))
-    shutil.copy(judge.parents[2] / "docs/schemas/results.schema.json", top)
+    shutil.copytree(judge.parents[2] / "docs/schemas", top / "schemas")
 
 
 def hide_machine(top, judge, scratch):

@@ -17,7 +17,7 @@ RELEASES = {
 # Fields that depend on the moment, the machine or the release. Only their types must agree.
 VARYING = {
     *("cpu_s", "wall_s", "memory_mib", "created", "judge_version", "sandbox", "machine", "machines"),
-    *("version", "compile", "run", "compiler_output", "private_message"),
+    *("version", "compile", "run", "runs", "compiler_output", "private_message"),
 }
 
 

@@ -96,6 +96,52 @@ perl:
     "kinds/two/double.py": "print('The answer is', 2 * int(input()))\n",
 }
 
+GROUPS = """\
+title: Ομάδες
+source: an old exam
+aliases: [subtasks]
+time_limit: 4000 ms
+memory_limit: 128
+output_limit: 1 MB
+language_limits: {python: {time_limit: 5 s}}
+languages: [python, c]
+source_limit: 1 MB
+checker: {type: float, tolerance: 1e-6}
+groups:
+  small: {points: 100/3, order: ["2"]}
+  mixed: {points: 20, requires: small, include: [small/1]}
+  worst: {points: 10, scoring: min, stop_on_failure: true}
+  gated: {points: 5, scoring: all, gates: [mixed]}
+  after: {points: 5, scoring: product, requires: [worst]}
+tests:
+  mixed/2: {weight: 2}
+"""
+NUMBERS = {"small": (1, 2), "mixed": (30, 4), "worst": (50, 6), "gated": (7,), "after": (8,)}
+
+# Scoring by groups, and the other kinds of task.
+TASKS = {
+    "problems/groups/problem.yaml": GROUPS,
+    **{
+        f"problems/groups/tests/{group}/{name}.{end}": f"{number * factor}\n"
+        for group, numbers in NUMBERS.items()
+        for name, number in enumerate(numbers, 1)
+        for end, factor in (("in", 1), ("out", 2.0))
+    },
+    "problems/files/problem.yaml": LIMITS + "input_file: in.txt\noutput_file: out.txt\n",
+    "problems/linked/problem.yaml": LIMITS
+    + "graders:\n  python: {files: [grader.py], entry: grader.py, submission_name: own.py}\n",
+    "problems/linked/grader.py": "from own import square\n\nprint(square(int(input())))\n",
+    "problems/outputs/problem.yaml": LIMITS + "kind: output-only\n",
+    **{f"problems/{name}/tests/1.in": "3\n" for name in ("files", "linked", "outputs")},
+    **{f"problems/{name}/tests/1.ans": "9\n" for name in ("files", "linked", "outputs")},
+    "kinds/one/subtasks.py": HALF,
+    "kinds/one/files.py": "print(int(open('in.txt').read()) ** 2, file=open('out.txt', 'w'))\n",
+    "kinds/one/linked.py": "def square(n):\n    return n * n\n",
+    "kinds/one/outputs/1.out": "9\n",
+    "kinds/one/exported.py": HALF,
+    "kinds/one/imported.py": HALF,
+}
+
 # A folder for each author, under a course file with every key.
 CLASS = {
     "course.yaml": (DATA / "course-every-key.yaml").read_bytes(),
@@ -164,7 +210,7 @@ FLAT = {
     ).encode("utf-16"),
 }
 
-FILES = PROBLEMS | SETTER | CLASS | MOODLE | FLAT
+FILES = PROBLEMS | SETTER | TASKS | CLASS | MOODLE | FLAT
 
 # The commands that fill the teacher's folder, each with its exit status.
 SETUP = [
@@ -173,6 +219,8 @@ SETUP = [
     ("judge add-test sum --generate 'negative 3' --name generated", 0),
     ("echo 'pinned: random 5' >> problems/sum/tests/generated.txt", 0),
     ("judge verify sum --pin", 0),
+    ("judge convert double problems/exported --to kattis", 0),
+    ("judge convert exported problems/imported", 0),
     ("judge grade kinds --no-course", 1),
     ("judge grade class --no-course", 0),
     ("judge grade class", 0),  # a second grading, so that the report has changes and a history
