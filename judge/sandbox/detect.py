@@ -10,7 +10,8 @@ from typing import Self
 from judge.base.errors import JudgeError, UserError
 from judge.model.job import MIB
 from judge.sandbox import exposure, scratch
-from judge.sandbox.spec import Box, RunSpec, View
+from judge.sandbox.launched import LaunchedBox
+from judge.sandbox.spec import Box, RunSpec, SandboxFailed, View
 from judge.sandbox.streams import Capture
 
 MODES = ("namespaces", "landlock")
@@ -51,7 +52,7 @@ class Sandbox:
             try:
                 sandbox._prove()
             except JudgeError as error:
-                refused[mode] = str(error).removeprefix("the sandbox failed: ")
+                refused[mode] = error.reason if isinstance(error, SandboxFailed) else str(error)
             else:
                 sandbox.refused = refused
                 return sandbox
@@ -74,9 +75,7 @@ class Sandbox:
 
     def open(self, view: View) -> Box:
         if self.mode == "none":
-            from judge.sandbox.unconfined import UnconfinedBox
+            from judge.sandbox.unconfined import UnconfinedBox  # late: psutil is slow to import
 
             return UnconfinedBox(view, self._scratch_root)
-        from judge.sandbox.launched import LaunchedBox
-
         return LaunchedBox(self.mode, view, self._plan(view.expose), self._scratch_root)

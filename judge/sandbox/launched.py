@@ -18,7 +18,7 @@ from judge.model.facts import Facts, Stop
 from judge.sandbox import seccomp, syscalls
 from judge.sandbox.exposure import Exposure
 from judge.sandbox.scratch import ScratchFolder
-from judge.sandbox.spec import MAX_THREADS, STACK_MARGIN, LauncherDied, RunSpec, View
+from judge.sandbox.spec import MAX_THREADS, STACK_MARGIN, LauncherDied, RunSpec, SandboxFailed, View
 
 LAUNCHER = Path(os.environ.get("JUDGE_LAUNCHER") or Path(__file__).with_name("judge-launcher"))
 
@@ -113,7 +113,7 @@ class LaunchedBox:
             (proc / "gid_map").write_text(f"{_SANDBOX_ID} {os.getegid()} 1\n")
         except OSError as error:
             if self.launcher.poll() is not None:
-                raise LauncherDied("the sandbox failed: its launcher died") from None
+                raise LauncherDied("its launcher died") from None
             raise JudgeError(f"cannot map a user into the namespace: {error.strerror}") from None
         return [f"user={_SANDBOX_ID}"]
 
@@ -141,11 +141,10 @@ class LaunchedBox:
         self._receive_scratch()
 
     def _send(self, message: bytes, fds: Sequence[int] = ()) -> None:
-        rights = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", fds))] if fds else []
         try:
-            self._channel.sendmsg([message], rights)
+            socket.send_fds(self._channel, [message], fds)
         except OSError as error:
-            kind = LauncherDied if isinstance(error, ConnectionError) else JudgeError
+            kind = LauncherDied if isinstance(error, ConnectionError) else SandboxFailed
             raise self._broken(f"its launcher cannot be reached ({error.strerror})", kind) from None
 
     def _checked(self, reply: bytes) -> bytes:
@@ -162,6 +161,7 @@ class LaunchedBox:
             return self._checked(b"")
 
     def _receive_scratch(self) -> None:
+        # Not socket.recv_fds, which drops its flags: children would inherit the descriptor.
         try:
             reply, rights, _, _ = self._channel.recvmsg(1024, socket.CMSG_SPACE(4), socket.MSG_CMSG_CLOEXEC)
         except OSError:
@@ -172,11 +172,11 @@ class LaunchedBox:
         self._scratch_fd = array.array("i", rights[0][2])[0]
         self._dirty = False
 
-    def _broken(self, reason: str, kind: type[JudgeError] = JudgeError) -> JudgeError:
+    def _broken(self, reason: str, kind: type[SandboxFailed] = SandboxFailed) -> SandboxFailed:
         if not self.closed:
             self._end_session()
         self.close()
-        return kind(f"the sandbox failed: {reason}")
+        return kind(reason)
 
     def _end_session(self) -> None:
         """A dead launcher cannot end a compiler's children. Unreaped, its id is still its own."""

@@ -13,8 +13,17 @@ MAX_THREADS = 128
 STACK_MARGIN = 64 * MIB
 
 
-class LauncherDied(JudgeError):
-    """It says nothing of the program or of the set-up, so the run is worth trying again."""
+class SandboxFailed(JudgeError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"the sandbox failed: {self.reason}"
+
+
+class LauncherDied(SandboxFailed):
+    """Neither the program nor the set-up is known to be at fault, so the run is worth trying again."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+import tempfile
 from typing import BinaryIO, Self
 
 _LIBC = ctypes.CDLL(None, use_errno=True)
@@ -37,8 +38,6 @@ class Capture:
             os.fchmod(reader, 0o222)
             self.writer = os.open(f"/proc/self/fd/{reader}", os.O_WRONLY)
         else:
-            import tempfile
-
             self.writer, name = tempfile.mkstemp()
             self.file = open(name, "rb", buffering=0)  # noqa: SIM115
             os.unlink(name)

@@ -22,7 +22,7 @@ class MissingFile(JudgeError):
 def default_root() -> Path:
     if chosen := os.environ.get("JUDGE_CACHE_DIR"):
         return Path(chosen)
-    import platformdirs
+    import platformdirs  # late: slow to import, and not always needed
 
     return platformdirs.user_cache_path("judge")
 
@@ -91,10 +91,7 @@ class Store:
         try:
             with open(path, "rb", buffering=0) as file:
                 status = os.fstat(file.fileno())
-                found = hashlib.sha256()
-                while chunk := file.read(min(status.st_size, 1 << 20)):
-                    found.update(chunk)
-                if found.hexdigest() != digest:
+                if hashlib.file_digest(file, "sha256").hexdigest() != digest:
                     return False
                 if status.st_mode & 0o777 != _READ_ONLY:
                     os.fchmod(file.fileno(), _READ_ONLY)
