@@ -14,7 +14,8 @@ from judge.authoring.display import verdict_and_message
 from judge.base.atomic import write_atomically
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import count, decode, normalise
-from judge.formats import load_problem, native
+from judge.formats import load_problem
+from judge.formats.detect import is_native
 from judge.formats.native import generated
 from judge.formats.native.directory import Directory, find
 from judge.formats.native.groups import SAMPLE, full_name
@@ -46,7 +47,7 @@ class NewTest:
 
 
 def open_for_adding(engine: Engine, path: Path) -> Problem:
-    if path.is_dir() and native.detect(path):
+    if path.is_dir() and is_native(path):
         return load_directory(path, engine.store, engine.languages, allow_empty=True)
     load_problem(path, engine.store, engine.languages)  # says what is wrong, if it is no package at all
     raise UserError(

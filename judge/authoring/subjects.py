@@ -5,7 +5,8 @@ from pathlib import Path
 
 from judge.base.archives import is_archive
 from judge.base.errors import UserError
-from judge.formats import find_problems, native
+from judge.formats import find_problems
+from judge.formats.detect import is_native
 from judge.formats.native.directory import is_clutter
 from judge.grading import Engine
 from judge.languages import MAX_SOURCE_BYTES, MAX_SOURCE_FILES
@@ -72,7 +73,7 @@ def class_programs(
 def problems_for(file: Path, directory: Path) -> list[Path]:
     """The problems that a program could be for: one, if where it lies or its name tells."""
     for folder in file.resolve().parents:
-        if folder.name == "solutions" and native.detect(folder.parent):
+        if folder.name == "solutions" and is_native(folder.parent):
             return [folder.parent]
     known = find_problems(directory)
     for word in (file.stem, file.resolve().parent.name):

@@ -1,46 +1,29 @@
 """Any problem package -> Problem.
 
-A format is a module here with `detect(path) -> bool` and `load(path, store, languages) -> Problem`.
-Each is imported only when the ones before it have declined a folder.
+Each format is a folder here with a `loader.py`, and another judge's is also a row in `detect.py`.
 """
 
 import importlib
+from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
-from typing import TYPE_CHECKING
 
 from judge.base.errors import UserError, suggestion
 from judge.base.text import natural_key
+from judge.formats import zipped
+from judge.formats.detect import FOREIGN_FORMATS, format_of, is_native
+from judge.formats.native.directory import folder_name
+from judge.formats.native.loader import load_directory
+from judge.languages import Languages
 from judge.model.problem import Problem
-
-if TYPE_CHECKING:
-    from judge.languages import Languages
-    from judge.store import Store
-
-FORMATS = ("native", "kattis", "polygon", "dmoj", "cms")
-
-
-def _module(name: str) -> ModuleType:
-    return importlib.import_module(f"{__name__}.{name}")
-
-
-def _format_of(folder: Path) -> ModuleType | None:
-    for name in FORMATS:
-        if (module := _module(name)).detect(folder):
-            return module
-    # Half a problem is still listed, so that loading it can say what is missing.
-    native = _module("native")
-    return native if native.is_unfinished(folder) else None
-
-
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() in (".zip", ".kpp") and path.is_file()
+from judge.store import Store
 
 
 def _id_of(path: Path) -> str:
-    if _is_zip(path):
-        return str(_module("zipped").problem_id(path))
-    return path.name if path.name not in ("", "..") else path.resolve().name
+    return zipped.problem_id(path) if zipped.is_zip(path) else folder_name(path)
+
+
+def _is_package(path: Path) -> bool:
+    return zipped.is_zip(path) or (path.is_dir() and format_of(path) is not None)
 
 
 def find_problems(directory: Path) -> dict[str, Path]:
@@ -52,11 +35,11 @@ def find_problems(directory: Path) -> dict[str, Path]:
         )
     found: dict[str, Path] = {}
     for path in sorted(directory.iterdir(), key=lambda path: natural_key(path.name)):
-        if path.name.startswith((".", "__")) or not (_is_zip(path) or (path.is_dir() and _format_of(path))):
+        if path.name.startswith((".", "__")) or not _is_package(path):
             continue
         if (other := found.setdefault(_id_of(path).casefold(), path)) != path:
             raise UserError(f"{other} and {path} would both be problem '{_id_of(path)}'. Rename or move one.")
-    if _module("native").detect(directory) or (not found and _format_of(directory)):
+    if is_native(directory) or (not found and format_of(directory)):
         return {_id_of(directory): directory}
     if not found:
         raise UserError(
@@ -71,11 +54,11 @@ def resolve(name: str, directory: Path) -> Path:
     is_bare = path.name == name and name not in ("", "..")
     if is_bare and (directory / name).is_dir():
         return directory / name
-    if path.is_file() and path.name.lower() in ("problem.yaml", "problem.xml", "init.yml", "task.yaml"):
+    if path.is_file() and path.name.lower() in FOREIGN_FORMATS.values():
         return path.parent
     if not is_bare and not path.exists():
         raise UserError(f"{name}: no such folder. Give a problem's id, or the path of its folder.")
-    if not is_bare or _is_zip(path) or (path.is_dir() and _format_of(path)):
+    if not is_bare or _is_package(path):
         return path
     known = find_problems(directory)
     for problem_id, found in known.items():
@@ -84,12 +67,37 @@ def resolve(name: str, directory: Path) -> Path:
     raise UserError(f"there is no problem '{name}' in {directory}. {suggestion(name, known)}")
 
 
-def load_problem(path: Path, store: "Store", languages: "Languages") -> Problem:
-    module = _format_of(path) if path.is_dir() else _module("zipped") if _is_zip(path) else None
-    if module is None:
+def load_problem(path: Path, store: Store, languages: Languages) -> Problem:
+    if zipped.is_zip(path):
+        with zipped.unpacked(path, store) as folder:
+            return replace(_load_unpacked(folder, path, store, languages), id=_id_of(path), path=path)
+    if not path.is_dir() or not (format := format_of(path)):
         raise UserError(
             f"{path}: not a problem. A problem is a folder with problem.yaml and tests/ (`judge new ID` "
             "makes one), or a Kattis, Polygon, DMOJ or CMS package."
         )
-    problem: Problem = module.load(path, store, languages)
-    return problem
+    if format == "native":
+        return load_directory(path, store, languages)
+    return _load_foreign(format, path, path, store, languages)
+
+
+def _load_unpacked(folder: Path, archive: Path, store: Store, languages: Languages) -> Problem:
+    if not (format := format_of(folder, allow_unfinished=False)):
+        raise UserError(
+            f"{archive}: holds no problem.yaml, problem.xml, init.yml or task.yaml at its top. "
+            "Zip one problem's folder, or move this file out of the problems folder."
+        )
+    if format != "native":
+        return _load_foreign(format, folder, archive, store, languages)
+    try:
+        return load_directory(folder, store, languages)
+    except UserError as error:
+        raise UserError(str(error).replace(str(folder), str(archive))) from None
+
+
+def _load_foreign(format: str, folder: Path, origin: Path, store: Store, languages: Languages) -> Problem:
+    # Imported on use: most gradings need none of these loaders, which would slow every start.
+    from judge.formats.foreign.package import Package
+
+    package = Package(folder, store, languages, origin)
+    return package.finish(importlib.import_module(f"{__name__}.{format}.loader").load(package))

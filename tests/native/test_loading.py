@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from judge.formats import find_problems, load_problem, native, resolve
+from judge.formats import find_problems, load_problem, resolve
+from judge.formats.detect import is_native
 from judge.model.job import MIB, Comparison, Limits, Task
 from judge.model.problem import Recipe
 from tests.support import write_tree
@@ -240,7 +241,7 @@ def test_a_link_inside_the_problem_is_followed(load, tmp_path):
     ],
 )
 def test_ours_is_told_from_a_kattis_package(tmp_path, files, is_ours):
-    assert native.detect(write_tree(tmp_path, files)) is is_ours
+    assert is_native(write_tree(tmp_path, files)) is is_ours
 
 
 def test_problems_are_found_by_id_or_path(tmp_path):

@@ -25,7 +25,7 @@ _SUFFIXES = {
 _HEADERS = (".h", "lib.pas")
 
 
-def translate(package: Package) -> Problem:
+def load(package: Package) -> Problem:
     conf = package.yaml("task.yaml")
     name = (conf["name"] or conf["nome_breve"]).text(package.id)
     if not re.fullmatch(r"\w[\w.+-]*", name):
@@ -40,7 +40,7 @@ def translate(package: Package) -> Problem:
     graders = {} if is_outputs else _graders(package, "stub" if task.interactor else "grader")
     groups = _groups(package, conf, is_outputs)
     solutions = _solutions(package, graders)
-    problem = Problem(
+    return Problem(
         id=package.id,
         path=package.origin,
         title=(conf["title"] or conf["nome"]).text(name),
@@ -63,7 +63,6 @@ def translate(package: Package) -> Problem:
         reference=solutions[0].program if solutions else None,
         solutions=solutions,
     )
-    return package.finish(problem)
 
 
 def _tool(package: Package, *names: str) -> Tool | None:

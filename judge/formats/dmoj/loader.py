@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import groupby
 
-from judge.base.archives import Archive, ArchiveLimits
+from judge.base.archives import Archive
 from judge.base.text import normalise
 from judge.formats import zipped
 from judge.formats.dmoj import config, programs
@@ -19,7 +19,7 @@ from judge.model.problem import Group, Problem, Recipe, Test
 _OUTPUT_LIMIT = 24 * MIB
 
 
-def translate(package: Package) -> Problem:
+def load(package: Package) -> Problem:
     document = package.yaml("init.yml")
     config.refuse_code(document)
     top = config.node(package, document)
@@ -29,8 +29,7 @@ def translate(package: Package) -> Problem:
         if name := top["archive"].text():
             if not package.has(name):
                 raise top["archive"].error(f"there is no file {name}. Add it.")
-            archive_limits = ArchiveLimits(zipped.MAX_BYTES, zipped.MAX_FILES)
-            archive = stack.enter_context(Archive(package.path(name), archive_limits))
+            archive = stack.enter_context(Archive(package.path(name), zipped.LIMITS))
         data = Data(package, archive)
         task = Task()
         if top["interactive"] and not top["signature_grader"]:
@@ -59,7 +58,7 @@ def translate(package: Package) -> Problem:
         submission_names=names,
     )
     _note_crashes_that_earn(package, problem)
-    return package.finish(problem)
+    return problem
 
 
 def _note_crashes_that_earn(package: Package, problem: Problem) -> None:

@@ -24,7 +24,7 @@ _WRITES_SCORE = re.compile(rb"score(_multiplier)?\.txt|accept_with_score")
 _STATEMENT = re.compile(r"problem(?:\.([A-Za-z-]+))?\.(tex|md)")
 
 
-def translate(package: Package) -> Problem:
+def load(package: Package) -> Problem:
     meta = metadata.read(package)
     _refuse_server_programs(package, meta)
     is_tree = _has_legacy_groups(package, meta)
@@ -65,7 +65,7 @@ def translate(package: Package) -> Problem:
         languages=package.known_languages(meta.fields["languages"], allowed),
         max_source_bytes=given["code"].integer() * 1024 if given["code"] else None,
     )
-    return package.finish(_with_checker(package, meta, problem))
+    return _with_checker(package, meta, problem)
 
 
 def _has_legacy_groups(package: Package, meta: Metadata) -> bool:

@@ -4,18 +4,15 @@ import os
 import stat
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from judge.base import yamlfile
 from judge.base.errors import UserError
 from judge.base.text import natural_key, normalise
 from judge.formats import lfs
-from judge.formats.native import SETTINGS_NAMES
+from judge.languages import Languages
+from judge.store import Store
 
-if TYPE_CHECKING:
-    from judge.languages import Languages
-    from judge.store import Store
-
+SETTINGS_NAMES = ("problem.yaml", "problem.yml")
 MAX_FILE_BYTES = 256 << 20
 
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
@@ -24,6 +21,10 @@ _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
 def is_clutter(name: str) -> bool:
     """What file managers and interpreters leave behind."""
     return name.startswith(".") or name.lower() in _CLUTTER
+
+
+def folder_name(path: Path) -> str:
+    return path.name if path.name not in ("", "..") else path.resolve().name
 
 
 def entries(folder: Path) -> list[Path]:
@@ -44,8 +45,8 @@ class Directory:
     """One problem being loaded."""
 
     root: Path
-    store: "Store"
-    languages: "Languages"
+    store: Store
+    languages: Languages
     notes: list[str] = field(default_factory=list)
     keeps_bytes: bool = False
 

@@ -3,27 +3,22 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from judge.base.errors import UserError
 from judge.formats.native import groups, programs, statements
-from judge.formats.native.directory import Directory, entries, is_clutter
+from judge.formats.native.directory import Directory, entries, folder_name, is_clutter
 from judge.formats.native.schema import CheckerKeys, ProblemKeys, ProgramKeys, ToolKeys
+from judge.languages import Languages
 from judge.model.job import Checker, Comparison, Limits, Program, Task, Tool
 from judge.model.problem import Group, Problem, Test
-
-if TYPE_CHECKING:
-    from judge.languages import Languages
-    from judge.store import Store
+from judge.store import Store
 
 _KATTIS_KEYS = ("problem_format_version", "limits", "validation", "validator_flags", "uuid", "name")
 _JUDGE_NAME = re.compile(r"check(?![a-z])|checker|interact(or|(?![a-z]))|output.?validator", re.IGNORECASE)
 _DOCUMENTS = (".md", ".txt", ".tex", ".html", ".pdf", ".png", ".jpg", ".svg")
 
 
-def load_directory(
-    path: Path, store: "Store", languages: "Languages", *, allow_empty: bool = False
-) -> Problem:
+def load_directory(path: Path, store: Store, languages: Languages, *, allow_empty: bool = False) -> Problem:
     """`allow_empty` admits groups that have no test yet, for the command that adds the first."""
     directory = Directory(path, store, languages)
     _refuse_half_a_kattis_package(directory)
@@ -34,7 +29,7 @@ def load_directory(
     limits = Limits(keys.time_limit, keys.memory_limit, keys.output_limit)
     reference, solutions = programs.solutions(directory, keys)
     texts, images = statements.load(directory)
-    problem_id = path.name if path.name not in ("", "..") else path.resolve().name
+    problem_id = folder_name(path)
     problem = Problem(
         id=problem_id,
         path=path,

@@ -54,8 +54,8 @@ _NATURAL_LANGUAGES = {
 _SECTIONS = ("legend", "input", "output", "interaction", "scoring", "notes")
 
 
-def translate(package: Package) -> Problem:
-    return package.finish(_Reader(package, descriptor.read(package)).problem())
+def load(package: Package) -> Problem:
+    return _Reader(package, descriptor.read(package)).problem()
 
 
 class _Reader:
