@@ -19,3 +19,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if near := difflib.get_close_matches(word.lower(), choices, n=1):
         return f"Did you mean '{near[0]}'?"
     return f"Choose from: {', '.join(choices)}." if choices else "There are none to choose from."
+
+
+def unsupported(feature: str, fix: str = "") -> str:
+    """The one wording for what we cannot grade as another judge would."""
+    return f"not supported: {feature}. {fix}".rstrip()

@@ -1,79 +1,23 @@
-"""YAML that cannot mislead.
+"""Read a YAML file without YAML's surprises.
 
 Every scalar stays text until a schema says what it is, so `1e-6`, `010` and `NO` mean what
 they look like. Duplicate keys are refused, and every value remembers its line.
 """
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from typing import Any
 
 import yaml
 
-from judge.base.errors import UserError, suggestion
+from judge.base.errors import UserError
 from judge.base.text import decode
-
-if TYPE_CHECKING:
-    from pydantic import BaseModel
+from judge.base.yamlnode import Location, Node
 
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 32
 MAX_VALUES = 200_000  # counted with aliases expanded
 
-Location = tuple[str | int, ...]
-Model = TypeVar("Model", bound="BaseModel")
-
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-
-
-@dataclass(frozen=True)
-class Document:
-    path: Path
-    data: Any  # dicts, lists, text and None
-    lines: dict[Location, int]
-
-    def error(self, location: Location, message: str) -> UserError:
-        """An error at the line of `location`, or of the nearest value around it."""
-        while location and location not in self.lines:
-            location = location[:-1]
-        where = f"{self.path}:{self.lines[location]}" if location else str(self.path)
-        return UserError(f"{where}: {message}")
-
-    def validate(self, model: type[Model]) -> Model:
-        from pydantic import ValidationError
-
-        try:
-            return model.model_validate({} if self.data is None else self.data)
-        except ValidationError as invalid:
-            # A misspelt key also shows as a missing one; the misspelling is the cause.
-            first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
-        location = first["loc"]
-        name = ".".join(map(str, location))
-        match first["type"]:
-            case "extra_forbidden":
-                known = _keys_at(model, location[:-1])
-                message = f"unknown key '{location[-1]}'. {suggestion(str(location[-1]), known)}"
-            case "missing":
-                message = f"'{name}' is missing. Add a line '{location[-1]}: ...'."
-            case "model_type" | "dict_type":
-                message = f"{name or 'the file'} must hold 'key: value' lines, with a space after each colon."
-            case "value_error":
-                message = (f"{name}: " if name else "") + first["msg"].removeprefix("Value error, ")
-            case _:
-                given = "empty" if first["input"] is None else f"{first['input']!r:.60}"
-                message = f"{name} is {given}, but {first['msg'].replace('Input should', 'it should')}."
-        raise self.error(location, message)
-
-
-def _keys_at(annotation: Any, location: Location) -> set[str]:
-    """The keys that a schema allows at a location."""
-    fields = getattr(annotation, "model_fields", None)
-    if fields is not None:
-        named = {field.alias or name: field.annotation for name, field in fields.items()}
-        return _keys_at(named.get(location[0]), location[1:]) if location else set(named)
-    is_container = getattr(annotation, "__origin__", None) in (dict, list, tuple)
-    inner = location[1:] if is_container else location
-    return {key for argument in get_args(annotation) for key in _keys_at(argument, inner)}
 
 
 class _Reader:
@@ -127,7 +71,7 @@ def _check_depth(path: Path, text: str) -> None:
             raise UserError(f"{path}:{line}: nested over {MAX_DEPTH} levels deep.")
 
 
-def parse(data: bytes, path: Path) -> Document:
+def parse(data: bytes, path: Path) -> Node:
     if len(data) > MAX_BYTES:
         raise UserError(f"{path}: larger than {MAX_BYTES >> 20} MB, the limit for a YAML file.")
     text = decode(data)[0]
@@ -138,24 +82,24 @@ def parse(data: bytes, path: Path) -> Document:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         has_tab = "\t" in "".join(text.splitlines()[line : line + 1])
-        mend = (
+        fix = (
             "Indent with spaces, not tabs."
             if has_tab
             else "Check the indentation and brackets here and just above; quote text that holds a colon."
         )
         if text.lstrip().startswith("```"):
-            mend = "Delete the lines of backquotes around the text."
+            fix = "Delete the lines of backquotes around the text."
         elif ":\u00a0" in "".join(text.splitlines()[max(0, line - 1) : line + 1]):
-            mend = "A colon here or just above is followed by a no-break space. Type an ordinary one."
+            fix = "A colon here or just above is followed by a no-break space. Type an ordinary one."
         if "alias" in f"{error.context} {error.problem}":
-            mend = "Put a pattern that starts with * in quotes."
-        raise UserError(f"{path}:{line + 1}: not valid YAML ({error.problem}). {mend}") from None
+            fix = "Put a pattern that starts with * in quotes."
+        raise UserError(f"{path}:{line + 1}: not valid YAML ({error.problem}). {fix}") from None
     except yaml.YAMLError:
         raise UserError(f"{path}: holds control characters. Save it as plain UTF-8 text.") from None
-    return Document(path, None if root is None else reader.read(root, ()), reader.lines)
+    return Node(path, reader.lines, (), None if root is None else reader.read(root, ()))
 
 
-def load(path: Path) -> Document:
+def load(path: Path) -> Node:
     try:
         with open(path, "rb") as file:
             return parse(file.read(MAX_BYTES + 1), path)

@@ -102,16 +102,16 @@ def read(path: Path) -> Course:
     file = document.validate(_File)
 
     def where(*location: str | int) -> str:
-        return f"{path}:{document.lines[location]}" if location in document.lines else str(path)
+        return document.at(*location).where
 
     if file.weights and not any(weight.value for weight in file.weights.values()):
-        raise document.error(("weights",), "every weight is 0. Give at least one problem a weight.")
+        raise document.at("weights").error("every weight is 0. Give at least one problem a weight.")
     if len({weight.percent for weight in file.weights.values() if weight.value}) > 1:
-        raise document.error(("weights",), "the weights mix points and percentages. Use one or the other.")
+        raise document.at("weights").error("the weights mix points and percentages. Use one or the other.")
     roster = path.parent / os.path.expanduser(file.roster.replace("\\", "/")) if file.roster else None
     if roster and not os.path.isfile(roster):
-        raise document.error(
-            ("roster",), f"there is no file {roster}. The path starts from this file's folder."
+        raise document.at("roster").error(
+            f"there is no file {roster}. The path starts from this file's folder."
         )
     overrides = tuple(
         Override(

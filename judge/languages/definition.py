@@ -5,12 +5,12 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Annotated, Any
 
-import msgspec
+from pydantic import AfterValidator, BeforeValidator
 
 from judge.base.errors import suggestion
-from judge.base.yamlfile import Document
+from judge.base.yamlnode import Node
 from judge.model.job import MIB, Limits
 
 PLACEHOLDERS = (
@@ -19,39 +19,68 @@ PLACEHOLDERS = (
 ).split()
 _PLACEHOLDER = re.compile(r"\{(\w+)(?:\+(\d+))?\}")
 _OWN_MACRO = re.compile(r"(?<!\S)(-\w)ONLINE_JUDGE(?!\S)")
+_split = functools.cache(shlex.split)
+
+
+def _checked_command(template: str) -> str:
+    _split(template)
+    for name, _ in _PLACEHOLDER.findall(template):
+        if name not in PLACEHOLDERS:
+            raise ValueError(f"{{{name}}} is not a placeholder. {suggestion(name, PLACEHOLDERS)}")
+    return template
+
+
+def _checked_endings(endings: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(ending.startswith(".") for ending in endings):
+        raise ValueError("each must start with a dot, as in [.py]")
+    return endings
+
+
+def _checked_pattern(pattern: str) -> str:
+    try:
+        return re.compile(pattern).pattern
+    except re.error as error:
+        raise ValueError(error) from None
+
+
+_List = Annotated[tuple[str, ...], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
+_Whole = Annotated[int, BeforeValidator(lambda text: float(str(text)))]  # also reads 1e3
+_Endings = Annotated[_List, AfterValidator(_checked_endings)]
+_Command = Annotated[str, AfterValidator(_checked_command)]
+_Pattern = Annotated[str, AfterValidator(_checked_pattern)]
 
 
 @dataclass(frozen=True, slots=True)
 class Language:
     id: str
-    extensions: tuple[str, ...]
-    tool: tuple[str, ...]
-    run: str
+    extensions: _Endings
+    tool: _List
+    run: _Command
     name: str = ""
-    companions: tuple[str, ...] = ()
-    claims: dict[str, str] = field(default_factory=dict)
+    companions: _Endings = ()
+    claims: dict[str, _Pattern] = field(default_factory=dict)
     lexer: str = ""
     package: str = ""
-    locate: str = ""
-    locate_pattern: str = r"(/.*)"
-    version: str = "{tool} --version"
-    expose: tuple[str, ...] = ()
-    libraries: tuple[str, ...] = ()
-    compile: str = ""
-    dialects: tuple[str, ...] = ()
+    locate: _Command = ""
+    locate_pattern: _Pattern = r"(/.*)"
+    version: _Command = "{tool} --version"
+    expose: _List = ()
+    libraries: _List = ()
+    compile: _Command = ""
+    dialects: _List = ()
     compile_time_s: float = 30
-    compile_memory_mb: int = 1024
+    compile_memory_mb: _Whole = 1024
     static: str = ""
     header: str = ""
     warm_up: str = ""
-    quick_run: str = ""
+    quick_run: _Command = ""
     quick_start: str = ""
-    keep: tuple[str, ...] = ()
+    keep: _List = ()
     env: dict[str, str] = field(default_factory=dict)
     naming: str = ""
-    start_pattern: str = ""
-    out_of_memory: str = ""
-    allowance_mb: int = 0
+    start_pattern: _Pattern = ""
+    out_of_memory: _Pattern = ""
+    allowance_mb: _Whole = 0
     needs_utf8: bool = False
     processes: bool = False
     kit: bool = False
@@ -61,9 +90,6 @@ class Language:
         if not self.allowance_mb:
             return limits
         return replace(limits, memory_bytes=limits.memory_bytes + self.allowance_mb * MIB)
-
-
-_split = functools.cache(shlex.split)
 
 
 def fill(template: str, values: Mapping[str, object]) -> str:
@@ -90,38 +116,16 @@ def with_defines(template: str, names: Sequence[str]) -> str:
     return _OWN_MACRO.sub(lambda own: " ".join([own[0], *(own[1] + name for name in names)]), template)
 
 
-def _check_text(key: str, value: Any) -> None:
-    if key in ("run", "quick_run", "compile", "locate", "version"):
-        shlex.split(value)
-        for name, _ in _PLACEHOLDER.findall(value):
-            if name not in PLACEHOLDERS:
-                raise ValueError(f"{{{name}}} is not a placeholder. {suggestion(name, PLACEHOLDERS)}")
-    elif key in ("start_pattern", "out_of_memory", "locate_pattern"):
-        re.compile(value)
-    elif key == "claims":
-        for pattern in value.values():
-            re.compile(pattern)
-    elif key in ("extensions", "companions") and not all(item.startswith(".") for item in value):
-        raise ValueError("each must start with a dot, as in [.py]")
-
-
-def read(document: Document, id: str, base: Language | None) -> Language:
-    """The entry `id` of a document; with `base`, the entry holds only what changes."""
-    entry = document.data[id]
-    if not isinstance(entry, dict):
-        raise document.error((id,), f"'{id}' must hold 'key: value' lines.")
-    kinds = {item.name: item.type for item in fields(Language) if item.name != "id"}
+def read(entry: Node, base: Language | None) -> Language:
+    """With `base`, the entry holds only what changes."""
+    id = entry.name
+    if not entry.is_mapping:
+        raise entry.error(f"'{id}' must hold 'key: value' lines.")
+    kinds: dict[str, Any] = {item.name: item.type for item in fields(Language) if item.name != "id"}
     values: dict[str, Any] = {}
-    for key, raw in entry.items():
-        if key not in kinds:
-            raise document.error((id, key), f"unknown key '{key}'. {suggestion(key, kinds)}")
-        if kinds[key] == tuple[str, ...] and isinstance(raw, str):
-            raw = [raw]
-        try:
-            values[key] = msgspec.convert("" if raw is None else raw, kinds[key], strict=False)
-            _check_text(key, values[key])
-        except (ValueError, re.error, msgspec.ValidationError) as error:
-            raise document.error((id, key), f"{key}: {error}") from None
+    for key, node in entry.only(kinds).entries().items():
+        is_text = kinds[key] in (str, _Command, _Pattern)
+        values[key] = node.validate(kinds[key], "" if is_text else None)
     if base is not None:
         # A shortcut stands for one command: it must not outlive a change to that command.
         if "run" in values:
@@ -131,5 +135,5 @@ def read(document: Document, id: str, base: Language | None) -> Language:
         return replace(base, **values)
     for key in ("extensions", "tool", "run"):
         if not values.get(key):
-            raise document.error((id,), f"'{id}' is a new language, so it needs a line '{key}: ...'.")
+            raise entry.error(f"'{id}' is a new language, so it needs a line '{key}: ...'.")
     return Language(id, **{"name": id, "lexer": id, **values})

@@ -28,11 +28,11 @@ class Languages:
         known: dict[str, Language] = {}
         for path in filter(None, (_BUILT_IN, extra)):
             document = yamlfile.load(path)
-            if not isinstance(document.data or {}, dict):
-                raise document.error((), "must hold one entry for each language, such as 'cpp:'.")
-            for id, entry in (document.data or {}).items():
-                known[id] = definition.read(document, id, known.get(id))
-                if "extensions" in entry:
+            if document and not document.is_mapping:
+                raise document.error("must hold one entry for each language, such as 'cpp:'.")
+            for id, entry in document.entries().items() if document else ():
+                known[id] = definition.read(entry, known.get(id))
+                if entry["extensions"].given:
                     known[id] = known.pop(id)
         return cls(known.values())
 

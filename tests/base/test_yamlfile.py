@@ -9,7 +9,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}
 
 
 def parse(text):
-    return yamlfile.parse(text.encode(), Path("file.yaml")).data
+    return yamlfile.parse(text.encode(), Path("file.yaml")).value
 
 
 def test_values_mean_what_they_look_like():

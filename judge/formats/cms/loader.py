@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
 
-from judge.formats.foreign.fields import Field, parse_number
+from judge.base.yamlnode import Node, parse_number
 from judge.formats.foreign.package import Package
 from judge.model.job import MIB, Case, Comparison, Program, Task, Tool, Verdict
 from judge.model.problem import Group, Problem, Solution, Statement, Test
@@ -96,7 +96,7 @@ def _tool(package: Package, *names: str) -> Tool | None:
     return None
 
 
-def _task(package: Package, conf: Field) -> Task:
+def _task(package: Package, conf: Node) -> Task:
     if conf["output_only"].flag():
         return Task("output-only")
     if manager := _tool(package, "check/manager", "cor/manager"):
@@ -141,7 +141,7 @@ def _solutions(package: Package, graders: dict[str, Program]) -> tuple[Solution,
     return tuple(solutions)
 
 
-def _groups(package: Package, conf: Field, is_outputs: bool) -> tuple[Group, ...]:
+def _groups(package: Package, conf: Node, is_outputs: bool) -> tuple[Group, ...]:
     override = [conf[key] for key in ("score_type", "score_type_parameters")]
     if any(override) and not (all(override) and conf["n_input"]):
         raise (override[0] or override[1]).error(
@@ -201,7 +201,7 @@ def _read_gen(package: Package) -> tuple[list[tuple[Fraction, int]], int]:
     return [(points, end - start) for (points, start), end in zip(starts, ends, strict=False)], count
 
 
-def _declared_groups(conf: Field, tests: list[Test]) -> tuple[Group, ...]:
+def _declared_groups(conf: Node, tests: list[Test]) -> tuple[Group, ...]:
     kind, parameters = conf["score_type"], conf["score_type_parameters"]
     if kind.text() == "Sum":
         return (Group("", parameters.number() * len(tests), tuple(tests)),)
@@ -220,14 +220,14 @@ def _declared_groups(conf: Field, tests: list[Test]) -> tuple[Group, ...]:
         elif re.fullmatch(r"[1-9][0-9]*", pair[1].text()):
             chosen, used = tests[used : used + pair[1].integer()], used + pair[1].integer()
         else:
-            chosen = [test for test in tests if pair[1].pattern().match(test.name)]
+            chosen = [test for test in tests if pair[1].validate(re.Pattern, re.compile("")).match(test.name)]
         if not chosen:
             raise entry.error("this subtask names a test that does not exist. Tests are called 000, 001, ...")
         groups.append(_subtask(len(groups) + 1, pair[0].number(), chosen, _GROUP_TYPES[kind.text()]))
     return tuple(groups)
 
 
-def _statements(package: Package, conf: Field) -> tuple[Statement, ...]:
+def _statements(package: Package, conf: Node) -> tuple[Statement, ...]:
     language = conf["primary_language"].text("it")
     for stem in ("statement/statement", "testo/testo"):
         if package.has(f"{stem}.md"):

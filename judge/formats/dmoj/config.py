@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from judge.base.archives import Archive, Entry
-from judge.formats.foreign.fields import Field
+from judge.base.yamlnode import Node
 from judge.formats.foreign.package import Package
 
 _KEYS = (
@@ -22,18 +22,20 @@ _TOP_ONLY = ("archive", "interactive", "signature_grader", "output_limit_length"
 
 
 @dataclass(frozen=True)
-class Node:
-    own: Field
-    parent: "Node | None" = None
+class Scope:
+    """The keys of a case, a batch or the top, with those that it inherits."""
 
-    def __getitem__(self, key: str) -> Field:
+    own: Node
+    parent: "Scope | None" = None
+
+    def __getitem__(self, key: str) -> Node:
         found = next((f for f in (self.own[key], self.own[key.replace("_", "-")]) if f.given), self.own[key])
         return found if found.given or self.parent is None or not self.parent[key].given else self.parent[key]
 
 
-def node(package: Package, own: Field, parent: Node | None = None) -> Node:
+def scope(package: Package, own: Node, parent: Scope | None = None) -> Scope:
     own.only({*_KEYS, *(key.replace("_", "-") for key in _KEYS)})
-    alone = Node(own)
+    alone = Scope(own)
     if alone["custom_judge"]:
         raise alone["custom_judge"].refuse("custom_judge, which is Python that runs inside DMOJ itself")
     if parent and (key := next((key for key in _TOP_ONLY if alone[key]), None)):
@@ -45,27 +47,27 @@ def node(package: Package, own: Field, parent: Node | None = None) -> Node:
         package.waive("unbuffered", own["unbuffered"].where, "unbuffered output", "programs must flush")
     if hints := [hint for hint in own["hints"].words() if hint != "unicode"]:
         package.waive("hints", own["hints"].where, f"the hint {', '.join(hints)}", "it is not enforced")
-    return Node(own, parent)
+    return Scope(own, parent)
 
 
-def refuse_code(field: Field) -> None:
-    if isinstance(field.value, list):
-        for item in field.items():
+def refuse_code(node: Node) -> None:
+    if isinstance(node.value, list):
+        for item in node.items():
             refuse_code(item)
-    for key, entry in field.entries().items() if field.is_mapping else ():
+    for key, entry in node.entries().items() if node.is_mapping else ():
         if key.endswith("+"):
             raise entry.refuse(f"'{key}', which is Python to be evaluated", "Write out its value.")
         refuse_code(entry)
 
 
-def typed(package: Package, field: Field) -> Any:
+def typed(package: Package, node: Node) -> Any:
     """The value that DMOJ hands to a program: to it, 1_000 is a number and a quoted 'YES' is text."""
     try:
         value = _as_dmoj_reads(package.text("init.yml"))
-        for step in field.location:
+        for step in node.location:
             value = value[step]
     except (yaml.YAMLError, ValueError, LookupError, TypeError):
-        raise field.error("DMOJ could not read this file. Remove its tags and impossible dates.") from None
+        raise node.error("DMOJ could not read this file. Remove its tags and impossible dates.") from None
     return value
 
 
@@ -74,8 +76,8 @@ def _as_dmoj_reads(text: str) -> Any:
     return yaml.safe_load(text)
 
 
-def arguments(package: Package, field: Field) -> tuple[str, ...]:
-    return tuple(map(str, typed(package, field))) if isinstance(field.value, list) else field.words()
+def arguments(package: Package, node: Node) -> tuple[str, ...]:
+    return tuple(map(str, typed(package, node))) if isinstance(node.value, list) else node.words()
 
 
 class Data:
@@ -85,7 +87,7 @@ class Data:
         self._package, self._archive = package, archive
         self.archived: dict[str, Entry] = archive.files() if archive else {}
 
-    def read(self, source: Field) -> bytes:
+    def read(self, source: Node) -> bytes:
         name = source.text()
         if self._package.has(name):
             return self._package.read(name)
@@ -99,7 +101,7 @@ _POSITION = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$"
 _MACOS_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._)")
 
 
-def listed_cases(top: Node, data: Data, *, needs_answers: bool) -> list[Field]:
+def listed_cases(top: Scope, data: Data, *, needs_answers: bool) -> list[Node]:
     """The entries of test_cases; where it is not a list, those that the archive's file names imply."""
     given = top["test_cases"]
     if isinstance(given.value, list):
@@ -110,7 +112,8 @@ def listed_cases(top: Node, data: Data, *, needs_answers: bool) -> list[Field]:
     found: dict[tuple[bool, int | str], dict[tuple[bool, int | str], dict[str, str]]] = {}
     batches = set()
     for side, key in (("in", "input_format"), ("out", "output_format")):
-        pattern = given[key].pattern(rf"^(?=.*?\.{side}|{side}){_POSITION}", re.IGNORECASE)
+        usual = rf"^(?=.*?\.{side}|{side}){_POSITION}"
+        pattern = re.compile(given[key].validate(re.Pattern, re.compile(usual)).pattern, re.IGNORECASE)
         for name in data.archived:
             if not _MACOS_CLUTTER.search(name) and (match := pattern.match(name)):
                 batch, case = match.groupdict().get("batch"), match.groupdict().get("case")
@@ -133,9 +136,7 @@ def listed_cases(top: Node, data: Data, *, needs_answers: bool) -> list[Field]:
                 f"{lone} has no answer in the archive. Add it, or match its name with output_format."
             )
         entry: dict[str, Any] = {"batched": ordered} if rank in batches else dict(ordered[0])
-        entries.append(
-            Field(given.document, given.location, entry | ({"points": points[at]} if points else {}))
-        )
+        entries.append(given.at(value=entry | ({"points": points[at]} if points else {})))
     return entries
 
 

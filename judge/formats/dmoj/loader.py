@@ -7,10 +7,10 @@ from itertools import groupby
 
 from judge.base.archives import Archive
 from judge.base.text import normalise
+from judge.base.yamlnode import Node
 from judge.formats import zipped
 from judge.formats.dmoj import config, programs
-from judge.formats.dmoj.config import Data, Node
-from judge.formats.foreign.fields import Field
+from judge.formats.dmoj.config import Data, Scope
 from judge.formats.foreign.groups import with_full_scores, without_partial_marks
 from judge.formats.foreign.package import Package
 from judge.model.job import MIB, Case, Checker, Comparison, Digest, Program, Task, Tool
@@ -22,7 +22,7 @@ _OUTPUT_LIMIT = 24 * MIB
 def load(package: Package) -> Problem:
     document = package.yaml("init.yml")
     config.refuse_code(document)
-    top = config.node(package, document)
+    top = config.scope(package, document)
     limits = package.limits(None, None, top["output_limit_length"].integer(_OUTPUT_LIMIT))
     with ExitStack() as stack:
         archive = None
@@ -76,7 +76,7 @@ def _note_crashes_that_earn(package: Package, problem: Problem) -> None:
 class _Entry:
     """A batch, or a case that is in none."""
 
-    node: Node
+    scope: Scope
     points: Fraction
     is_batch: bool
 
@@ -85,7 +85,7 @@ class _Entry:
 class _Cases:
     package: Package
     data: Data
-    top: Node
+    top: Scope
     task: Task
     count: int = 0
     checkers: dict[str, Checker] = field(default_factory=dict)
@@ -107,11 +107,11 @@ class _Cases:
                 barrier = barrier if is_scored else (group.name,)
         return groups
 
-    def _entry(self, own: Field, *, is_pretest: bool = False) -> _Entry:
-        node = config.node(self.package, own, self.top)
+    def _entry(self, own: Node, *, is_pretest: bool = False) -> _Entry:
+        scope = config.scope(self.package, own, self.top)
         is_batch = "batched" in own.entries()
         return _Entry(
-            node, Fraction(0) if is_pretest and not is_batch else node["points"].number(1), is_batch
+            scope, Fraction(0) if is_pretest and not is_batch else scope["points"].number(1), is_batch
         )
 
     def _loose(self, entries: list[_Entry]) -> Group:
@@ -119,14 +119,14 @@ class _Cases:
         name = f"cases{first}-{last}" if first < last else f"case{first}"
         points = sum((entry.points for entry in entries), Fraction(0))
         tests = tuple(
-            replace(self._test(name, each.node), weight=each.points or Fraction(1)) for each in entries
+            replace(self._test(name, each.scope), weight=each.points or Fraction(1)) for each in entries
         )
         return Group(name, points, tests, stop_on_failure=not points)
 
     def _batch(self, entry: _Entry, earlier: list[str]) -> Group:
         name = f"batch{len(earlier) + 1}"
-        listed = entry.node.own["batched"]
-        cases = [config.node(self.package, each, entry.node) for each in listed.items()]
+        listed = entry.scope.own["batched"]
+        cases = [config.scope(self.package, each, entry.scope) for each in listed.items()]
         if not cases:
             raise listed.error("this batch has no cases. Add one, or remove it.")
         for case in cases:
@@ -139,7 +139,7 @@ class _Cases:
             if len(cases) > 1 and self.checker(case) == Comparison("dmoj-linecount"):
                 raise case["checker"].refuse("the linecount checker in a batch")
         gates = []
-        for dependency in entry.node["dependencies"].items():
+        for dependency in entry.scope["dependencies"].items():
             if not 1 <= dependency.integer() <= len(earlier):
                 raise dependency.error("a dependency must be an earlier batch, counted from 1.")
             if not entry.points:
@@ -148,47 +148,47 @@ class _Cases:
         tests = tuple(self._test(name, case) for case in cases)
         return Group(name, entry.points, tests, "min", stop_on_failure=True, gates=tuple(gates))
 
-    def checker(self, node: Node) -> Checker:
+    def checker(self, scope: Scope) -> Checker:
         if self.task.interactor:
             return Comparison("dmoj")
-        key = repr(node["checker"].value)
+        key = repr(scope["checker"].value)
         if key not in self.checkers:
-            self.checkers[key] = programs.checker(self.package, node["checker"])
+            self.checkers[key] = programs.checker(self.package, scope["checker"])
         return self.checkers[key]
 
-    def _test(self, group: str, node: Node) -> Test:
+    def _test(self, group: str, scope: Scope) -> Test:
         self.count += 1
-        checker = self.checker(node)
-        recipe = self._recipe(node)
+        checker = self.checker(scope)
+        recipe = self._recipe(scope)
         missing = "" if recipe else self.package.store.put(b"")
         case = Case(
-            self._stored(node, "in") or missing,
-            self._stored(node, "out") or missing,
+            self._stored(scope, "in") or missing,
+            self._stored(scope, "out") or missing,
             None if checker == self.checker(self.top) else checker,
         )
-        return Test(f"{group}/{self.count}", case, node.own.where, recipe=recipe)
+        return Test(f"{group}/{self.count}", case, scope.own.where, recipe=recipe)
 
-    def _stored(self, node: Node, key: str) -> Digest:
-        if not node[key]:
+    def _stored(self, scope: Scope, key: str) -> Digest:
+        if not scope[key]:
             return ""
-        data = self.data.read(node[key])
-        if data and not node["binary_data"].flag():
+        data = self.data.read(scope[key])
+        if data and not scope["binary_data"].flag():
             data = normalise(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n") + b"\n"
         return self.package.store.put(data)
 
-    def _recipe(self, node: Node) -> Recipe | None:
-        if not node["generator"]:
+    def _recipe(self, scope: Scope) -> Recipe | None:
+        if not scope["generator"]:
             return None
-        if node["in"] and (extra := node["generator_args"] or node["generator_in"]):
+        if scope["in"] and (extra := scope["generator_args"] or scope["generator_in"]):
             raise extra.error(f"this case has both 'in' and {extra.name}. Keep one.")
-        if node["in"] and node["out"]:
+        if scope["in"] and scope["out"]:
             return None
-        key = repr(node["generator"].value)
+        key = repr(scope["generator"].value)
         if key not in self.generators:
-            self.generators[key] = programs.generator(self.package, node["generator"])
+            self.generators[key] = programs.generator(self.package, scope["generator"])
         program, default_args = self.generators[key]
-        stdin = self.package.store.put(self.data.read(node["generator_in"])) if node["generator_in"] else ""
-        args = config.arguments(self.package, node["generator_args"]) or default_args
+        stdin = self.package.store.put(self.data.read(scope["generator_in"])) if scope["generator_in"] else ""
+        args = config.arguments(self.package, scope["generator_args"]) or default_args
         return Recipe(
-            args, generator=program, stdin=stdin, answer_on_stderr=True, binary=node["binary_data"].flag()
+            args, generator=program, stdin=stdin, answer_on_stderr=True, binary=scope["binary_data"].flag()
         )

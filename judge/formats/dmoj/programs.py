@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from judge.base.text import normalise
+from judge.base.yamlnode import Node
 from judge.formats.dmoj import config
 from judge.formats.dmoj.config import Data
 from judge.formats.dmoj.unbuffered import unbuffered
-from judge.formats.foreign.fields import Field
 from judge.formats.foreign.package import Package
 from judge.model.job import Checker, Comparison, Program, Protocol, Tool
 
@@ -57,9 +57,9 @@ def check(output, answer, point_value, point_distribution=(1,), filler_lines_req
 """
 
 
-def checker(package: Package, field: Field) -> Checker:
-    named = field.only(("name", "args"))["name"] if field.is_mapping else field
-    args = field["args"] if field.is_mapping else Field(field.document, field.location, None)
+def checker(package: Package, node: Node) -> Checker:
+    named = node.only(("name", "args"))["name"] if node.is_mapping else node
+    args = node["args"] if node.is_mapping else node.at()
     name = named.text("standard")
     if "." in name or name == "linematches":
         sources = package.sources(name) if "." in name else {"linematches.py": _LINE_MATCHES}
@@ -85,40 +85,40 @@ def checker(package: Package, field: Field) -> Checker:
     return Comparison(kind)
 
 
-def interactor(package: Package, field: Field) -> Tool:
-    tool = _bridged(package, field.only((*_BRIDGE_KEYS, "unbuffered")))
-    if not field["unbuffered"].flag(True):
+def interactor(package: Package, node: Node) -> Tool:
+    tool = _bridged(package, node.only((*_BRIDGE_KEYS, "unbuffered")))
+    if not node["unbuffered"].flag(True):
         return tool
     return replace(tool, program=unbuffered(package, tool.program))
 
 
-def _bridged(package: Package, field: Field) -> Tool:
+def _bridged(package: Package, node: Node) -> Tool:
     """A checker or an interactor that is a program of its own."""
-    protocol = _PROTOCOLS[field["type"].choice(_PROTOCOLS, "default")]
-    if protocol == "dmoj-peg" and not field["feedback"].flag(True):
-        raise field["feedback"].refuse("a peg checker without feedback, whose partial marks DMOJ drops")
+    protocol = _PROTOCOLS[node["type"].choice(_PROTOCOLS, "default")]
+    if protocol == "dmoj-peg" and not node["feedback"].flag(True):
+        raise node["feedback"].refuse("a peg checker without feedback, whose partial marks DMOJ drops")
     try:
-        words = shlex.split(field["args_format_string"].text())
+        words = shlex.split(node["args_format_string"].text())
     except ValueError as error:
-        raise field["args_format_string"].error(f"args_format_string: {str(error).lower()}.") from None
+        raise node["args_format_string"].error(f"args_format_string: {str(error).lower()}.") from None
     args = tuple(re.sub(r"\{(input|output|answer)_file\}", r"{\1}", word) for word in words)
     if args and args == tuple(words):
-        raise field["args_format_string"].refuse("an args_format_string that names none of the test's files")
-    program = _program(package, field["files"], field["lang"], field["flags"])
+        raise node["args_format_string"].refuse("an args_format_string that names none of the test's files")
+    program = _program(package, node["files"], node["lang"], node["flags"])
     return Tool(program, protocol, args, "points" if protocol == "testlib" else "fraction")
 
 
-def generator(package: Package, field: Field) -> tuple[Program, tuple[str, ...]]:
+def generator(package: Package, node: Node) -> tuple[Program, tuple[str, ...]]:
     """The program, and the arguments for a case that gives none."""
-    if not field.is_mapping:
-        nothing = Field(field.document, field.location, None)
-        return _program(package, field, nothing, nothing), ()
-    field.only(("source", "language", "flags", "args", *_RESOURCE_KEYS))
-    program = _program(package, field["source"], field["language"], field["flags"])
-    return program, config.arguments(package, field["args"])
+    if not node.is_mapping:
+        nothing = node.at()
+        return _program(package, node, nothing, nothing), ()
+    node.only(("source", "language", "flags", "args", *_RESOURCE_KEYS))
+    program = _program(package, node["source"], node["language"], node["flags"])
+    return program, config.arguments(package, node["args"])
 
 
-def _program(package: Package, files: Field, lang: Field, flags: Field) -> Program:
+def _program(package: Package, files: Node, lang: Node, flags: Node) -> Program:
     names = [item.text() for item in files.items()]
     if not names:
         raise files.error(f"'{files.name}' is missing. Name the program's source.")
@@ -136,25 +136,23 @@ def _program(package: Package, files: Field, lang: Field, flags: Field) -> Progr
     return package.needed(names[0], sources, language)
 
 
-def signature_graders(
-    field: Field, data: Data, package: Package
-) -> tuple[dict[str, Program], dict[str, str]]:
+def signature_graders(node: Node, data: Data, package: Package) -> tuple[dict[str, Program], dict[str, str]]:
     """The graders, and the names that they give a submission. DMOJ has these for C and C++ only."""
-    field.only(("entry", "header", "allow_main"))
+    node.only(("entry", "header", "allow_main"))
     for key in ("entry", "header"):
-        if not field[key]:
-            raise field.error(f"signature_grader needs '{key}'. Add it.")
-    header = PurePosixPath(field["header"].text()).name
+        if not node[key]:
+            raise node.error(f"signature_grader needs '{key}'. Add it.")
+    header = PurePosixPath(node["header"].text()).name
     flag = b"#define SIGNATURE_GRADER 1\n"
-    hidden_main = "" if field["allow_main"].flag() else "#define main main_of_the_submission\n"
+    hidden_main = "" if node["allow_main"].flag() else "#define main main_of_the_submission\n"
     graders, names = {}, {}
     for language in ("c", "cpp"):
         names[language] = f"submission.{language}"
         wrapper = f'#include "{header}"\n{hidden_main}#include "{names[language]}"\n'
         sources = {
-            f"grader.{language}": flag + normalise(data.read(field["entry"])),
+            f"grader.{language}": flag + normalise(data.read(node["entry"])),
             f"with_header.{language}": flag + wrapper.encode(),
-            header: normalise(data.read(field["header"])),
+            header: normalise(data.read(node["header"])),
         }
         graders[language] = Program(language, package.files(sources), f"grader.{language}")
     return graders, names

@@ -2,18 +2,20 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from judge.base import yamlfile
-from judge.base.errors import UserError
+from judge.base.errors import UserError, unsupported
 from judge.base.text import decode, normalise
+from judge.base.yamlnode import Node
 from judge.formats import lfs
-from judge.formats.foreign.fields import Field, unsupported
 from judge.formats.foreign.python2 import is_python2
+from judge.formats.native.schema import Keys
+from judge.formats.native.values import Memory, Seconds, Size
 from judge.languages import Languages, ProgramError
 from judge.model.job import MIB, Digest, File, Limits, Program
 from judge.model.problem import Problem
@@ -23,6 +25,15 @@ SIDE_FILE = "judge.yaml"
 _IMAGES = (".png", ".jpg", ".jpeg", ".svg")
 _MAX_DEPTH = 32
 _PATH = re.compile(rb"[\w.-][\w./+-]{0,1000}")
+
+
+class SideKeys(Keys):
+    """A limit of 0 is one that the file does not set."""
+
+    time_limit: Seconds = 0
+    memory_limit: Memory = 0
+    output_limit: Size = 0
+    grade_without: Any = None
 
 
 class Unrunnable(Exception):
@@ -123,10 +134,10 @@ class Package:
         values = {key.encode(): value.encode() for key, value in self.constants.items()}
         return re.sub(rb"\{\{([\w.]+)\}\}", lambda found: values.get(found[1], found[0]), data)
 
-    def yaml(self, name: str) -> Field:
+    def yaml(self, name: str) -> Node:
         """A missing file reads as an empty one."""
         data = self.filled(self.read(name)) if os.path.lexists(self.root / name) else b""
-        return Field.root(yamlfile.parse(data, self.origin / name))
+        return yamlfile.parse(data, self.origin / name)
 
     def images(self, folder: str) -> tuple[File, ...]:
         names = (name for name in self.walk(folder) if name.lower().endswith(_IMAGES))
@@ -175,7 +186,7 @@ class Package:
             self.left_out.append(f"{name}: {reason}")
             return None
 
-    def known_languages(self, source: Field, allowed: Sequence[str]) -> tuple[str, ...]:
+    def known_languages(self, source: Node, allowed: Sequence[str]) -> tuple[str, ...]:
         """Those of a package's allowed languages that exist here. PyPy is a Python too."""
         wanted = (*allowed, "pypy") if "python" in allowed else allowed
         known = tuple(dict.fromkeys(name for name in wanted if self.languages.get(name)))
@@ -192,15 +203,16 @@ class Package:
 
     def limits(self, time_s: float | None, memory_bytes: int | None, output_bytes: int) -> Limits:
         """The package's limits, with the side file's laid over them."""
-        given = {"time_s": time_s, "memory_bytes": memory_bytes, "output_bytes": output_bytes}
-        merged: dict[str, Any] = given | self.side_limits()
-        examples = {"time_s": "time_limit: 2 s", "memory_bytes": "memory_limit: 256 MB"}
-        if missing := [f"'{line}'" for key, line in examples.items() if merged[key] is None]:
+        side = self.side_keys
+        time_s, memory_bytes = side.time_limit or time_s, side.memory_limit or memory_bytes
+        if time_s is None or memory_bytes is None:
+            examples = (("'time_limit: 2 s'", time_s), ("'memory_limit: 256 MB'", memory_bytes))
+            missing = [line for line, value in examples if value is None]
             raise UserError(
                 f"{self.origin}: the package does not state its limits. "
                 f"Write them in {self.side_file()}, a line each, such as {' and '.join(missing)}."
             )
-        limits = Limits(**merged)
+        limits = Limits(time_s, memory_bytes, side.output_limit or output_bytes)
         if not (0.001 <= limits.time_s <= 600 and MIB <= limits.memory_bytes <= 64 << 30):
             raise UserError(
                 f"{self.origin}: its limits ({limits.time_s:g} s, {limits.memory_bytes / MIB:g} MB) are "
@@ -209,13 +221,15 @@ class Package:
         return limits
 
     @cached_property
-    def _side(self) -> Field:
+    def _side(self) -> Node:
         path = self.side_file()
         if path == self.origin / SIDE_FILE:
-            side = self.yaml(SIDE_FILE)
-        else:
-            side = Field.root(yamlfile.load(path) if path.is_file() else yamlfile.parse(b"", path))
-        return side.only(("time_limit", "memory_limit", "output_limit", "grade_without"))
+            return self.yaml(SIDE_FILE)
+        return yamlfile.load(path) if path.is_file() else yamlfile.parse(b"", path)
+
+    @property
+    def side_keys(self) -> SideKeys:
+        return self._side.validate(SideKeys)
 
     def waive(self, key: str, where: str, feature: str, consequence: str) -> None:
         """Refuses a feature unless the side file accepts, by name, grading without it."""
@@ -225,26 +239,6 @@ class Package:
             )
             raise UserError(f"{where}: {unsupported(feature, mend)}")
         self.notes.append(f"Graded without {feature}, as {self.side_file()} allows: {consequence}.")
-
-    def side_limits(self) -> dict[str, float]:
-        given = {key: entry for key, entry in self._side.entries().items() if key != "grade_without"}
-        if not given:
-            return {}
-        from judge.formats.native import values
-
-        readers: dict[str, tuple[str, Callable[[object], float]]] = {
-            "time_limit": ("time_s", values.seconds),
-            "memory_limit": ("memory_bytes", values.memory),
-            "output_limit": ("output_bytes", values.size),
-        }
-        limits = {}
-        for key, entry in given.items():
-            name, read = readers[key]
-            try:
-                limits[name] = read(entry.value)
-            except ValueError as error:
-                raise entry.error(f"{key}: {error}") from None
-        return limits
 
     def finish(self, problem: Problem) -> Problem:
         if problem.max_score <= 0:

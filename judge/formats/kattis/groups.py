@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal
 
 from judge.base.errors import suggestion
-from judge.formats.foreign.fields import Field
+from judge.base.yamlnode import Node
 from judge.formats.foreign.groups import pass_fail
 from judge.formats.foreign.package import Package
 from judge.formats.kattis import testdata
@@ -40,15 +40,13 @@ def load(package: Package, metadata: Metadata) -> tuple[Group, ...]:
     return (*shown, *_within_secret(package, own, groups, _required(own, shown)))
 
 
-def _configuration(package: Package, folder: str, *, scored: bool) -> Field:
+def _configuration(package: Package, folder: str, *, scored: bool) -> Node:
     own = package.yaml(f"{folder}/{CONFIGURATION}")
-    for key, field in own.entries().items():
+    for key, node in own.entries().items():
         if key.startswith("static_valida"):
-            raise field.refuse("a static validator")
+            raise node.refuse("a static validator")
         if key in _SCORING_KEYS and not scored:
-            raise field.error(
-                f"{key} counts only in secret and its groups, under 'type: scoring'. Remove it."
-            )
+            raise node.error(f"{key} counts only in secret and its groups, under 'type: scoring'. Remove it.")
     return own.only(testdata.SHARED_KEYS + _SCORING_KEYS)
 
 
@@ -66,13 +64,13 @@ def _tests(
     return sorted(tests, key=lambda test: test.name)
 
 
-def _max_score(own: Field, default: int | None) -> Fraction:
+def _max_score(own: Node, default: int | None) -> Fraction:
     if own["max_score"].text("unbounded" if default is None else "") == "unbounded":
         raise own["max_score"].refuse("scores with no upper bound", "Add a line such as 'max_score: 50'.")
     return own["max_score"].number(default)
 
 
-def _required(own: Field, earlier: list[Group]) -> tuple[str, ...]:
+def _required(own: Node, earlier: list[Group]) -> tuple[str, ...]:
     known = {group.name for group in earlier}
     for name in own["require_pass"].words():
         if name not in known | {"sample"}:
@@ -99,7 +97,7 @@ def _group(
 
 
 def _within_secret(
-    package: Package, own: Field, groups: list[Group], required: tuple[str, ...]
+    package: Package, own: Node, groups: list[Group], required: tuple[str, ...]
 ) -> list[Group]:
     points = _max_score(own, 100)
     aggregation = own["score_aggregation"].choice(_AGGREGATIONS, "sum")

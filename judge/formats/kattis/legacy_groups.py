@@ -6,7 +6,7 @@ A group that is rejected earns nothing, as the specification has it.
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from judge.formats.foreign.fields import Field, parse_number
+from judge.base.yamlnode import Node, parse_number
 from judge.formats.foreign.groups import pass_fail, without_partial_marks
 from judge.formats.foreign.package import Package
 from judge.formats.kattis import testdata
@@ -26,13 +26,13 @@ _TOP = ("data/sample", "data/secret")
 
 
 @dataclass(frozen=True)
-class _Node:
+class _Folder:
     name: str
     settings: Settings
-    children: tuple["_Node | Test", ...]
+    children: tuple["_Folder | Test", ...]
 
     @property
-    def flags(self) -> Field:
+    def flags(self) -> Node:
         return self.settings.get("grader_flags")
 
     def _last(self, modes: tuple[str, ...]) -> str:
@@ -62,15 +62,15 @@ class _Node:
             raise bounds.error("range must be two numbers, such as '0 100'.")
         return parse_number(bounds.words()[1]) if bounds else None
 
-    def nodes(self) -> list["_Node"]:
+    def nodes(self) -> list["_Folder"]:
         return [
             self,
-            *(node for child in self.children if isinstance(child, _Node) for node in child.nodes()),
+            *(node for child in self.children if isinstance(child, _Folder) for node in child.nodes()),
         ]
 
     def tests(self) -> list[Test]:
         return [
-            t for child in self.children for t in (child.tests() if isinstance(child, _Node) else [child])
+            t for child in self.children for t in (child.tests() if isinstance(child, _Folder) else [child])
         ]
 
 
@@ -102,7 +102,7 @@ def load(package: Package, metadata: Metadata) -> tuple[Group, ...]:
     return groups if metadata.gives_scores else without_partial_marks(groups)
 
 
-def _note_strict_sums(package: Package, root: _Node, groups: tuple[Group, ...]) -> None:
+def _note_strict_sums(package: Package, root: _Folder, groups: tuple[Group, ...]) -> None:
     """The one place where the specification and problemtools give different scores."""
     scored = {test.name for group in groups if group.points for test in group.tests}
     inside_lenient = {inner.name: inner for node in root.nodes() if node.forgives for inner in node.nodes()}
@@ -115,7 +115,7 @@ def _note_strict_sums(package: Package, root: _Node, groups: tuple[Group, ...]) 
             )
 
 
-def _read(package: Package, metadata: Metadata, folder: str, inherited: Settings) -> _Node:
+def _read(package: Package, metadata: Metadata, folder: str, inherited: Settings) -> _Folder:
     own = package.yaml(f"{folder}/{CONFIGURATION}").only(_KEYS)
     if own["grading"].choice(("default", "custom"), "default") == "custom":
         raise own["grading"].refuse("a custom grader", "Say the same with grader_flags.")
@@ -128,17 +128,17 @@ def _read(package: Package, metadata: Metadata, folder: str, inherited: Settings
                 f"there is no grader flag '{word}'. Choose from: {', '.join(known)}."
             )
     settings = inherited.under(own)
-    children: list[_Node | Test] = []
+    children: list[_Folder | Test] = []
     for name in testdata.entries(package, folder) if folder != "data" else _TOP:
         if package.has(f"{name}.in"):
             nearest = settings if metadata.is_legacy else settings.under(testdata.own_settings(package, name))
             children.append(testdata.test(package, metadata, name, nearest))
         elif (node := _read(package, metadata, name, settings)).children:
             children.append(node)
-    return _Node(folder.removeprefix("data/"), settings, tuple(children))
+    return _Folder(folder.removeprefix("data/"), settings, tuple(children))
 
 
-def _pass_fail(root: _Node) -> tuple[Group, ...]:
+def _pass_fail(root: _Folder) -> tuple[Group, ...]:
     nodes = root.nodes()
     for node in nodes:
         if node.forgives:
@@ -158,13 +158,13 @@ class _Flattener:
     package: Package
     metadata: Metadata
 
-    def part(self, node: _Node, *, unscored: bool = False) -> _Part:
+    def part(self, node: _Folder, *, unscored: bool = False) -> _Part:
         if all(isinstance(child, Test) for child in node.children):
             return self._leaf(node, node.name, node.tests(), unscored)
         ignores_sample = node.name == "data" and "ignore_sample" in node.flags.words()
         parts = [
             self.part(child, unscored=unscored or (ignores_sample and child.name == "sample"))
-            if isinstance(child, _Node)
+            if isinstance(child, _Folder)
             else replace(self._leaf(node, child.name, [child], unscored), vital=(child.name,))
             for child in node.children
         ]
@@ -174,7 +174,7 @@ class _Flattener:
             return _Part(sample.groups + self._gated(node, secret, gates), secret.vital)
         return self._merged(node, parts) or self._joined(node, parts)
 
-    def _worth(self, node: _Node) -> Fraction:
+    def _worth(self, node: _Folder) -> Fraction:
         """The score of one perfect test."""
         accept_score = node.settings.get("accept_score")
         if not self.metadata.gives_scores or (accept_score.given and not self.metadata.is_legacy):
@@ -193,7 +193,7 @@ class _Flattener:
         )
         return node.highest / len(node.children)
 
-    def _leaf(self, node: _Node, name: str, tests: list[Test], unscored: bool) -> _Part:
+    def _leaf(self, node: _Folder, name: str, tests: list[Test], unscored: bool) -> _Part:
         worth = Fraction(0) if unscored else self._worth(node)
         group = Group(name, worth, tuple(tests), "min", stop_on_failure=node.breaks)
         if len(tests) > 1 and worth and node.mode != "min":
@@ -207,7 +207,7 @@ class _Flattener:
             return _Part((group,), ())
         return _Part((group,), None if node.forgives and len(tests) > 1 else (name,))
 
-    def _merged(self, node: _Node, parts: list[_Part]) -> _Part | None:
+    def _merged(self, node: _Folder, parts: list[_Part]) -> _Part | None:
         """One group for a whole subtree, where any rejected test in it leaves it nothing."""
         groups = [group for part in parts for group in part.groups]
         is_strict = all(part.vital == tuple(group.name for group in part.groups) for part in parts)
@@ -223,7 +223,7 @@ class _Flattener:
         merged = Group(node.name, points, tuple(node.tests()), "min", stop_on_failure=node.breaks)
         return _Part((merged,), () if node.always_accepts else None if node.forgives else (node.name,))
 
-    def _joined(self, node: _Node, parts: list[_Part]) -> _Part:
+    def _joined(self, node: _Folder, parts: list[_Part]) -> _Part:
         if len(parts) > 1 and any(part.points for part in parts):
             if node.mode in ("min", "max"):
                 raise node.flags.refuse(f"'{node.mode}' over groups that can earn part of their points")
@@ -241,7 +241,7 @@ class _Flattener:
             return _Part(tuple(groups), ())
         return _Part(tuple(groups), None if node.forgives and len(parts) > 1 else _all_of(parts))
 
-    def _gated(self, node: _Node, part: _Part, gates: tuple[str, ...] | None) -> tuple[Group, ...]:
+    def _gated(self, node: _Folder, part: _Part, gates: tuple[str, ...] | None) -> tuple[Group, ...]:
         if gates is None and part.points:
             raise node.flags.refuse(
                 "points that depend on a group with accept_if_any_accepted",

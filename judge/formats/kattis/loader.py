@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from judge.base.errors import UserError
 from judge.base.text import normalise
-from judge.formats.foreign.fields import parse_number
+from judge.base.yamlnode import parse_number
 from judge.formats.foreign.groups import with_full_scores
 from judge.formats.foreign.package import Package
 from judge.formats.kattis import groups as modern_groups
@@ -53,7 +53,7 @@ def load(package: Package) -> Problem:
             ),
             int(given["output"].number(_OUTPUT_MIB, positive=True) * MIB),
         ),
-        time_rule=None if time_s or "time_s" in package.side_limits() else _time_rule(meta, timed),
+        time_rule=None if time_s or package.side_keys.time_limit else _time_rule(meta, timed),
         groups=groups,
         graders=_included_files(package),
         statements=statements,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from judge.formats.foreign.fields import Field
+from judge.base.yamlnode import Node
 from judge.formats.foreign.package import Package
 
 _VERSIONS = {
@@ -25,7 +25,7 @@ _TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 
 @dataclass(frozen=True)
 class Metadata:
-    fields: Field
+    fields: Node
     version: str
     scoring: bool
     interactive: bool
@@ -54,7 +54,7 @@ def read(package: Package) -> Metadata:
     return _legacy(package, fields) if version == "legacy" else _modern(package, fields, version)
 
 
-def _legacy(package: Package, fields: Field) -> Metadata:
+def _legacy(package: Package, fields: Node) -> Metadata:
     fields["limits"].only((*_COMMON_LIMITS, "time_multiplier", "time_safety_margin"))
     scoring = fields["type"].choice(_TYPES[:2], "pass-fail") == "scoring"
     for key in ("grading", "scoring"):
@@ -79,7 +79,7 @@ def _legacy(package: Package, fields: Field) -> Metadata:
     return Metadata(fields, "legacy", scoring, "interactive" in options, 1, validator, gives_scores, flags)
 
 
-def _modern(package: Package, fields: Field, version: str) -> Metadata:
+def _modern(package: Package, fields: Node, version: str) -> Metadata:
     limits = fields["limits"].only(
         (*_COMMON_LIMITS, "time_multipliers", "time_resolution", "validation_passes")
     )

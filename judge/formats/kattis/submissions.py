@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from judge.formats.foreign.fields import Field
+from judge.base.yamlnode import Node
 from judge.formats.foreign.package import Package
 from judge.formats.kattis.metadata import Metadata, language_id
 from judge.model.job import Verdict
@@ -91,7 +91,7 @@ def entry_point(sources: dict[str, bytes]) -> str:
     return next((name for name in sources if name.lower().partition(".")[0] in ("main", "__main__")), "")
 
 
-def _solution(package: Package, path: str, entries: list[Field]) -> Solution | None:
+def _solution(package: Package, path: str, entries: list[Node]) -> Solution | None:
     language, entry = (
         next((each[key].text() for each in reversed(entries) if each[key]), "") for key in _DESCRIPTIONS[:2]
     )
@@ -102,7 +102,7 @@ def _solution(package: Package, path: str, entries: list[Field]) -> Solution | N
     return Solution(path, program) if program else None
 
 
-def _rules(label: str, entries: dict[str, Field], tests: tuple[str, ...]) -> Iterator[tuple[Rule, bool]]:
+def _rules(label: str, entries: dict[str, Node], tests: tuple[str, ...]) -> Iterator[tuple[Rule, bool]]:
     """Each rule, and whether it bounds the time limit. A key that is a folder's name amends its default."""
     permitted, required = map(_verdicts, _FOLDERS.get(label, ("", "")))
     default = Rule(label, tests, permitted, required)
@@ -123,7 +123,7 @@ def _forbids_slowness(rule: Rule) -> bool:
     return bool(rule.permitted) and Verdict.TLE not in rule.permitted
 
 
-def _amended(rule: Rule, entry: Field) -> tuple[Rule, bool]:
+def _amended(rule: Rule, entry: Node) -> tuple[Rule, bool]:
     def listed(key: str) -> tuple[Verdict, ...]:
         return _verdicts(" ".join(item.choice(_VERDICTS) for item in entry[key].items()))
 
@@ -144,7 +144,7 @@ def _amended(rule: Rule, entry: Field) -> tuple[Rule, bool]:
     return rule, use.flag(True) and _forbids_slowness(rule)
 
 
-def _matches(source: Field, glob: str, path: str) -> bool:
+def _matches(source: Node, glob: str, path: str) -> bool:
     """Whether the glob names the path or a folder above it. `*` stops at `/`; braces list choices."""
     waiting = [glob.replace(" ", "")]
     patterns: list[str] = []

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from judge.formats.foreign.fields import Field, parse_number
+from judge.base.yamlnode import Node, parse_number
 from judge.formats.foreign.package import Package
 from judge.formats.kattis.metadata import Metadata
 from judge.model.job import Case, Comparison
@@ -25,15 +25,15 @@ _TOLERANCES = {
 class Settings:
     """Configuration files, the nearest first."""
 
-    files: tuple[Field, ...]
+    files: tuple[Node, ...]
 
-    def under(self, nearer: Field) -> "Settings":
+    def under(self, nearer: Node) -> "Settings":
         return Settings((nearer, *self.files))
 
-    def get(self, *keys: str) -> Field:
+    def get(self, *keys: str) -> Node:
         """The nearest value under any of a key's spellings."""
         found = (file[key] for file in self.files for key in keys)
-        return next((field for field in found if field.given), self.files[0][keys[0]])
+        return next((node for node in found if node.given), self.files[0][keys[0]])
 
 
 def entries(package: Package, folder: str) -> list[str]:
@@ -61,7 +61,7 @@ def entries(package: Package, folder: str) -> list[str]:
     return sorted(found)
 
 
-def own_settings(package: Package, stem: str) -> Field:
+def own_settings(package: Package, stem: str) -> Node:
     return package.yaml(f"{stem}.yaml").only((*SHARED_KEYS, "hint", "description"))
 
 
@@ -83,7 +83,7 @@ def test(package: Package, metadata: Metadata, stem: str, settings: Settings) ->
     return Test(stem.removeprefix("data/"), case, package.where(f"{stem}.in"), validator_args=validator_args)
 
 
-def _comparison(args: tuple[str, ...], source: Field) -> Comparison:
+def _comparison(args: tuple[str, ...], source: Node) -> Comparison:
     kind, ignore_case = "kattis", True
     tolerances: dict[str, float] = {}
     words = iter(args)

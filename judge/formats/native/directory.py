@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.base import yamlfile
 from judge.base.errors import UserError
 from judge.base.text import natural_key, normalise
+from judge.base.yamlnode import Location
 from judge.formats import lfs
 from judge.languages import Languages
 from judge.store import Store
@@ -63,6 +64,10 @@ class Directory:
             )
             raise UserError(f"{self.root / 'problem.yaml'} is missing. {mend}")
         self.document = yamlfile.load(self.inside(settings))
+
+    def error(self, location: Location, message: str) -> UserError:
+        """An error at a place in problem.yaml."""
+        return self.document.at(*location).error(message)
 
     def inside(self, path: Path) -> Path:
         """A package from elsewhere must not publish this machine's files as its samples."""

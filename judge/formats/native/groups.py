@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from judge.base.errors import UserError, suggestion
-from judge.base.yamlfile import Location
+from judge.base.yamlnode import Location
 from judge.formats.native import programs
 from judge.formats.native.directory import Directory
 from judge.formats.native.schema import GroupKeys, ProblemKeys, TestKeys
@@ -30,7 +30,7 @@ def _declared_groups(
     directory: Directory, keys: ProblemKeys, found: dict[str, dict[str, Found]]
 ) -> dict[str, GroupKeys]:
     """Every group that will run, the two that need no declaration included."""
-    error = directory.document.error
+    error = directory.error
     groups = {SAMPLE: GroupKeys()} if SAMPLE in found and SAMPLE not in keys.groups else {}
     groups |= keys.groups
     for name, group in keys.groups.items():
@@ -69,13 +69,13 @@ def _running_order(directory: Directory, groups: dict[str, GroupKeys]) -> list[s
         for key, others in (("requires", group.requires), ("gates", group.gates)):
             if other := next((other for other in others if other not in groups), None):
                 message = f"'{other}' is not a group. {suggestion(other, groups)}"
-                raise directory.document.error(_at(name, key), message)
+                raise directory.error(_at(name, key), message)
     try:
         graphlib.TopologicalSorter({name: group.requires for name, group in groups.items()}).prepare()
     except graphlib.CycleError as error:
         cycle = error.args[1][::-1]
         message = f"groups wait for each other ({' requires '.join(cycle)}). Remove one of these."
-        raise directory.document.error(_at(cycle[0], "requires"), message) from None
+        raise directory.error(_at(cycle[0], "requires"), message) from None
     order: dict[str, None] = {}
     while len(order) < len(groups):
         ready = (
@@ -89,7 +89,7 @@ def _members(
     directory: Directory, name: str, group: GroupKeys, found: dict[str, dict[str, Found]]
 ) -> dict[str, tuple[str, str]]:
     """A group's tests in running order: the name within the group -> the group and name on disk."""
-    error = directory.document.error
+    error = directory.error
     members: dict[str, tuple[str, str]] = {}
     for wanted in group.include:
         home, _, test = wanted.partition("/")
@@ -159,9 +159,7 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
                 Test(full_name(name, member), case, source.origin, own.weight, recipe, own.validator_args)
             )
         if group.points and group.scoring == "sum" and tests and not any(test.weight for test in tests):
-            raise directory.document.error(
-                _at(name), f"every test of '{name}' has weight 0. Give one a weight."
-            )
+            raise directory.error(_at(name), f"every test of '{name}' has weight 0. Give one a weight.")
         constraints = tuple(f"{key}={value}" for key, value in (keys.constraints | group.constraints).items())
         loaded.append(
             Group(
@@ -179,9 +177,7 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
     names = {test.name for group in loaded for test in group.tests}
     for key in keys.tests:
         if key not in names:
-            raise directory.document.error(
-                ("tests", key), f"there is no test '{key}'. {suggestion(key, names)}"
-            )
+            raise directory.error(("tests", key), f"there is no test '{key}'. {suggestion(key, names)}")
     return tuple(loaded)
 
 
@@ -191,9 +187,7 @@ def _recipe(directory: Directory, keys: ProblemKeys, name: str, source: Found) -
         return source.recipe
     at = ("tests", name, "generator")
     if source.recipe is None:
-        raise directory.document.error(
-            at, f"'{name}' is a file, not a line of generated.txt. Remove this key."
-        )
+        raise directory.error(at, f"'{name}' is a file, not a line of generated.txt. Remove this key.")
     return replace(source.recipe, generator=programs.program(directory, own, at))
 
 

@@ -76,11 +76,11 @@ def load_directory(path: Path, store: Store, languages: Languages, *, allow_empt
 
 def _refuse_half_a_kattis_package(directory: Directory) -> None:
     """Without its data/ folder, such a package is taken for one of ours."""
-    given = directory.document.data
+    given = directory.document.value
     if not isinstance(given, dict) or given.keys() & {"time_limit", "memory_limit"}:
         return
     if key := next((key for key in _KATTIS_KEYS if key in given), None):
-        raise directory.document.error(
+        raise directory.error(
             (key,),
             f"'{key}' is a key of a Kattis package, but the folder {directory.root / 'data'} is missing. "
             "Put the tests in data/secret and data/sample. For our own format, write 'title', "
@@ -90,7 +90,7 @@ def _refuse_half_a_kattis_package(directory: Directory) -> None:
 
 def _check_judges(directory: Directory, problem: Problem) -> None:
     """A checker that would never run must not look as if it did."""
-    error, task = directory.document.error, problem.task
+    error, task = directory.error, problem.task
     decider = task.interactor or problem.checker
     if task.passes > 1 and task.kind == "output-only":
         raise error(("passes",), "an output-only problem runs nothing. Remove 'passes'.")
@@ -120,7 +120,7 @@ def _check_checker_args(directory: Directory, keys: ProblemKeys, problem: Proble
     for (section, name), tests in given.items():
         args = (keys.tests[name] if section == "tests" else keys.groups[name]).checker_args
         if args and tests and not any(isinstance(t.case.checker or problem.checker, Tool) for t in tests):
-            raise directory.document.error(
+            raise directory.error(
                 (section, name, "checker_args"),
                 "a built-in comparison takes no arguments. Remove them; for a tolerance, write "
                 "'checker: {type: float, tolerance: 1e-6}' here.",
@@ -185,7 +185,7 @@ def _validators(directory: Directory, keys: ProblemKeys) -> tuple[Tool, ...]:
 
 
 def _task(directory: Directory, keys: ProblemKeys) -> Task:
-    error = directory.document.error
+    error = directory.error
     chosen = keys.interactor
     if chosen is None and (name := programs.by_name(directory, "interactor")):
         chosen = ToolKeys(file=name)

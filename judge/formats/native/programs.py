@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from judge.base.errors import UserError, suggestion
 from judge.base.text import normalise
-from judge.base.yamlfile import Location
+from judge.base.yamlnode import Location
 from judge.formats.native.directory import Directory, entries, find, is_clutter
 from judge.formats.native.schema import (
     COMPARISONS,
@@ -33,23 +33,17 @@ _COMPARISON_KEYS = {"type", "tolerance", "absolute_tolerance", "relative_toleran
 def check_language(directory: Directory, language: str, at: Location) -> None:
     if directory.languages.get(language) is None:
         known = [each.id for each in directory.languages]
-        raise directory.document.error(
-            at, f"there is no language '{language}'. {suggestion(language, known)}"
-        )
+        raise directory.error(at, f"there is no language '{language}'. {suggestion(language, known)}")
 
 
 def _locate(directory: Directory, base: Path, name: str, at: Location, others: Iterable[str] = ()) -> Path:
     relative = PurePosixPath(name.replace("\\", "/"))
     if relative.is_absolute() or ".." in relative.parts or not relative.parts or "\0" in name:
-        raise directory.document.error(
-            at, f"'{name}' must be a path inside the problem. Copy the file there."
-        )
+        raise directory.error(at, f"'{name}' must be a path inside the problem. Copy the file there.")
     path = base / relative
     if not path.exists() and not path.is_symlink():
         near = [entry.name for entry in entries(path.parent)] if path.parent.is_dir() else []
-        raise directory.document.error(
-            at, f"{path} does not exist. {suggestion(path.name, [*near, *others])}"
-        )
+        raise directory.error(at, f"{path} does not exist. {suggestion(path.name, [*near, *others])}")
     return path
 
 
@@ -123,7 +117,7 @@ def _is_source(directory: Directory, path: Path) -> bool:
 def tool(directory: Directory, keys: ToolKeys, at: Location, role: str) -> Tool:
     built = program(directory, keys, at)
     if keys.protocol is None and role != "validator" and not built.entry.lower().endswith(".py"):
-        raise directory.document.error(
+        raise directory.error(
             at,
             f"say which convention the {role} {keys.file} follows: '{role}: {{file: {keys.file}, protocol: "
             "testlib}' (or judge, kattis, cms, dmoj). Only one in Python needs none.",
@@ -131,7 +125,7 @@ def tool(directory: Directory, keys: ToolKeys, at: Location, role: str) -> Tool:
     protocol = keys.protocol or "judge"
     is_function = role != "validator" and protocol == "judge" and directory.languages[built.language].kit
     if is_function and keys.scale != "fraction":
-        raise directory.document.error(
+        raise directory.error(
             (*at, "scale"),
             f"a Python {role} returns a fraction from 0 to 1, whatever the scale. "
             f"Remove 'scale', and divide in {keys.file}.",
@@ -140,7 +134,7 @@ def tool(directory: Directory, keys: ToolKeys, at: Location, role: str) -> Tool:
 
 
 def checker(directory: Directory, keys: CheckerKeys, at: Location) -> Checker:
-    error = directory.document.error
+    error = directory.error
     given = keys.model_fields_set
     if misplaced := sorted(given & _COMPARISON_KEYS if keys.file else given - _COMPARISON_KEYS):
         owner = "a built-in comparison ('type')" if keys.file else "a checker program ('file')"
@@ -171,7 +165,7 @@ def grader(directory: Directory, language: str, keys: GraderKeys) -> Program:
         found |= directory.files_under(path) if path.is_dir() else {path.name: path}
     if keys.entry and keys.entry not in found:
         message = f"the grader has no file '{keys.entry}'. {suggestion(keys.entry, found)}"
-        raise directory.document.error((*at, "entry"), message)
+        raise directory.error((*at, "entry"), message)
     return Program(language, _stored(directory, found), keys.entry)
 
 

@@ -7,8 +7,8 @@ from xml.sax.xmlreader import AttributesImpl, Locator
 
 from defusedxml import DefusedXmlException, sax
 
-from judge.base.errors import UserError
-from judge.formats.foreign.fields import parse_number, unsupported
+from judge.base.errors import UserError, unsupported
+from judge.base.yamlnode import parse_number
 from judge.formats.foreign.package import Package
 
 _MAX_BYTES = 16 << 20
