@@ -1,14 +1,13 @@
 """judge report: render a report again from its stored results, under a new course policy if one is given."""
 
 import argparse
-import re
 from dataclasses import replace
 from pathlib import Path
 
 from judge import gradebook, report
 from judge.base.text import count, format_score, one_line
 from judge.model.results import Results
-from judge.model.submission import Notice
+from judge.model.submission import COURSE_POLICY
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,16 +17,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _is_about(notice: Notice, course_file: str) -> bool:
-    """The path was stored as it was typed, perhaps in another folder and with a line number."""
-    name = Path(re.sub(r":\d+$", "", notice.path)).name
-    return bool(course_file) and not notice.author_id and name == Path(course_file).name
-
-
 def _with_policy(stored: Results, path: Path, out: Path) -> Results:
     course = gradebook.open_course(path, None, out, None)
     # What the last policy remarked would otherwise be stale, or said twice.
-    notices = tuple(notice for notice in stored.notices if not _is_about(notice, stored.course_file))
+    notices = tuple(notice for notice in stored.notices if notice.code != COURSE_POLICY)
     results = gradebook.apply(
         replace(stored, notices=notices), replace(course, roster_file=stored.roster_file)
     )

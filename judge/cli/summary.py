@@ -9,8 +9,8 @@ from judge.base.text import count, format_score, natural_key, one_line
 from judge.cli.table import print_table
 from judge.grading.jobs import Tally
 from judge.model.job import Verdict
-from judge.model.results import Flag, Grade, ProblemGrade, Results, SubmissionResult
-from judge.model.submission import Notice
+from judge.model.results import REWEIGHTED, Flag, Grade, ProblemGrade, Results, SubmissionResult
+from judge.model.submission import MATCHED_BY_NAME, MISSING_TOOLCHAIN, Notice
 from judge.scoring.questions import notices_to_show
 
 _FOLD_OVER = 12  # routine lines; more would push the scores off a terminal
@@ -73,11 +73,7 @@ def _describe_flag(flag: Flag, names: dict[str, str]) -> str:
 def _moves(results: Results) -> list[str]:
     lines = []
     # New weights move every total alike, and would bury the grades that moved for a cause of their own.
-    reweighed = [
-        change
-        for change in results.changes
-        if not change.problem and all(cause.startswith("weight of ") for cause in change.causes)
-    ]
+    reweighed = [change for change in results.changes if change.code == REWEIGHTED]
     folded = set(reweighed) if len(reweighed) > _FOLD_OVER else set()
     if folded:
         lines.append(f"{count(len(folded), 'total')} ({'; '.join(reweighed[0].causes)})")
@@ -110,7 +106,7 @@ def _folded(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
     by_reason = defaultdict(list)
     for notice in notices:
         # A roster's match names its two people, and there may be one for each of the class.
-        by_name = notice.message.endswith(", by name alone")
+        by_name = notice.code == MATCHED_BY_NAME
         by_reason["Matched to the roster by name alone." if by_name else notice.message].append(notice)
     lines = []
     for reason, alike in by_reason.items():
@@ -133,8 +129,8 @@ def show(results: Results, tally: Tally, seconds: float, out: Path) -> None:
     _print_section("Grades that moved", _moves(results))
     _print_section("Check these", [_describe_flag(flag, names) for flag in results.flags])
     ungraded = [each for each in results.submissions if each.verdict is Verdict.JE]
-    said_below = {(each.source, f"Not graded: {each.message}") for each in ungraded}
-    warnings = [n for n in notices if n.kind == "warning" and (n.path, n.message) not in said_below]
+    said_below = {(MISSING_TOOLCHAIN, each.source) for each in ungraded}
+    warnings = [n for n in notices if n.kind == "warning" and (n.code, n.path) not in said_below]
     _print_section("Warnings", [*map(_line, warnings)])
     questions = [_question(notice, names) for notice in notices if notice.kind == "unsettled"]
     _print_section("For you to settle", questions)

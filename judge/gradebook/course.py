@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.base.errors import UserError, suggestion
 from judge.base.text import format_score
 from judge.model.results import Results
-from judge.model.submission import Notice
+from judge.model.submission import COURSE_POLICY, Notice
 
 DEFAULT_FILE = Path("course.yaml")
 
@@ -102,19 +102,20 @@ def open_course(
             )
         if path != DEFAULT_FILE:
             message = "used again, as in the last grading; --course FILE or --no-course changes that"
-            notices.append(Notice(str(path), message, "guess"))
+            notices.append(Notice(str(path), message, "guess", code=COURSE_POLICY))
     if not previous and not path and not forget and (out / "results.json").exists():
         message = "cannot be read, so if the last grading had --course or --roster, give them again"
-        notices.append(Notice(str(out / "results.json"), message))
+        notices.append(Notice(str(out / "results.json"), message, code="unreadable-report"))
     course = Course() if forget else load_course(path)
     if previous and previous.roster_file and not roster and not course.roster and not forget:
         last = remembered(previous.roster_file, out)
         if last.exists():
             roster = last
-            notices.append(Notice(str(last), "used again as the roster, as in the last grading", "guess"))
+            message = "used again as the roster, as in the last grading"
+            notices.append(Notice(str(last), message, "guess", code="roster-reused"))
         else:
             message = "the last grading's roster is gone, so those who handed in nothing are not listed"
-            notices.append(Notice(str(last), f"{message}; give --roster FILE"))
+            notices.append(Notice(str(last), f"{message}; give --roster FILE", code="roster-not-used"))
     return replace(
         course,
         roster=roster or course.roster,

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from judge.base.text import count, format_score
-from judge.gradebook.policy import NOTHING
 from judge.gradebook.scores import shown
 from judge.model.job import Verdict
 from judge.model.results import (
+    REWEIGHTED,
+    WAITING,
     AppliedLimits,
     Change,
     Grade,
@@ -62,7 +63,7 @@ def _points(old: ProblemInfo, new: ProblemInfo) -> Iterator[str]:
 
 
 def _policy(was: tuple[str, ...], now: tuple[str, ...]) -> list[str]:
-    dropped = [f"no longer {reason}" for reason in was if reason not in now and reason != NOTHING]
+    dropped = [f"no longer {reason}" for reason in was if reason not in now]
     return [*dropped, *(reason for reason in now if reason not in was)]
 
 
@@ -119,12 +120,13 @@ class _Comparison:
             return ["the problem is no longer graded"]
         old = self.before.submissions.get((author_id, now.problem))
         new = self.after.submissions.get((author_id, now.problem))
-        causes = _policy(was.reasons if was else (), now.reasons)
+        # "Nothing handed in" is a cause only if it is new, and no submission came or went to explain it.
+        is_said = old or new or (was and was.code == now.code)
+        causes = _policy(was.other_reasons if was else (), now.other_reasons if is_said else now.reasons)
         if old and new:
             return self.judging(old, new) + causes if old.score != new.score else causes
         if old or new:
-            rest = [cause for cause in causes if cause != NOTHING]
-            return ["a new submission" if new else "the submission is gone", *rest]
+            return ["a new submission" if new else "the submission is gone", *causes]
         return causes
 
     def author(self, author_id: str) -> Iterator[Change]:
@@ -149,8 +151,10 @@ class _Comparison:
                     author_id, name, problem, before, after, (*masked, *self.problem(author_id, *lines))
                 )
         rescaled = bool(now.total) and was.max_total != now.max_total  # 0 and pending have no scale
-        if (was.total != now.total or rescaled) and (causes := _total(was, now)):
-            yield Change(author_id, name, "", was.total, now.total, tuple(causes))
+        if (was.total != now.total or rescaled) and (was.handed_in or now.handed_in):
+            own = _policy(_reasons_for_total(was), _reasons_for_total(now))
+            if causes := (*_weights(was, now), *own):
+                yield Change(author_id, name, "", was.total, now.total, causes, "" if own else REWEIGHTED)
 
 
 def _masked(was: ProblemGrade | None, now: ProblemGrade | None) -> list[str]:
@@ -161,25 +165,18 @@ def _masked(was: ProblemGrade | None, now: ProblemGrade | None) -> list[str]:
     return []
 
 
-def _total(was: Grade, now: Grade) -> list[str]:
-    """What moved a total, apart from its problems' own grades."""
-    if not was.handed_in and not now.handed_in:
-        return []
+def _weights(was: Grade, now: Grade) -> list[str]:
     old, new = ({line.problem: line.weight for line in grade.problems} for grade in (was, now))
-    weights = [
+    return [
         f"weight of {problem}: {format_score(old.get(problem, 0))} -> {format_score(new.get(problem, 0))}"
         for problem in new | old
         if old.get(problem, 0) != new.get(problem, 0)
     ]
-    own = [
-        tuple(
-            reason
-            for reason in grade.reasons
-            if reason != NOTHING and not reason.startswith("pending: waits")
-        )
-        for grade in (was, now)
-    ]
-    return weights + _policy(*own)
+
+
+def _reasons_for_total(grade: Grade) -> tuple[str, ...]:
+    """Without those that only repeat what the problems' grades say."""
+    return grade.reasons if grade.handed_in and grade.code != WAITING else ()
 
 
 def changes(before: Results, after: Results) -> tuple[Change, ...]:

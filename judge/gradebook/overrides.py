@@ -8,8 +8,9 @@ from judge.base.text import one_line
 from judge.gradebook.course import Course, Override
 from judge.gradebook.directory import Directory
 from judge.gradebook.names import label
+from judge.gradebook.remarks import not_graded
 from judge.model.results import Results
-from judge.model.submission import Author, Notice
+from judge.model.submission import COURSE_POLICY, Author, Notice
 
 
 @dataclass
@@ -31,23 +32,23 @@ def assign(course: Course, results: Results) -> Assigned:
     assigned = Assigned()
     directory = Directory(results.authors if overrides else ())
     graded = {problem.id for problem in results.problems}
-    part_of_total = any(weight and problem not in graded for problem, weight in course.weights.items())
+    part_of_total = bool(not_graded(results, course))
     for override in overrides:
         name, where = one_line(override.author), one_line(override.where)
         found = directory.find(override.author)
         if override.problem and override.problem not in graded:
             message = f"the override for '{name}' was not applied: {override.problem} is not in this grading"
-            assigned.notices.append(Notice(where, message))
+            assigned.notices.append(Notice(where, message, code=COURSE_POLICY))
         elif part_of_total and not override.problem and override.late is None:
             message = f"the override for '{name}' was not applied: this grading is only a part of the total"
-            assigned.notices.append(Notice(where, message))
+            assigned.notices.append(Notice(where, message, code=COURSE_POLICY))
         elif not found:
             message = f"the override for '{name}' matches nobody and was not applied. {directory.hint(name)}"
-            assigned.notices.append(Notice(where, message, "unsettled"))
+            assigned.notices.append(Notice(where, message, "unsettled", code=COURSE_POLICY))
         elif len(found) > 1:
             assigned.in_doubt.update(author.id for author in found)
             message = f"the override for '{name}' could be for {' or '.join(map(label, found))}. Give the id."
-            assigned.notices.append(Notice(where, message, "unsettled"))
+            assigned.notices.append(Notice(where, message, "unsettled", code=COURSE_POLICY))
         else:
             _check_no_clash(override, assigned.overrides[found[0].id], found[0])
             assigned.overrides[found[0].id].append(override)

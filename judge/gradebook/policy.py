@@ -9,13 +9,21 @@ from judge.base.errors import UserError
 from judge.base.text import format_score, one_line
 from judge.gradebook.course import DEFAULT_FILE, Amount, Course, Override
 from judge.gradebook.overrides import assign
-from judge.gradebook.remarks import remarks
-from judge.model.results import Grade, ProblemGrade, Results, SubmissionResult
-from judge.model.submission import IGNORED_BY_TEACHER, Notice
+from judge.gradebook.remarks import not_graded, remarks
+from judge.model.results import (
+    NO_PROGRAM,
+    NOTHING_HANDED_IN,
+    WAITING,
+    Grade,
+    ProblemGrade,
+    Results,
+    SubmissionResult,
+)
+from judge.model.submission import COURSE_POLICY, IGNORED_BY_TEACHER, Notice
 
 # Students read reasons, so none quotes a judge's message, which may hold a hidden test's data.
-NOTHING = "nothing handed in"
-NO_PROGRAM = "no program among the files handed in"
+_NOTHING = "nothing handed in"
+_NO_PROGRAM = "no program among the files handed in"
 _UNSETTLED = "pending: an upload awaits the teacher's decision"
 _NOT_JUDGED = "pending: the judge could not grade it"
 _SEVERAL = "pending: several submissions with different scores"
@@ -91,7 +99,7 @@ class _Scheme:
         if unsettled and None not in scores:
             reasons = [_UNSETTLED]
         elif not work:
-            final, reasons = Fraction(0), [NOTHING]
+            final, reasons = Fraction(0), [_NOTHING]
         elif raw is None:
             reasons = [_NOT_JUDGED if None in scores else _SEVERAL]
         else:
@@ -101,7 +109,8 @@ class _Scheme:
         own = [override for override in overrides if override.problem == problem]
         final = _overridden(final, self.maxima[problem], own, reasons)
         weight = float(self.weights[problem])
-        return ProblemGrade(problem, _stored(raw), _stored(final), weight, tuple(reasons)), final
+        code = "" if work or unsettled or any(override.score for override in own) else NOTHING_HANDED_IN
+        return ProblemGrade(problem, _stored(raw), _stored(final), weight, tuple(reasons), code), final
 
     def open_problems(self, questions: set[str], handed_in: set[str]) -> set[str]:
         """An upload of no known problem could be any that is missing, or else replace any."""
@@ -133,9 +142,10 @@ class _Scheme:
             _stored(total),
             float(maximum),
             tuple(lines),
-            tuple(reasons) if handed_in else (NOTHING,),
+            tuple(reasons) if handed_in else (_NOTHING,),
             exact_total=None if total is None else str(total),
             handed_in=handed_in,
+            code=WAITING if total is None else "",
         )
 
 
@@ -155,24 +165,25 @@ def apply(results: Results, course: Course) -> Results:
         counts = not (course.weights and notice.problem) or notice.problem in maxima
         if notice.kind == "unsettled" and counts:
             questions[notice.author_id].add(notice.problem)
-    ruled_out = {notice.author_id for notice in results.notices if notice.message == IGNORED_BY_TEACHER}
+    ruled_out = {notice.author_id for notice in results.notices if notice.code == IGNORED_BY_TEACHER}
     grades = []
     for author in results.authors:
         grade = scheme.grade(author.id, work[author.id], questions[author.id], assigned.overrides[author.id])
         if author.id in ruled_out and not grade.handed_in:
-            grade = replace(grade, handed_in=True, reasons=(NO_PROGRAM,))
+            grade = replace(grade, handed_in=True, reasons=(_NO_PROGRAM,), code=NO_PROGRAM)
         if author.id in assigned.in_doubt:
-            lines = tuple(replace(line, final=None, reasons=(_IN_DOUBT,)) for line in grade.problems)
+            lines = tuple(replace(line, final=None, reasons=(_IN_DOUBT,), code="") for line in grade.problems)
             grade = Grade(author.id, None, grade.max_total, lines, (_IN_DOUBT,))
         grades.append(grade)
     path = one_line(str(course.path or DEFAULT_FILE))
-    warnings = [Notice(path, remark) for remark in remarks(results, course)]
+    warnings = [Notice(path, remark, code=COURSE_POLICY) for remark in remarks(results, course)]
     return replace(
         results,
         title=course.title or results.title,
         grades=tuple(grades),
         notices=(*results.notices, *course.notices, *assigned.notices, *warnings),
         open_tests=course.open_tests,
+        not_graded=not_graded(results, course),
         course_file=course.course_file,
         roster_file=course.roster_file,
     )

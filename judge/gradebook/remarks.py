@@ -18,14 +18,10 @@ def rarely_handed_in(results: Results, counted: list[str]) -> Iterator[str]:
             yield f"{problem} counts in every total, though {handed_in[problem]} of {authors} handed it in"
 
 
-def _left_out(results: Results, course: Course) -> list[str]:
+def not_graded(results: Results, course: Course) -> tuple[str, ...]:
+    """The problems that have a weight, but are not in this grading."""
     graded = {problem.id for problem in results.problems}
-    return [problem for problem, weight in course.weights.items() if weight and problem not in graded]
-
-
-def not_graded(results: Results, course: Course) -> str:
-    left_out = ", ".join(_left_out(results, course))
-    return left_out and f"the total leaves out {left_out}, which this grading does not include"
+    return tuple(problem for problem, weight in course.weights.items() if weight and problem not in graded)
 
 
 def remarks(results: Results, course: Course) -> Iterator[str]:
@@ -35,8 +31,8 @@ def remarks(results: Results, course: Course) -> Iterator[str]:
             yield f"{remark}; 'weights' in this file, or --problem, chooses what counts"
     elif unnamed := [problem for problem in graded if problem not in course.weights]:
         yield f"the total leaves out {', '.join(unnamed)}, which the weights do not name"
-    if left_out := _left_out(results, course):
-        yield not_graded(results, course)
+    if left_out := not_graded(results, course):
+        yield f"the total leaves out {', '.join(left_out)}, which this grading does not include"
     rulings = [override.late for override in course.overrides if override.late is not None]
     knows_lateness = any(each.late for each in results.submissions) or any(
         author.platform == "canvas" for author in results.authors

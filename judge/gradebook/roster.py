@@ -10,7 +10,7 @@ from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import label, plain_name, resemble
 from judge.gradebook.people import Listing, Person, list_people
 from judge.gradebook.strays import strays_of
-from judge.model.submission import Author, Intake, Notice
+from judge.model.submission import MATCHED_BY_NAME, Author, Intake, Notice
 
 
 def _completed(author: Author, person: Person, guessed: bool) -> Author:
@@ -54,7 +54,7 @@ def _question(path: str, author: Author) -> Notice:
         "If it holds a source as plain text, name its problem and language as in "
         f"{line(path, 'PROBLEM.py')}, or put {line(path, IGNORE)} under `files:` in course.yaml."
     )
-    return Notice(path, message, "unsettled", author.id)
+    return Notice(path, message, "unsettled", author.id, code="cannot-grade")
 
 
 def _without_repeats(listing: Listing) -> Listing:
@@ -70,25 +70,27 @@ def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]
     path = one_line(str(listing.sheet.path))
     notices = []
     if listing.header is None:
-        notices.append(Notice(path, "has no header, so every line is taken for a student", "guess"))
+        message = "has no header, so every line is taken for a student"
+        notices.append(Notice(path, message, "guess", code="roster-layout"))
     if listing.sheet.encoding.startswith("cp"):
         message = f"was read as {listing.sheet.encoding}; if names look wrong, save it as CSV UTF-8"
-        notices.append(Notice(path, message, "guess"))
+        notices.append(Notice(path, message, "guess", code="encoding"))
     from_moodle = listing.platform == "moodle" and all(
         author.platform == "moodle" for author in intake.authors
     )
     if from_moodle and matches.by_name == matches.people.keys():
-        notices.append(Notice(path, "is another assignment's worksheet: `judge export` needs this one's"))
+        message = "is another assignment's worksheet: `judge export` needs this one's"
+        notices.append(Notice(path, message, code="other-worksheet"))
     doubtful = any(author.platform == "eclass" and "_" in author.id for author in intake.authors)
     if doubtful and not any(person.username for person in listing.people):
         message = "has no column headed 'Username', so it cannot restore the dots that eClass writes as '_'"
-        notices.append(Notice(path, message))
+        notices.append(Notice(path, message, code="roster-layout"))
     for author in intake.authors:
         if author.id in matches.by_name or author.id in matches.other_name:
             person = matches.people[author.id]
-            how = "name" if author.id in matches.by_name else "id"
+            how, code = ("name", MATCHED_BY_NAME) if author.id in matches.by_name else ("id", "matched-by-id")
             message = f"{label(author)} is taken to be {one_line(person.label)}, by {how} alone"
-            notices.append(Notice(f"{path}:{person.row.line}", message, "guess", author.id))
+            notices.append(Notice(f"{path}:{person.row.line}", message, "guess", author.id, code=code))
         elif people := matches.ambiguous.get(author.id):
             lines = " or ".join(f"{one_line(person.label)} on line {person.row.line}" for person in people)
             mend = (  # a Moodle download holds no id that a class list has
@@ -97,24 +99,29 @@ def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]
                 else "add ids or usernames to the roster"
             )
             message = f"{label(author)} could be {lines}, but not for certain; {mend}"
-            notices.append(Notice(path, message, "warning", author.id))
+            notices.append(Notice(path, message, "warning", author.id, code="namesakes"))
         elif author.id not in matches.people:
             message = f"{label(author)} is not on the roster, but was graded"
-            notices.append(Notice(path, message, "warning", author.id))
+            notices.append(Notice(path, message, "warning", author.id, code="not-on-roster"))
     return notices
+
+
+def _why_unusable(listing: Listing, matches: Matches) -> str:
+    if not matches.people and not matches.ambiguous:
+        return (
+            "lists none of the authors, so it was not used; is it another class's, or does it lack their ids?"
+        )
+    if listing.platform == "moodle" and matches.are_mostly_strangers(matches.people):
+        return "has other names for the authors' ids, so it was not used; are the authors groups?"
+    return ""
 
 
 def with_roster(intake: Intake, roster: Path) -> Intake:
     listing = _without_repeats(list_people(sheets.load(roster)))
     matches = match(listing, intake.authors, trust_ids=False)
-    if not matches.people and not matches.ambiguous:
-        message = (
-            "lists none of the authors, so it was not used; is it another class's, or does it lack their ids?"
-        )
-        return replace(intake, notices=(*intake.notices, Notice(one_line(str(roster)), message)))
-    if listing.platform == "moodle" and matches.are_mostly_strangers(matches.people):
-        message = "has other names for the authors' ids, so it was not used; are the authors groups?"
-        return replace(intake, notices=(*intake.notices, Notice(one_line(str(roster)), message)))
+    if message := _why_unusable(listing, matches):
+        notice = Notice(one_line(str(roster)), message, code="roster-not-used")
+        return replace(intake, notices=(*intake.notices, notice))
 
     guessed = matches.by_name | matches.other_name
     authors = [

@@ -3,20 +3,13 @@
 from pathlib import Path
 
 from judge.base.errors import UserError
-from judge.gradebook.course import DEFAULT_FILE, Course, load_course, remembered
+from judge.gradebook.course import DEFAULT_FILE, load_course, remembered
 from judge.gradebook.policy import apply
-from judge.gradebook.remarks import not_graded
 from judge.model.results import Results
 
 
 def _figures(results: Results) -> list[object]:
     return [(each.total, each.max_total, [line.final for line in each.problems]) for each in results.grades]
-
-
-def _counts_a_new_problem(results: Results, course: Course) -> bool:
-    """Stored scores cannot show it. With --problem, the report has already said what it leaves out."""
-    remark = not_graded(results, course)
-    return bool(remark) and not any(notice.message == remark for notice in results.notices)
 
 
 def unapplied_course(results: Results, folder: Path) -> Path | None:
@@ -27,8 +20,9 @@ def unapplied_course(results: Results, folder: Path) -> Path | None:
     if not results.course_file and path.stat().st_mtime <= (folder / "results.json").stat().st_mtime:
         return None  # it was there, and the grading went without it
     try:
-        course = load_course(path)
-        moved = _figures(apply(results, course)) != _figures(results)
-        return path if moved or _counts_a_new_problem(results, course) else None
+        again = apply(results, load_course(path))
     except UserError:
         return path
+    # The stored scores cannot show a weight for a problem that was not graded.
+    has_new_problem = again.not_graded not in ((), results.not_graded)
+    return path if has_new_problem or _figures(again) != _figures(results) else None

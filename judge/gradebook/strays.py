@@ -14,7 +14,7 @@ def strays_of(absent: Sequence[Person], listing: Listing, notices: Iterable[Noti
     by_stem = {
         splitext(basename(notice.path))[0]: notice
         for notice in notices
-        if notice.kind == "ignored" and not notice.author_id and notice.message != IGNORED_BY_TEACHER
+        if notice.kind == "ignored" and not notice.author_id and notice.code != IGNORED_BY_TEACHER
     }
     authors = [Author(stem, stem) for stem in by_stem]
     found = match(replace(listing, people=tuple(absent)), authors, trust_ids=False)

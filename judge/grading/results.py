@@ -156,7 +156,10 @@ def _toolchains(
             version = engine.machine.toolchain(language.id).version
         except JudgeError as error:
             notices += [
-                Notice(s.source, f"Not graded: {error}", "warning", s.author.id, s.problem) for s in users
+                Notice(
+                    s.source, f"Not graded: {error}", "warning", s.author.id, s.problem, "missing-toolchain"
+                )
+                for s in users
             ]
             continue
         shortcuts = language.static if engine.machine.shortcuts else ""

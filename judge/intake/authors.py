@@ -42,8 +42,8 @@ def _join(person: Person, other: Person, reason: str, notices: list[Notice]) -> 
             doubt = (
                 "Counted as on time, though some of the author's uploads are late; see 'late' in overrides."
             )
-            notices.append(Notice(path, doubt, "warning", author.id))
-    notices.append(Notice(path, message, "guess", author.id))
+            notices.append(Notice(path, doubt, "warning", author.id, code="lateness-unknown"))
+    notices.append(Notice(path, message, "guess", author.id, code="same-author"))
     person.shares += other.shares
     other.shares = []
 
@@ -69,7 +69,8 @@ def _join_across_downloads(people: list[Person], notices: list[Notice]) -> None:
                 "assignment, so each id is listed as an author of its own. Grade one download at a time."
             )
             notices += [
-                Notice(one.shares[0].node.path, message, "warning", one.author.id) for one in namesakes
+                Notice(one.shares[0].node.path, message, "warning", one.author.id, code="namesakes")
+                for one in namesakes
             ]
     by_id: dict[str, list[Person]] = {}
     by_letters: dict[str, list[Person]] = defaultdict(list)
@@ -95,7 +96,7 @@ def gather(layouts: list[Layout]) -> tuple[list[Person], list[Notice]]:
             key = share.author.platform, share.author.id
             if key in earlier and not share.author.platform:
                 message = f"Taken for more work of '{share.author.name}', who is in an earlier PATH too."
-                notices.append(Notice(share.node.path, message, "guess", share.author.id))
+                notices.append(Notice(share.node.path, message, "guess", share.author.id, code="same-author"))
             person = found.setdefault(key, Person(share.author))
             person.shares.append(share)
             # Moodle's feedback goes back through the folder of the files, not that of the typed text.

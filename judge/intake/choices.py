@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from judge.base.errors import UserError, suggestion
 from judge.base.text import one_line
 from judge.languages import Languages
-from judge.model.submission import Notice
+from judge.model.submission import IGNORED_BY_TEACHER, Notice
 
 IGNORE = "ignore"
 
@@ -26,6 +26,10 @@ class Choice:
     def strength(self) -> int:
         """A path outranks a pattern, and a file its folder."""
         return 1 + 2 * self.is_path + self.is_own
+
+
+def ignored_by_teacher(path: str) -> Notice:
+    return Notice(path, "Left out, as course.yaml says.", "ignored", code=IGNORED_BY_TEACHER)
 
 
 def line(path: str, value: str) -> str:
@@ -105,4 +109,8 @@ class Choices:
                 message = f"holds for {' and '.join(sorted(paths))}. If it is meant for one, write that path."
             else:
                 continue
-            yield Notice(one_line(pattern), f"This line under `files:` in course.yaml {message}")
+            yield Notice(
+                one_line(pattern),
+                f"This line under `files:` in course.yaml {message}",
+                code="doubtful-choice",
+            )

@@ -80,7 +80,7 @@ def _layouts(paths: Sequence[Path], context: Context, opened: ExitStack, ours: s
             raise UserError(f"{one_line(str(path))}: {root.refusal or 'it is empty'}. {mend}.")
         layouts.append(finder.of_folder(root))
         if not root.children:
-            layouts[-1].notices.append(Notice(shown, "Left out: it is empty.", "ignored"))
+            layouts[-1].notices.append(Notice(shown, "Left out: it is empty.", "ignored", code="empty"))
     return layouts
 
 

@@ -48,10 +48,9 @@ class Context:
     def is_clutter(self, node: Node) -> bool:
         return node.is_ours or kinds.is_clutter(node.name, self.languages)
 
-    def why_clutter(self, node: Node) -> str:
-        if node.is_ours:
-            return "Left out: it holds your problems or reports."
-        return "Left out: a system's or an editor's own files."
+    def clutter_notice(self, node: Node) -> Notice:
+        why = "it holds your problems or reports" if node.is_ours else "a system's or an editor's own files"
+        return Notice(node.path, f"Left out: {why}.", "ignored", code="clutter")
 
     def is_output(self, node: Node) -> bool:
         return not node.is_folder and any(node.name.lower() in names for names in self.outputs.values())
@@ -59,12 +58,11 @@ class Context:
     def stray(self, node: Node) -> Notice:
         """The notice for a file that lies among the authors' folders."""
         if not self.kind(node).may_be_work:
-            return Notice(
-                node.path, "Left out: it is not a source, and lies in no author's folder.", "ignored"
-            )
+            message = "Left out: it is not a source, and lies in no author's folder."
+            return Notice(node.path, message, "ignored", code="no-author")
         message = (
             "Not graded: it lies in no author's folder. Move it into one, or put under `files:` in "
             f"course.yaml {line(node.path, self.default or 'PROBLEM')} to grade it as the work of "
             f"'{self.stem(node)}', or {line(node.path, IGNORE)}."
         )
-        return Notice(node.path, message, "unsettled")
+        return Notice(node.path, message, "unsettled", code="no-author")

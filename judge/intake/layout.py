@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from judge.base.archives import is_archive
 from judge.base.text import count
 from judge.intake import limits
-from judge.intake.choices import IGNORE
+from judge.intake.choices import IGNORE, ignored_by_teacher
 from judge.intake.context import Context
 from judge.intake.kinds import Kind
 from judge.intake.naming import without_copy_mark
@@ -63,12 +63,10 @@ class LayoutFinder:
             name = self._context.stem(folder, as_file=is_archive(folder.name))
             return Layout([Share(_plain(name), folder)])
         layout = layout or self._as_class(entries)
-        layout.notices += [Notice(folder.path or folder.name, text, "guess") for text in folder.guesses]
         layout.notices += [
-            Notice(node.path, self._context.why_clutter(node), "ignored")
-            for node in folder.children
-            if self._context.is_clutter(node)
+            Notice(folder.path or folder.name, text, "guess", code="encoding") for text in folder.guesses
         ]
+        layout.notices += map(self._context.clutter_notice, filter(self._context.is_clutter, folder.children))
         return layout
 
     def _claim(self, folder: Node, entries: list[Node]) -> tuple[str, list[Share]]:
@@ -85,11 +83,12 @@ class LayoutFinder:
             message = (
                 f"Not named as {platform} names its files, so taken for the work of '{share.author.name}'."
             )
-            layout.notices.append(Notice(share.node.path, message, "guess", share.author.id))
+            layout.notices.append(
+                Notice(share.node.path, message, "guess", share.author.id, code="author-guessed")
+            )
         authors = count(len({share.author.id for share in shares}), "author")
-        found = Notice(
-            folder.path or folder.name, f"Read as a download from {platform}, with {authors}.", "guess"
-        )
+        message = f"Read as a download from {platform}, with {authors}."
+        found = Notice(folder.path or folder.name, message, "guess", code="platform")
         return Layout(shares + layout.shares, [found, *layout.notices])
 
     def _as_downloads(self, entries: list[Node], depth: int) -> Layout | None:
@@ -197,7 +196,7 @@ class LayoutFinder:
         for node in entries:
             stem = context.stem(node)
             if node in dropped:
-                layout.notices.append(Notice(node.path, "Left out, as course.yaml says.", "ignored"))
+                layout.notices.append(ignored_by_teacher(node.path))
             elif is_author(node) or node in chosen or (flat and stem in authors):
                 layout.shares.append(Share(_plain(stem), node, _extension(node, stem)))
             else:

@@ -32,20 +32,22 @@ class Ledger:
         kind: Literal["guess", "ignored", "unsettled"],
         message: str,
         problem: str | None,
+        code: str,
     ) -> None:
         self.done.add(upload)
-        self.notices.append(Notice(upload.path, message, kind, self.author.id, problem or ""))
+        self.notices.append(Notice(upload.path, message, kind, self.author.id, problem or "", code))
         if kind == "unsettled":
             self.waiting.add(problem or "")
 
     def leave_out(self, upload: Upload, reason: str, problem: str | None) -> None:
-        self.note(upload, "ignored", f"Left out: {reason}.", problem)
+        self.note(upload, "ignored", f"Left out: {reason}.", problem, "not-used")
 
     def refuse(self, upload: Upload, reason: str, problem: str | None, mend: str, folder: str = "") -> None:
         # The upload is still there after a replacement has come by a second PATH.
         link = ". Then, or to give nothing for it," if mend.endswith(BY_SECOND_PATH) else ", or"
         ignore = f"put {line(folder or upload.path, IGNORE)} under `files:` in course.yaml"
-        self.note(upload, "unsettled", f"Not graded: {reason.rstrip('.')}. {mend}{link} {ignore}.", problem)
+        message = f"Not graded: {reason.rstrip('.')}. {mend}{link} {ignore}."
+        self.note(upload, "unsettled", message, problem, "cannot-grade")
 
     def ask_which_file(self, rivals: list[Upload], problem: str, what: str) -> None:
         for upload in rivals:
@@ -56,7 +58,7 @@ class Ledger:
                 f"Not graded: {len(rivals)} files could be {what}; see also {', '.join(others)}. "
                 f"To grade this one, put {line(upload.path, problem)} under `files:` in course.yaml."
             )
-            self.note(upload, "unsettled", message, problem)
+            self.note(upload, "unsettled", message, problem, "which-file")
 
     def ask_which_problem(self, upload: Upload, reason: str, likely: list[str], holds: str | None) -> None:
         first, *others = [*likely, IGNORE]
@@ -64,4 +66,4 @@ class Ledger:
             f"Not graded: {reason}. Put {line(upload.path, first)} under `files:` in course.yaml, "
             f"or {' or '.join(others)} in place of {first}."
         )
-        self.note(upload, "unsettled", message, holds)
+        self.note(upload, "unsettled", message, holds, "which-problem")

@@ -157,7 +157,7 @@ def _choose(
         return
     ledger.submit(problem, program, [member.upload for member in best.members], entry.path)
     if guesses := _guesses(best, problem, context):
-        ledger.note(entry, "guess", f"Graded as {problem}: {'; '.join(guesses)}.", problem)
+        ledger.note(entry, "guess", f"Graded as {problem}: {'; '.join(guesses)}.", problem, "problem-guessed")
     for other in candidates:
         if other.entry.upload not in ledger.done:
             ledger.leave_out(other.entry.upload, f"{_why_beaten(ranks[other], top)} {entry.path}", problem)

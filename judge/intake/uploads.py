@@ -1,13 +1,13 @@
 """One author's files as a flat list, with archives opened and each file's problem worked out."""
 
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from posixpath import splitext
 from typing import Literal
 
 from judge.intake import limits
 from judge.intake.authors import Person
-from judge.intake.choices import IGNORE, Choice
+from judge.intake.choices import IGNORE, Choice, ignored_by_teacher
 from judge.intake.context import Context
 from judge.intake.kinds import Kind, kind_of, source_name, stem_of
 from judge.intake.share import Share
@@ -70,7 +70,9 @@ class Unpacker:
             if not share.skip:
                 self._add(share)
             elif has_files:
-                self._leave_out(share.node, f"Left out: {share.skip}.")
+                self._leave_out(
+                    share.node, Notice("", f"Left out: {share.skip}.", "ignored", code="not-used")
+                )
             else:
                 self._keep(share.node, share, (), "", f"{share.skip}, and no file came with it")
 
@@ -93,8 +95,8 @@ class Unpacker:
             raise Unreadable(f"the author's files unpack to more than {limits.MAX_AUTHOR_BYTES // MIB} MB")
         self._bytes += node.size if node.size <= limits.MAX_FILE_BYTES else 0
 
-    def _leave_out(self, node: Node, message: str) -> None:
-        self.notices.append(Notice(node.path, message, "ignored", self._author_id))
+    def _leave_out(self, node: Node, why: Notice) -> None:
+        self.notices.append(replace(why, path=node.path, author_id=self._author_id))
 
     def _open(self, node: Node, nesting: int) -> Node:
         if nesting >= limits.MAX_NESTING:
@@ -108,15 +110,15 @@ class Unpacker:
         self._bytes += folder.size
         return folder
 
-    def _why_unwanted(self, node: Node, depth: int, inherited: str) -> str:
+    def _why_unwanted(self, node: Node, depth: int, inherited: Notice | None) -> Notice | None:
         choice = self._context.choices.find(node.path)
         if choice and choice.problem == IGNORE:
-            return IGNORED_BY_TEACHER
+            return ignored_by_teacher(node.path)
         if choice and choice.is_path:
-            return ""
+            return None
         # A name that is an extension alone is not a hidden file.
         is_clutter = depth > 0 and self._context.is_clutter(node)
-        return inherited or (self._context.why_clutter(node) if is_clutter else "")
+        return inherited or (self._context.clutter_notice(node) if is_clutter else None)
 
     def _misplaced_sources(self, node: Node) -> list[Node]:
         """A virtual environment has no source at its top, but beginners save theirs there."""
@@ -131,14 +133,15 @@ class Unpacker:
         name: str,
         depth: int,
         nesting: int,
-        unwanted: str = "",
+        unwanted: Notice | None = None,
     ) -> None:
         """`unwanted` is the notice for all that lies here, but for what course.yaml asks for."""
         self._nodes += 1
         unwanted = self._why_unwanted(node, depth, unwanted)
-        if self._nodes > limits.MAX_AUTHOR_FILES and unwanted != IGNORED_BY_TEACHER:
+        code = unwanted.code if unwanted else ""
+        if self._nodes > limits.MAX_AUTHOR_FILES and code != IGNORED_BY_TEACHER:
             raise _TooMuch
-        misplaced = self._misplaced_sources(node) if unwanted == self._context.why_clutter(node) else []
+        misplaced = self._misplaced_sources(node) if code == "clutter" else []
         if unwanted and not misplaced and not self._context.choices.reach_into(node.path):
             return self._leave_out(node, unwanted)
         if not (node.is_folder or node.is_archive):
@@ -152,14 +155,15 @@ class Unpacker:
         if not folder.children and folder.refusal:
             return self._keep(node, share, folders, name, folder.refusal)
         if not folder.children:
-            return self._leave_out(node, "Left out: it is empty.")
+            return self._leave_out(node, Notice("", "Left out: it is empty.", "ignored", code="empty"))
         self.notices += [
-            Notice(node.path or node.name, text, "guess", self._author_id) for text in folder.guesses
+            Notice(node.path or node.name, text, "guess", self._author_id, code="encoding")
+            for text in folder.guesses
         ]
         own_name = name if node.is_folder else self._stem(name)
         inside = (*folders, own_name) if own_name else folders
         for child in folder.children:
-            inherited = "" if child in misplaced else unwanted
+            inherited = None if child in misplaced else unwanted
             self._walk(child, share, inside, child.name, depth + 1, nesting + node.is_archive, inherited)
         return None
 
@@ -170,7 +174,7 @@ class Unpacker:
         languages = self._context.languages
         choice = self._context.choices.nearest(node.path or node.name)
         if choice and choice.problem == IGNORE:
-            return self._leave_out(node, IGNORED_BY_TEACHER)
+            return self._leave_out(node, ignored_by_teacher(node.path))
         stem = name if node.is_folder else self._stem(name)
         own = source_name(f"_{name}", languages)[1:]
         if choice and choice.extension:

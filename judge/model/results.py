@@ -11,6 +11,12 @@ from judge.model.submission import Author, Notice
 
 FORMAT = 1
 
+# The codes of grades and changes, so that no program has to read their reasons.
+NOTHING_HANDED_IN = "nothing-handed-in"
+NO_PROGRAM = "no-program"
+WAITING = "waiting"
+REWEIGHTED = "reweighted"
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
@@ -174,6 +180,17 @@ class ProblemGrade:
     final: float | None  # after penalties and overrides, on the problem's own scale; None: pending
     weight: float  # what the problem's full score is worth in the total
     reasons: tuple[str, ...] = ()  # each adjustment, or why it is pending
+    code: str = ""  # nothing-handed-in, if that is the first reason
+
+    @property
+    def other_reasons(self) -> tuple[str, ...]:
+        """The reasons besides "nothing handed in"."""
+        return self.reasons[1:] if self.code == NOTHING_HANDED_IN else self.reasons
+
+    @property
+    def handed_in(self) -> bool:
+        """False: no submission, no open question and no override."""
+        return self.code != NOTHING_HANDED_IN or bool(self.other_reasons)
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,6 +204,7 @@ class Grade:
     reasons: tuple[str, ...] = ()
     exact_total: str | None = None  # the total as a fraction, for scaling to a platform's maximum
     handed_in: bool = True  # False: no submission, no open question and no override
+    code: str = ""  # no-program: the teacher ignored every file; waiting: a problem's grade is pending
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,6 +217,7 @@ class Change:
     before: float | None
     after: float | None
     causes: tuple[str, ...]  # such as "test large/7: AC -> WA"
+    code: str = ""  # reweighted, if new weights are the only cause
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,3 +239,4 @@ class Results:
     open_tests: tuple[str, ...] = ()  # patterns on problem/test that students see like samples
     course_file: str = ""  # the course policy and the roster that were used, relative to the report's folder
     roster_file: str = ""
+    not_graded: tuple[str, ...] = ()  # problems with a weight in the course file that this grading lacks

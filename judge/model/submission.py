@@ -18,8 +18,11 @@ class Author:
     other_ids: tuple[str, ...] = ()  # their ids in the other downloads: Moodle's differ by assignment
 
 
-# The message of a file that the teacher chose to ignore: its author did hand something in.
-IGNORED_BY_TEACHER = "Left out, as course.yaml says."
+# The codes of notices that other code acts on. docs/reports.md lists all codes.
+IGNORED_BY_TEACHER = "ignored-by-teacher"
+MATCHED_BY_NAME = "matched-by-name"
+MISSING_TOOLCHAIN = "missing-toolchain"
+COURSE_POLICY = "course-policy"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,7 @@ class Notice:
     kind: Literal["guess", "ignored", "unsettled", "warning"] = "warning"
     author_id: str = ""
     problem: str = ""
+    code: str = ""  # what happened, for programs; the message is for people and may be reworded
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from judge.base.codec import DecodeError, from_json, to_json
 from judge.base.errors import UserError
 from judge.base.text import visible
 from judge.model.results import FORMAT, Results
+from judge.report.migration import migrate
 
 
 class NewerFormat(UserError):
@@ -66,7 +67,7 @@ def check_format(path: Path) -> bytes:
 
 def read(path: Path) -> Results:
     results: Results = _decode(path, check_format(path), Results)
-    return results
+    return migrate(results)
 
 
 def schema() -> str:

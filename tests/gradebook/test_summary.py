@@ -9,7 +9,7 @@ import pytest
 from judge.cli import summary
 from judge.gradebook import changes, load_course
 from judge.grading.jobs import Tally
-from judge.model.submission import Notice
+from judge.model.submission import MATCHED_BY_NAME, Notice
 from tests.gradebook.samples import graded
 
 
@@ -38,7 +38,10 @@ def test_a_terminal_folds_routine_notices_but_no_warning(said, monkeypatch):
     results = graded({"one": {"a": 100}})
     routine = [Notice(f"one/{number}.txt", "Left out.", "ignored", "one") for number in range(20)]
     warnings = [Notice(f"line {number}", "Look.") for number in range(20)]
-    matches = [Notice(f"list:{line}", f"{line} is taken to be X, by name alone", "guess") for line in "123"]
+    matches = [
+        Notice(f"list:{line}", f"{line} is taken to be X, by name alone", "guess", code=MATCHED_BY_NAME)
+        for line in "123"
+    ]
     results = replace(results, notices=(*warnings, *routine, *matches))
     assert "one/19.txt: Left out." in said(results)
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)

@@ -14,6 +14,8 @@ def take(tmp_path, store, languages):
     def run(files, *paths, problems=PROBLEMS, **options):
         write_tree(tmp_path, files)
         roots = [Path(tmp_path, path) for path in paths or ["class"]]
-        return collect(roots, problems, store, languages, **options)
+        intake = collect(roots, problems, store, languages, **options)
+        assert all(notice.code for notice in intake.notices)
+        return intake
 
     return run

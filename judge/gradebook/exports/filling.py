@@ -14,8 +14,8 @@ from judge.gradebook.exports.request import Export, Request, open_questions
 from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import squashed
 from judge.gradebook.people import Listing, list_people
-from judge.gradebook.policy import NO_PROGRAM
 from judge.gradebook.strays import strays_of
+from judge.model.results import NO_PROGRAM
 from judge.model.submission import Author
 
 COMMENT_START = "Graded by tests:"  # tells our comments from the teacher's own
@@ -197,7 +197,7 @@ def fill(request: Request, listing: Listing, target: Target, upload: str) -> Exp
         done.notes.append("--absent-zero wrote no 0, since work that has no row may be an absent student's")
     for mark in marks:
         if person := matches.people.get(mark.author.id):
-            if unowned and mark.reasons == (NO_PROGRAM,):
+            if unowned and mark.code == NO_PROGRAM:
                 why = "the upload is ignored, and work that has no row may be its replacement"
                 mark = replace(mark, share=None, reasons=(why,))
             filler.fill(mark, person.row)

@@ -8,7 +8,7 @@ from judge.base.errors import UserError, suggestion
 from judge.base.text import format_score
 from judge.gradebook.exports.request import Export, Request
 from judge.gradebook.names import label
-from judge.gradebook.policy import NOTHING, exact
+from judge.gradebook.policy import exact
 from judge.gradebook.remarks import rarely_handed_in
 from judge.gradebook.scores import shown
 from judge.model.results import Grade, ProblemGrade
@@ -21,7 +21,8 @@ class Mark:
     share: Fraction | None  # of full marks; None: pending
     handed_in: bool
     lines: tuple[ProblemGrade, ...]
-    reasons: tuple[str, ...]
+    reasons: tuple[str, ...]  # of the total
+    code: str = ""  # of the total
 
     @property
     def label(self) -> str:
@@ -59,11 +60,12 @@ class Marks:
         lines = tuple(line for line in grade.problems if self.problem in (None, line.problem))
         if self.problem:
             score = None if lines[0].final is None else exact(lines[0].final)
-            handed_in = lines[0].reasons != (NOTHING,)
+            handed_in = lines[0].handed_in
         else:
             score = None if grade.total is None else Fraction(grade.exact_total or exact(grade.total))
             handed_in = grade.handed_in
-        return Mark(author, None if score is None else score / self.maximum, handed_in, lines, grade.reasons)
+        share = None if score is None else score / self.maximum
+        return Mark(author, share, handed_in, lines, grade.reasons, grade.code)
 
     def scale_to(self, maximum: Fraction, done: Export) -> None:
         """Says what the grades are, and how they were scaled."""
@@ -77,13 +79,10 @@ class Marks:
             )
         done.notes += rarely_handed_in(self._results, counted)
         self._target = maximum
-        for mark in self._marks:
-            if self.problem and (
-                own := [each for each in mark.reasons if not each.startswith(("pending", NOTHING))]
-            ):
-                done.notes.append(
-                    f"{mark.label}: --problem leaves out the total's override ({'; '.join(own)})"
-                )
+        for mark, grade in zip(self._marks, self._results.grades, strict=True):
+            if self.problem and grade.reasons and grade.handed_in and grade.total is not None:
+                reasons = "; ".join(grade.reasons)
+                done.notes.append(f"{mark.label}: --problem leaves out the total's override ({reasons})")
 
     def text(self, share: Fraction) -> str:
         """Never above the maximum, which a platform would refuse."""
@@ -94,12 +93,12 @@ class Marks:
         """Scores and the teacher's reasons alone: nothing that a test's data could get into."""
         sentences = []
         for line in mark.lines:
-            if not (line.weight or self.problem) and line.reasons == (NOTHING,):
+            if not (line.weight or self.problem) and not line.handed_in:
                 continue  # somebody else's stray file brought this problem into the report
             maximum = self.maxima[line.problem]
             score = f" {shown(line.final, maximum)}/{shown(maximum)}" if line.final is not None else ""
             was = [f"raw score {shown(line.raw, maximum)}"] if line.raw not in (None, line.final) else []
             why = "; ".join([*was, *self.readable(mark.author.id, line.reasons)])
             sentences.append(f"{line.problem}:{score}" + (f" ({why})" if why else ""))
-        own = [] if self.problem else [reason for reason in mark.reasons if reason != NOTHING]
+        own = mark.reasons if mark.handed_in and not self.problem else ()
         return sentences + [f"total: {reason}" for reason in self.readable(mark.author.id, own)]
