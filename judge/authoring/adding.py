@@ -26,7 +26,7 @@ from judge.grading import Engine
 from judge.model.job import Case, Comparison, Tool, Verdict
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
-from judge.tasks.checking import check_bytes
+from judge.tasks.tools.checking import check_bytes
 
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
 _LISTED = 10

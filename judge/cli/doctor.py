@@ -12,8 +12,8 @@ from judge.languages import Language
 from judge.languages.toolchain import MissingToolchain
 from judge.model.job import MIB, Limits
 from judge.tasks import Worker
-from judge.tasks.gate import free_memory
-from judge.tasks.proof import prove
+from judge.tasks.admission import free_memory
+from judge.tasks.probe import prove
 
 _MODES = {
     "namespaces": "namespaces and seccomp",

@@ -7,7 +7,7 @@ from typing import TypeVar
 from judge.base.errors import JudgeError
 from judge.model.job import Program
 from judge.tasks import Machine
-from judge.tasks.header import opens_with_header
+from judge.tasks.build.header import opens_with_header
 
 T = TypeVar("T")
 

@@ -10,7 +10,8 @@ from judge.model.job import Case, Digest, Program, Verdict
 from judge.model.problem import Problem, Test
 from judge.model.submission import Notice
 from judge.store import Store
-from judge.tasks import Worker, checking
+from judge.tasks import Worker
+from judge.tasks.tools import checking
 
 _Subject = tuple[Program, Case, Digest]
 

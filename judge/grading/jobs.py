@@ -8,7 +8,7 @@ from judge.base.errors import JudgeError
 from judge.executors.base import Executor, ends_job
 from judge.model.job import Build, Case, Job, Outcome, Program, Tool, Verdict
 from judge.tasks import Machine
-from judge.tasks.build import build_key
+from judge.tasks.build.builder import build_key
 
 
 @dataclass

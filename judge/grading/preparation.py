@@ -11,7 +11,8 @@ from judge.base.text import normalise
 from judge.grading.evaluation import make_job
 from judge.model.job import Case, Digest, Judgement, Limits, Program, Verdict
 from judge.model.problem import Problem, Recipe, Test
-from judge.tasks import TOOL_LIMITS, Worker, batch
+from judge.tasks import TOOL_LIMITS, Worker
+from judge.tasks.kinds import batch
 
 if TYPE_CHECKING:
     from judge.grading.engine import Engine

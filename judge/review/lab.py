@@ -30,7 +30,7 @@ Steps = Generator[Sequence[Job | Recheck], list[Any], T]
 
 
 def _recheck(worker: Worker, request: Recheck) -> Judgement | Exception | None:
-    from judge.tasks.checking import check_bytes
+    from judge.tasks.tools.checking import check_bytes
 
     try:
         output = worker.store.read(request.output)

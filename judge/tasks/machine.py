@@ -17,8 +17,8 @@ from judge.languages.toolchain import Toolchain
 from judge.model.results import MachineInfo
 from judge.sandbox import Box, Sandbox, View
 from judge.store import Store
-from judge.tasks.gate import MemoryBudget
-from judge.tasks.header import Headers
+from judge.tasks.admission import MemoryBudget
+from judge.tasks.build.header import Headers
 
 T = TypeVar("T")
 

@@ -10,13 +10,14 @@ from judge.model.facts import Facts
 from judge.model.job import MIB, Build, Case, Digest, Job, Limits, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, LauncherDied
 from judge.scoring import judge_run
-from judge.tasks import batch, fairness, hints, interactive, multipass, output_only
+from judge.tasks import fairness, hints
+from judge.tasks.admission import Gate
 from judge.tasks.artifacts import Artifact
-from judge.tasks.build import Builder
-from judge.tasks.gate import Gate
+from judge.tasks.build.builder import Builder
+from judge.tasks.kinds import batch, interactive, multipass, output_only
 from judge.tasks.machine import Machine
 from judge.tasks.outcome import MACHINE_NAME
-from judge.tasks.proof import prove
+from judge.tasks.probe import prove
 from judge.tasks.runner import TOOL_LIMITS, Runner
 
 _KEPT_OPEN = 12

@@ -6,7 +6,7 @@ import pytest
 
 from judge.base.errors import JudgeError
 from judge.model.job import MIB, Case, Tool
-from judge.tasks import checking, host
+from judge.tasks.tools import checking, functions
 
 
 @pytest.fixture
@@ -110,7 +110,7 @@ def test_a_broken_file(program, check, source, message):
 def test_limits(program, check, monkeypatch, body, message):
     seconds = 10 if "held" in body else 0.3
     monkeypatch.setattr(
-        host, "TOOL_LIMITS", replace(host.TOOL_LIMITS, time_s=seconds, memory_bytes=128 * MIB)
+        functions, "TOOL_LIMITS", replace(functions.TOOL_LIMITS, time_s=seconds, memory_bytes=128 * MIB)
     )
     result = check(program(f"import time\ndef check(a, b, c):\n    {body}\n    return True"))
     assert result.verdict == "JE"

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
-from judge.tasks.gate import Gate, MemoryBudget
+from judge.tasks.admission import Gate, MemoryBudget
 from tests.support import wait_until
 
 # Slow only if the canary is there as it starts. It then waits for the test to take the canary away.

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from judge.model.job import MIB, Case, Job, Limits, Task, Tool
-from judge.tasks import interactive, interactor
+from judge.tasks.kinds import interactive
+from judge.tasks.tools import interactor
 
 # Sends 1 to N and wants each doubled. N is the input.
 DOUBLING = r"""

@@ -6,7 +6,7 @@ import pytest
 
 from judge.base.errors import UserError
 from judge.languages import MAX_SOURCE_BYTES, MAX_SOURCE_FILES, Languages, ProgramError, toolchain
-from judge.tasks.header import opens_with_header
+from judge.tasks.build.header import opens_with_header
 
 
 def load(tmp_path, text):

@@ -6,7 +6,7 @@ import pytest
 
 from judge.formats import load_problem
 from judge.model.job import MIB, Case, Verdict
-from judge.tasks.checking import check_bytes
+from judge.tasks.tools.checking import check_bytes
 from tests.problems.shipped import IDS, PROBLEMS, sample
 
 # The sources' own samples, with a comma for each line end.

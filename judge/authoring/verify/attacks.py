@@ -12,7 +12,7 @@ from judge.grading import Engine
 from judge.model.job import Judgement, Tool, Verdict
 from judge.model.problem import Problem, Test
 from judge.tasks import Worker
-from judge.tasks.checking import check_bytes
+from judge.tasks.tools.checking import check_bytes
 
 TESTS_ATTACKED = 4
 SMALL_TEST_BYTES = 100_000

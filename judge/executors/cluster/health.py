@@ -9,7 +9,7 @@ from judge.executors.cluster.messages import Trouble
 from judge.languages import Languages
 from judge.model.job import MIB, Limits
 from judge.store import Store
-from judge.tasks import Machine, Worker, proof
+from judge.tasks import Machine, Worker, probe
 
 _LEAST_FREE_BYTES = 32 * MIB
 
@@ -37,7 +37,7 @@ def prove(machine: Machine, languages: Iterable[str], *, compiling: bool) -> Non
     """Runs a known good program now. `machine` must be new, as one trusts its proofs for a while."""
     with contextlib.closing(Worker(machine)) as worker:
         for language in languages:
-            proof.prove(worker, language, compiling=compiling)
+            probe.prove(worker, language, compiling=compiling)
 
 
 def measure(worker: Worker) -> float | None:

@@ -18,10 +18,10 @@ from judge.languages.sources import is_source
 from judge.languages.toolchain import Toolchain
 from judge.model.job import Build, Program, Verdict
 from judge.tasks import artifacts
+from judge.tasks.admission import Gate
 from judge.tasks.artifacts import Artifact
-from judge.tasks.compiler import CACHE_FOLDER, Compiled, Compiler
-from judge.tasks.gate import Gate
-from judge.tasks.header import opens_with_header
+from judge.tasks.build.compiler import CACHE_FOLDER, Compiled, Compiler
+from judge.tasks.build.header import opens_with_header
 from judge.tasks.machine import Machine
 
 # Linked statically, glibc would call a program's own function of such a name. Others fail to link.

@@ -17,11 +17,11 @@ from judge.model.facts import Facts
 from judge.model.job import Case, Job, Judgement, Outcome, Tool, Verdict
 from judge.sandbox import Capture
 from judge.scoring import judge_run
-from judge.tasks import checking, interactor
-from judge.tasks.conversation import Ending, Link, Pipe, Side, Transcript, converse
 from judge.tasks.outcome import make_outcome
 from judge.tasks.runner import TOOL_LIMITS
-from judge.tasks.tools import Feedback
+from judge.tasks.tools import checking, interactor
+from judge.tasks.tools.conversation import Ending, Link, Pipe, Side, Transcript, converse
+from judge.tasks.tools.programs import Feedback
 
 if TYPE_CHECKING:
     from judge.tasks.worker import Worker

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, BinaryIO
 from judge.checkers import protocols
 from judge.model.job import Case, Judgement, Tool
 from judge.sandbox import Capture
-from judge.tasks import host, tools
 from judge.tasks.runner import TOOL_LIMITS
+from judge.tasks.tools import functions, programs
 
 if TYPE_CHECKING:
     from judge.tasks.worker import Worker
@@ -25,7 +25,7 @@ class FunctionInteractor:
     def __init__(self, worker: "Worker", tool: Tool, case: Case) -> None:
         self._paths = [worker.store.path(case.input), worker.store.path(case.answer)]
         self._args = tool.args + case.args
-        self.process = host.host_for(worker, tool.program, "interact")
+        self.process = functions.host_for(worker, tool.program, "interact")
 
     def start(self, hears: int, says: int, opened: ExitStack) -> None:
         files = [opened.enter_context(open(path, "rb")).fileno() for path in self._paths]  # noqa: SIM115
@@ -41,10 +41,10 @@ class FunctionInteractor:
 
 
 class ProgramInteractor:
-    def __init__(self, worker: "Worker", tool: Tool, case: Case, feedback: tools.Feedback | None) -> None:
+    def __init__(self, worker: "Worker", tool: Tool, case: Case, feedback: programs.Feedback | None) -> None:
         self._tool, self._case, self._feedback = tool, case, feedback
-        self.process = tools.runner_of(worker, tool)
-        self.process.prepare(tools.files_for(worker, tool, case, feedback) | {protocols.OUTPUT: b""})
+        self.process = programs.runner_of(worker, tool)
+        self.process.prepare(programs.files_for(worker, tool, case, feedback) | {protocols.OUTPUT: b""})
         scratch = self.process.box.scratch
         named = scratch / protocols.FROM_PROGRAM, scratch / protocols.TO_PROGRAM
         self.fifos = named if tool.protocol == "cms" else None
@@ -60,7 +60,7 @@ class ProgramInteractor:
 
     def collect(self) -> tuple[Judgement, float]:
         facts = self.process.wait()
-        judgement = tools.verdict_of(
+        judgement = programs.verdict_of(
             self.process, self._tool, self._case, facts, self._streams, self._feedback, interactive=True
         )
         return judgement, facts.cpu_s
@@ -73,7 +73,7 @@ class ProgramInteractor:
 Interactor = FunctionInteractor | ProgramInteractor
 
 
-def prepare(worker: "Worker", tool: Tool, case: Case, feedback: tools.Feedback | None) -> Interactor:
-    if host.is_function(worker, tool, ("judge",)):
+def prepare(worker: "Worker", tool: Tool, case: Case, feedback: programs.Feedback | None) -> Interactor:
+    if functions.is_function(worker, tool, ("judge",)):
         return FunctionInteractor(worker, tool, case)
     return ProgramInteractor(worker, tool, case, feedback)

@@ -12,9 +12,9 @@ from judge.model.facts import Facts
 from judge.model.job import Case, Comparison, Job, Judgement, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, RunSpec, pipe
 from judge.scoring import judge_run
-from judge.tasks import checking
 from judge.tasks.outcome import make_outcome
 from judge.tasks.runner import Runner
+from judge.tasks.tools import checking
 
 if TYPE_CHECKING:
     from judge.tasks.worker import Worker

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from judge.base.errors import JudgeError
 from judge.base.text import one_line
 from judge.model.job import MIB, Case, Job, Limits, Verdict
-from judge.tasks import batch
-from judge.tasks.build import Builder
+from judge.tasks.build.builder import Builder
+from judge.tasks.kinds import batch
 
 if TYPE_CHECKING:
     from judge.tasks.worker import Worker

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from judge.base.errors import JudgeError
 from judge.checkers.protocols import NEXT_PASS
 from judge.model.job import Case, Job, Outcome, Tool, Verdict
-from judge.tasks import batch, checking, interactive
-from judge.tasks.tools import Feedback
+from judge.tasks.kinds import batch, interactive
+from judge.tasks.tools import checking
+from judge.tasks.tools.programs import Feedback
 
 if TYPE_CHECKING:
     from judge.tasks.worker import Worker

@@ -6,8 +6,8 @@ from judge.base.text import one_line
 from judge.model.facts import Facts
 from judge.model.job import Case, File, Job, Judgement, Outcome, Verdict
 from judge.scoring import judge_run
-from judge.tasks import checking
 from judge.tasks.outcome import make_outcome
+from judge.tasks.tools import checking
 
 if TYPE_CHECKING:
     from judge.tasks.worker import Worker

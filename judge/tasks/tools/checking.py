@@ -9,24 +9,28 @@ from judge.base.errors import JudgeError
 from judge.checkers import compare, protocols
 from judge.model.job import Case, Checker, Comparison, Judgement, Program, Tool
 from judge.sandbox import Capture
-from judge.tasks import host, tools
 from judge.tasks.runner import TOOL_LIMITS
+from judge.tasks.tools import functions, programs
 
 if TYPE_CHECKING:
     from judge.tasks.worker import Worker
 
 
 def check(
-    worker: "Worker", checker: Checker, case: Case, output: BinaryIO, feedback: tools.Feedback | None = None
+    worker: "Worker",
+    checker: Checker,
+    case: Case,
+    output: BinaryIO,
+    feedback: programs.Feedback | None = None,
 ) -> Judgement:
     """`output` is a real file. A fault of the checker is JE; one of the sandbox raises JudgeError."""
     if isinstance(checker, Comparison):
         with worker.store.open(case.answer) as answer:
             return compare(checker, output, answer)
     with worker.gate.enter(TOOL_LIMITS.memory_bytes):
-        if not host.is_function(worker, checker, ("judge", "dmoj")):
+        if not functions.is_function(worker, checker, ("judge", "dmoj")):
             return _run(worker, checker, case, output, feedback)
-        mode: host.Mode = "dmoj" if checker.protocol == "dmoj" else "check"
+        mode: functions.Mode = "dmoj" if checker.protocol == "dmoj" else "check"
         return _call(worker, checker.program, mode, case, output, checker.args + case.args).judgement(
             "checker"
         )
@@ -39,7 +43,7 @@ def check_bytes(worker: "Worker", checker: Checker, case: Case, output: bytes) -
 
 def draw(worker: "Worker", visualizer: Program, case: Case, output: bytes) -> str:
     """The SVG text, not yet sanitised, from `draw(input, output, answer)`. Any fault is a JudgeError."""
-    if not host.is_python(worker, visualizer):
+    if not functions.is_python(worker, visualizer):
         raise JudgeError(f"the visualizer {visualizer.entry} must be Python that defines draw()")
     with _as_file(output) as file, worker.gate.enter(TOOL_LIMITS.memory_bytes):
         reply = worker.with_retry(lambda: _call(worker, visualizer, "draw", case, file))
@@ -59,31 +63,31 @@ def _as_file(data: bytes) -> Iterator[BinaryIO]:
 def _call(
     worker: "Worker",
     program: Program,
-    mode: host.Mode,
+    mode: functions.Mode,
     case: Case,
     output: BinaryIO,
     args: tuple[str, ...] = (),
-) -> host.Reply:
+) -> functions.Reply:
     full = 1 if case.full_score is None else case.full_score
     with (
         worker.store.open(case.input) as given,
         worker.store.open(case.answer) as answer,
     ):
-        callee = host.host_for(worker, program, mode)
+        callee = functions.host_for(worker, program, mode)
         files = [given.fileno(), output.fileno(), answer.fileno()]
         callee.ask(files, args, point_value=int(full) if full.denominator == 1 else float(full))
         return callee.reply()
 
 
 def _run(
-    worker: "Worker", tool: Tool, case: Case, output: BinaryIO, feedback: tools.Feedback | None
+    worker: "Worker", tool: Tool, case: Case, output: BinaryIO, feedback: programs.Feedback | None
 ) -> Judgement:
-    runner = tools.runner_of(worker, tool)
-    files = tools.files_for(worker, tool, case, feedback) | {protocols.OUTPUT: output}
+    runner = programs.runner_of(worker, tool)
+    files = programs.files_for(worker, tool, case, feedback) | {protocols.OUTPUT: output}
     runner.prepare(files)
     # The copy, not the original: a tool may reopen its standard input by name.
     source = runner.box.scratch / protocols.OUTPUT if tool.protocol == "kattis" else os.devnull
     with open(source, "rb") as stdin, Capture() as stdout, Capture() as stderr:
         args = protocols.arguments(tool, case)
         runner.launch(runner.spec(TOOL_LIMITS), stdin.fileno(), stdout.writer, stderr.writer, args)
-        return tools.verdict_of(runner, tool, case, runner.wait(), (stdout, stderr), feedback)
+        return programs.verdict_of(runner, tool, case, runner.wait(), (stdout, stderr), feedback)

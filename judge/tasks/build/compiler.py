@@ -15,7 +15,7 @@ from judge.languages.toolchain import Toolchain
 from judge.model.facts import Facts
 from judge.model.job import MIB, Build, Verdict
 from judge.sandbox import Box, Capture, RunSpec, View
-from judge.tasks.gate import Gate
+from judge.tasks.admission import Gate
 from judge.tasks.machine import Machine
 from judge.tasks.runner import environment, open_result, placeholders, put_files, readable, resolve_command
 

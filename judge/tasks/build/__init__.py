@@ -1,0 +1,1 @@
+"""Compile a program in the sandbox, or take it from the cache."""

@@ -1,0 +1,1 @@
+"""How a program meets a test: one module for each kind of task, and table.py to list them."""

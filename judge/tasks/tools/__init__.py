@@ -1,0 +1,1 @@
+"""Run a setter's programs: checkers, interactors, validators, generators and visualizers."""
