@@ -57,7 +57,7 @@ class Reply:
 
 
 def arguments(tool: Tool, case: Case, interactive: bool = False) -> list[str]:
-    given = [word for word in (*tool.args, *case.args) if (tool.protocol, word) != ("cms", FIFO_IO)]
+    given = [word for word in (*tool.args, *case.checker_args) if (tool.protocol, word) != ("cms", FIFO_IO)]
     if any(place in word for place in _PLACES for word in tool.args):
         return [re.sub("|".join(_PLACES), lambda place: _PLACES[place[0]], word) for word in given]
     if interactive:

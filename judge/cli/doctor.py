@@ -13,7 +13,7 @@ from judge.languages.toolchain import MissingToolchain
 from judge.model.job import MIB, Limits
 from judge.tasks import Worker
 from judge.tasks.admission import free_memory
-from judge.tasks.probe import prove
+from judge.tasks.probe import check_toolchain
 
 _MODES = {
     "namespaces": "namespaces and seccomp",
@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _try_language(worker: Worker, language: Language) -> list[str]:
     try:
         version = worker.machine.toolchain(language.id).version
-        prove(worker, language.id, compiling=True)
+        check_toolchain(worker, language.id, compiling=True)
     except MissingToolchain as error:
         return [language.id, "missing", str(error)]
     except JudgeError as error:

@@ -116,5 +116,5 @@ def run(args: argparse.Namespace) -> int:
         results = replace(results, changes=gradebook.changes(previous, results))
     del previous
     report.write(results, out, {"scores.csv": gradebook.scores_csv(results)})
-    summary.show(results, engine.tally, time.monotonic() - started, out)
+    summary.show(results, engine.counts, time.monotonic() - started, out)
     return int(any(submission.verdict is Verdict.JE for submission in results.submissions))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.base.text import count, format_score, natural_key, one_line
 from judge.cli.table import print_table
-from judge.grading.jobs import Tally
+from judge.grading.jobs import RunCounts
 from judge.model.job import Verdict
 from judge.model.results import REWEIGHTED, Flag, Grade, ProblemGrade, Results, SubmissionResult
 from judge.model.submission import MATCHED_BY_NAME, MISSING_TOOLCHAIN, Notice
@@ -119,7 +119,7 @@ def _folded(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
     return [*lines, "The report's intake page lists every file."]
 
 
-def show(results: Results, tally: Tally, seconds: float, out: Path) -> None:
+def show(results: Results, counts: RunCounts, seconds: float, out: Path) -> None:
     names = {author.id: author.name for author in results.authors}
     notices = notices_to_show(results)
     routine = [notice for notice in notices if notice.kind in ("guess", "ignored")]
@@ -139,7 +139,7 @@ def show(results: Results, tally: Tally, seconds: float, out: Path) -> None:
     reruns = sum(bool(test.runs) for submission in results.submissions for test in submission.tests)
     print(
         f"\n{count(len(results.submissions), 'submission')} in {seconds:.1f} s: "
-        f"{count(tally.ran, 'test')} run, {tally.reused:,} from the cache"
+        f"{count(counts.ran, 'test')} run, {counts.reused:,} from the cache"
         + (f"; {reruns:,} near a limit and run again alone." if reruns else ".")
     )
     if results.sandbox == "none":

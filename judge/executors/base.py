@@ -6,7 +6,7 @@ from judge.model.job import Build, Case, Job, Outcome, Verdict
 from judge.model.results import MachineInfo
 
 
-class Sink(Protocol):
+class Recorder(Protocol):
     """Takes one job's results. Calls may come from any thread, but an executor makes one at a time."""
 
     def built(self, build: Build) -> None:
@@ -20,7 +20,7 @@ class Sink(Protocol):
 
 
 class Executor(Protocol):
-    def submit(self, job: Job, sink: Sink) -> None: ...
+    def submit(self, job: Job, sink: Recorder) -> None: ...
 
     def drain(self) -> None:
         """Return when every job has finished, also those submitted meanwhile."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from judge.executors.base import Sink, ends_job
+from judge.executors.base import Recorder, ends_job
 from judge.executors.ordering import header_first
 from judge.model.job import Case, Job, Program
 from judge.model.results import MachineInfo
@@ -19,7 +19,7 @@ R = TypeVar("R")
 @dataclass(eq=False)
 class _Work:
     job: Job
-    sink: Sink
+    sink: Recorder
     cases: deque[Case]
     workers: int = 0
 
@@ -88,7 +88,7 @@ class LocalExecutor:
         self._on_workers(min(self._count, len(pending)), loop)
         return [results[index] for index in range(len(results))]
 
-    def submit(self, job: Job, sink: Sink) -> None:
+    def submit(self, job: Job, sink: Recorder) -> None:
         with self._changed:
             # A job that follows from another goes first, while its program's box is still open.
             (self._waiting.appendleft if self._draining else self._waiting.append)(

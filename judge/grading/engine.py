@@ -10,7 +10,7 @@ from judge.executors.base import Executor
 from judge.executors.local import LocalExecutor
 from judge.grading import preparation
 from judge.grading.evaluation import Evaluating, Evaluation, Progress, make_job
-from judge.grading.jobs import JobResult, JobRun, Tally
+from judge.grading.jobs import JobResult, JobRun, RunCounts
 from judge.languages import Languages
 from judge.model.job import Case, Digest, Job, Program
 from judge.model.problem import Problem
@@ -40,7 +40,7 @@ class Engine:
         self.machine = Machine(
             store, languages, sandboxed=sandboxed, private=private, fresh=fresh, shortcuts=shortcuts
         )
-        self.tally = Tally()
+        self.counts = RunCounts()
         self._local = LocalExecutor(self.machine, self.workers)
         self.executor: Executor = self._local  # where jobs go; `map` and `worker` are always local
         self._own_workers: dict[int, Worker] = {}
@@ -66,7 +66,7 @@ class Engine:
         return make_job(problem, program, cases)
 
     def run_jobs(self, jobs: Iterable[Job]) -> list[JobResult]:
-        runs = [JobRun(self.machine, job, self.tally) for job in jobs]
+        runs = [JobRun(self.machine, job, self.counts) for job in jobs]
         for run in runs:
             run.start(self.executor)
         self.executor.drain()
@@ -89,7 +89,7 @@ class Engine:
 
         for indexes in twins.values():
             on_done = functools.partial(done, indexes)
-            Evaluating(self.machine, self.executor, self.tally, *entries[indexes[0]], on_done).advance()
+            Evaluating(self.machine, self.executor, self.counts, *entries[indexes[0]], on_done).advance()
         self.executor.drain()
         return [evaluations[index] for index in range(len(entries))]
 
@@ -98,7 +98,7 @@ class Engine:
         self._local.close()
         while self._own_workers:
             self._own_workers.popitem()[1].close()
-        if self.tally.ran:
+        if self.counts.ran:
             artifacts.prune(self.store)
 
     def __enter__(self) -> Self:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from judge.executors.base import Executor
-from judge.grading.jobs import JobResult, JobRun, Tally
+from judge.grading.jobs import JobResult, JobRun, RunCounts
 from judge.model.job import Build, Case, Job, Limits, Outcome, Program, Verdict
 from judge.model.problem import Problem, Test
-from judge.scoring import GroupScore, Score, score, wanted
+from judge.scoring import GroupScore, Score, next_tests, score
 from judge.tasks import Machine
 
 
@@ -42,14 +42,14 @@ class Evaluating:
         self,
         machine: Machine,
         executor: Executor,
-        tally: Tally,
+        counts: RunCounts,
         problem: Problem,
         program: Program,
         on_done: Callable[[Evaluation], None],
     ) -> None:
         self._machine = machine
         self._executor = executor
-        self._tally = tally
+        self._counts = counts
         self._problem = problem
         self._program = program
         self._on_done = on_done
@@ -73,7 +73,7 @@ class Evaluating:
 
     def _next_tests(self) -> tuple[list[Test], bool]:
         """One job's worth, so that a test shared by several groups is known before the next needs it."""
-        ready = wanted(self._problem, self._outcomes)
+        ready = next_tests(self._problem, self._outcomes)
         together = [test for group, tests in ready if not group.stop_on_failure for test in tests]
         return (together, False) if together or not ready else (list(ready[0][1]), True)
 
@@ -94,7 +94,7 @@ class Evaluating:
             if not tests:
                 break
             job = make_job(self._problem, self._program, (test.case for test in tests), stops)
-            run = JobRun(self._machine, job, self._tally, self.advance)
+            run = JobRun(self._machine, job, self._counts, self.advance)
             if run.start(self._executor):
                 return
             going = self._absorb(run.result)

@@ -53,7 +53,7 @@ def draw_figures(
     def draw(worker: Worker, subject: _Subject) -> str:
         visualizer, case, output = subject
         problem = owners[subject]
-        journal = worker.store.journal(key_of("figure", engine.machine.rules, subject))
+        journal = worker.store.journal(key_of("figure", engine.machine.settings_key, subject))
         figure = journal.get("svg", str)
         if figure is None and problem.id not in faults:
             try:

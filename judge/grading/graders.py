@@ -41,7 +41,7 @@ def _left_open(evaluation: Evaluation, why: str) -> Evaluation:
     )
 
 
-def doubt_zeros(
+def check_graders(
     engine: Engine, graded: Sequence[tuple[Submission, Problem]], evaluations: Sequence[Evaluation]
 ) -> tuple[list[Evaluation], list[Notice]]:
     """Looks into each language that has no grader, or in which nobody earned a point with it."""

@@ -18,7 +18,7 @@ class JobResult:
 
 
 @dataclass
-class Tally:
+class RunCounts:
     ran: int = 0
     reused: int = 0
 
@@ -27,12 +27,16 @@ class JobRun:
     """The executor's sink for one job. A JE or a disturbed run is not recorded, so it is tried again."""
 
     def __init__(
-        self, machine: Machine, job: Job, tally: Tally, on_finish: Callable[[JobResult], None] | None = None
+        self,
+        machine: Machine,
+        job: Job,
+        counts: RunCounts,
+        on_finish: Callable[[JobResult], None] | None = None,
     ) -> None:
         self.result = JobResult()
         self._machine = machine
         self._job = job
-        self._tally = tally
+        self._counts = counts
         self._on_finish = on_finish
 
     def _built_as(self, program: Program, tool: bool) -> object:
@@ -52,7 +56,7 @@ class JobRun:
         tools = self._tool_key(job.checker), self._tool_key(job.task.interactor)
         settings = replace(job, cases=(), stop_on_failure=False)
         self._journal = store.journal(
-            key_of(self._machine.rules, settings, self._built_as(job.program, False), tools)
+            key_of(self._machine.settings_key, settings, self._built_as(job.program, False), tools)
         )
         self._keys = {case: self._case_key(case) for case in job.cases}
         build = None if self._machine.fresh else self._journal.get("build", Build)
@@ -70,7 +74,7 @@ class JobRun:
                 missing.append(case)
                 continue
             self.result.outcomes[case] = outcome
-            self._tally.reused += 1
+            self._counts.reused += 1
             if ends_job(job, outcome):
                 break
         return tuple(missing)
@@ -94,7 +98,7 @@ class JobRun:
 
     def judged(self, case: Case, outcome: Outcome) -> None:
         self.result.outcomes[case] = outcome
-        self._tally.ran += 1
+        self._counts.ran += 1
         if outcome.verdict is not Verdict.JE and not outcome.disturbed:
             self._journal.put(self._keys[case], outcome)
 

@@ -83,7 +83,7 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
             return Judgement(Verdict.AC, Fraction(1))
 
         worker.artifact(job.program)
-        with worker.gate.enter(limits.memory_bytes):
+        with worker.admission.enter(limits.memory_bytes):
             outcome = worker.with_retry(lambda: batch.run(worker, replace(job, limits=limits), case, keep))
         if not answers:
             raise JudgeError(

@@ -10,7 +10,7 @@ from judge.base.text import count, decode, excerpt, visible
 from judge.grading.engine import Engine
 from judge.grading.evaluation import Evaluation, Progress
 from judge.grading.figures import draw_figures
-from judge.grading.graders import doubt_zeros
+from judge.grading.graders import check_graders
 from judge.model import results as stored
 from judge.model.job import MIB, File, Limits, Outcome, Verdict
 from judge.model.problem import Group, Problem, Test
@@ -89,7 +89,7 @@ def _test_result(group: Group, test: Test, outcome: Outcome, figure: str) -> sto
         transcript=outcome.transcript,
         runs=tuple(
             stored.Run(a.verdict, a.cpu_s, a.wall_s, _mebibytes(a.memory_bytes), a.alone)
-            for a in outcome.attempts
+            for a in outcome.runs
         ),
         machine=outcome.machine,
         figure=figure,
@@ -194,7 +194,7 @@ def grade(
     """`problems` are prepared, and are those that the report will show."""
     graded = [(submission, problems[submission.problem]) for submission in intake.submissions]
     entries = [(problem, submission.program) for submission, problem in graded]
-    evaluations, grader_notices = doubt_zeros(engine, graded, engine.evaluate(entries, progress))
+    evaluations, grader_notices = check_graders(engine, graded, engine.evaluate(entries, progress))
     figures, figure_notices = draw_figures(engine, [problem for problem, _ in entries], evaluations)
     toolchains, toolchain_notices = _toolchains(engine, intake.submissions)
     problem_notices = [notice for problem in problems.values() for notice in _problem_notices(problem)]

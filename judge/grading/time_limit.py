@@ -70,7 +70,7 @@ def _side_file(problem: Problem) -> str:
 
 
 def _breaks_label(problem: Problem, solution: Solution, verdicts: set[Verdict]) -> bool:
-    whole = (rule.permitted for rule in solution.rules if len(rule.tests) == len(problem.tests))
+    whole = (rule.permitted for rule in solution.expectations if len(rule.tests) == len(problem.tests))
     return any(permitted and not verdicts <= set(permitted) for permitted in (solution.permitted, *whole))
 
 

@@ -104,7 +104,7 @@ class Case:
     input: Digest
     answer: Digest
     checker: Checker | None = None  # replaces the job's checker for this test
-    args: tuple[str, ...] = ()  # added to the checker's or interactor's own
+    checker_args: tuple[str, ...] = ()  # added to the checker's or interactor's own
     full_score: Fraction | None = None  # only for a tool that gives absolute points
     output_names: tuple[str, ...] = ()  # output-only: the file names that answer this test
 
@@ -141,7 +141,7 @@ class Judgement:
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class RunSummary:
     """One run of a test that ran twice."""
 
     verdict: Verdict
@@ -168,7 +168,7 @@ class Outcome:
     output_digest: Digest | None = None  # set unless accepted; see Job.keep_output for the file
     stderr: str = ""  # the end of standard error; empty when accepted
     transcript: str = ""  # interactive: `> ` lines went to the program, `< ` lines came from it
-    attempts: tuple[Attempt, ...] = ()  # both runs, if it was rerun alone
+    runs: tuple[RunSummary, ...] = ()  # both runs, if it was rerun alone
     machine: str = ""
     disturbed: bool = False  # it ended at the wall limit while the machine was busy, or was killed
 

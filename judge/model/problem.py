@@ -52,7 +52,7 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class Expectation:
     """A package's demand on one solution, over some of the tests."""
 
     name: str  # as the package puts it
@@ -84,7 +84,7 @@ class Solution:
     # Other formats' labels speak of single tests:
     permitted: tuple[Verdict, ...] = ()  # every test that ran has one of these
     required: tuple[Verdict, ...] = ()  # some test has one of these
-    rules: tuple[Rule, ...] = ()
+    expectations: tuple[Expectation, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

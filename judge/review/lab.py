@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from judge.grading import Engine
 from judge.model.job import Case, Checker, Digest, Job, Judgement
-from judge.review.tidying import AS_IT_IS, Rule, Vocabulary
+from judge.review.tidying import AS_IT_IS, Cleanup, Vocabulary
 from judge.tasks import Worker
 
 T = TypeVar("T")
@@ -21,11 +21,11 @@ class Recheck:
     checker: Checker
     case: Case
     output: Digest
-    rule: Rule
+    cleanup: Cleanup
     known: Vocabulary
 
 
-# A Job is answered by its JobResult; a Recheck by a Judgement, or None if its rule changes nothing.
+# A Job is answered by its JobResult; a Recheck by a Judgement, or None if its cleanup changes nothing.
 Steps = Generator[Sequence[Job | Recheck], list[Any], T]
 
 
@@ -34,8 +34,8 @@ def _recheck(worker: Worker, request: Recheck) -> Judgement | Exception | None:
 
     try:
         output = worker.store.read(request.output)
-        tidied = request.rule.apply(output, worker.store.read(request.case.answer), request.known)
-        if tidied is output and request.rule is not AS_IT_IS:
+        tidied = request.cleanup.apply(output, worker.store.read(request.case.answer), request.known)
+        if tidied is output and request.cleanup is not AS_IT_IS:
             return None
         return check_bytes(worker, request.checker, request.case, tidied)
     except Exception as error:

@@ -37,7 +37,7 @@ def _if_quiet(line: bytes, known: Vocabulary) -> bytes:
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class Cleanup:
     name: str  # completes "without ..."
     steps: tuple[Callable[[bytes, Vocabulary], bytes], ...] = ()  # for each line with foreign text
     keep: int = 0  # as many lines as the answer has: 1 from the start, -1 from the end
@@ -62,15 +62,15 @@ class Rule:
         return output if tidied == lines else b"".join(line + b"\n" for line in tidied)
 
 
-AS_IT_IS = Rule("")
+AS_IT_IS = Cleanup("")
 
 # The mildest first: it wins a tie.
-RULES = (
+CLEANUPS = (
     AS_IT_IS,
-    Rule("its prompts and labels", (_without_words,)),
-    Rule("its prompts and labels", (_without_prompts, _without_words)),
-    Rule("its lines of other text", (_if_quiet,)),
-    Rule("its prompts and its lines of other text", (_without_prompts, _if_quiet)),
-    Rule("the lines before the answer", (_without_words,), keep=-1),
-    Rule("the lines after the answer", (_without_words,), keep=1),
+    Cleanup("its prompts and labels", (_without_words,)),
+    Cleanup("its prompts and labels", (_without_prompts, _without_words)),
+    Cleanup("its lines of other text", (_if_quiet,)),
+    Cleanup("its prompts and its lines of other text", (_without_prompts, _if_quiet)),
+    Cleanup("the lines before the answer", (_without_words,), keep=-1),
+    Cleanup("the lines after the answer", (_without_words,), keep=1),
 )

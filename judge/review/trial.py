@@ -10,15 +10,15 @@ from judge.model.job import Judgement, Outcome, Program, Verdict
 from judge.model.problem import Problem, Test
 from judge.review import tidying
 from judge.review.lab import Recheck, Steps
-from judge.review.tidying import AS_IT_IS, Rule
-from judge.scoring import Score, score, wanted
+from judge.review.tidying import AS_IT_IS, Cleanup
+from judge.scoring import Score, next_tests, score
 
 _ANSWER_SAMPLE_BYTES = 16_384
 _AT_A_TIME = 4  # tests of a group that stops at its first failure
 
 
 @dataclass
-class Bench:
+class ReviewedProblem:
     """A problem, with what all trials on it share."""
 
     problem: Problem
@@ -42,24 +42,26 @@ class Bench:
 
 @dataclass
 class Trial:
-    bench: Bench
+    reviewed: ReviewedProblem
     program: Program
     files: tuple[str | None, str | None] | None = None  # in place of the task's input and output files
     runs: dict[str, Outcome] = field(default_factory=dict)  # by test, before any tidying
 
     def has_output(self, outcome: Outcome) -> bool:
         ended = outcome.verdict in (Verdict.WA, Verdict.PA, Verdict.RE)
-        return self.bench.is_plain and ended and bool(outcome.output_digest and outcome.output)
+        return self.reviewed.is_plain and ended and bool(outcome.output_digest and outcome.output)
 
     def _is_known(self, test: Test) -> bool:
         outcome = self.runs.get(test.name)
         if outcome is None or not self.has_output(outcome):
             return outcome is not None
-        return self.bench.engine.store.has(outcome.output_digest or "")
+        return self.reviewed.engine.store.has(outcome.output_digest or "")
 
     def run(self, tests: Sequence[Test]) -> Steps[list[Outcome]]:
         if missing := [test for test in tests if not self._is_known(test)]:
-            job = self.bench.engine.job(self.bench.problem, self.program, (test.case for test in missing))
+            job = self.reviewed.engine.job(
+                self.reviewed.problem, self.program, (test.case for test in missing)
+            )
             if self.files:
                 job = replace(
                     job, task=replace(job.task, input_file=self.files[0], output_file=self.files[1])
@@ -73,17 +75,17 @@ class Trial:
                 )
         return [self.runs[test.name] for test in tests]
 
-    def judge(self, tests: Sequence[Test], rules: Sequence[Rule]) -> Steps[list[dict[str, Outcome]]]:
-        """For each rule, the outcomes if outputs are tidied by it and the exit status is overlooked."""
+    def judge(self, tests: Sequence[Test], cleanups: Sequence[Cleanup]) -> Steps[list[dict[str, Outcome]]]:
+        """For each cleanup, the outcomes if outputs are tidied by it and the exit status is overlooked."""
         runs = yield from self.run(tests)
         requests: dict[tuple[int, str], Recheck] = {}
         for test, run in zip(tests, runs, strict=True):
-            for index, rule in enumerate(rules) if self.has_output(run) else ():
-                if rule is not AS_IT_IS or run.verdict is Verdict.RE:
-                    checker = test.case.checker or self.bench.problem.checker
+            for index, cleanup in enumerate(cleanups) if self.has_output(run) else ():
+                if cleanup is not AS_IT_IS or run.verdict is Verdict.RE:
+                    checker = test.case.checker or self.reviewed.problem.checker
                     digest = run.output_digest or ""
                     requests[index, test.name] = Recheck(
-                        checker, test.case, digest, rule, self.bench.vocabulary
+                        checker, test.case, digest, cleanup, self.reviewed.vocabulary
                     )
         judgements = dict(zip(requests, (yield list(requests.values())) if requests else [], strict=True))
         return [
@@ -91,21 +93,21 @@ class Trial:
                 test.name: _better(run, judgements.get((index, test.name)))
                 for test, run in zip(tests, runs, strict=True)
             }
-            for index in range(len(rules))
+            for index in range(len(cleanups))
         ]
 
-    def measure(self, rule: Rule | None) -> Steps[Score]:
-        """The score over all the tests. With no rule, the runs are taken as they end."""
-        problem, outcomes = self.bench.problem, dict[str, Outcome]()
-        while ready := wanted(problem, outcomes):
+    def measure(self, cleanup: Cleanup | None) -> Steps[Score]:
+        """The score over all the tests. With no cleanup, the runs are taken as they end."""
+        problem, outcomes = self.reviewed.problem, dict[str, Outcome]()
+        while ready := next_tests(problem, outcomes):
             tests = [
                 test for group, due in ready for test in (due[:_AT_A_TIME] if group.stop_on_failure else due)
             ]
             yield from self.run(tests)
             outcomes |= {test.name: self.runs[test.name] for test in tests}
-            if rule is not None:
+            if cleanup is not None:
                 # A crash may follow a clean answer on one test and a prompt on another.
-                plain, tidied = yield from self.judge(tests, (AS_IT_IS, rule))
+                plain, tidied = yield from self.judge(tests, (AS_IT_IS, cleanup))
                 outcomes |= {
                     name: max(plain[name], tidied[name], key=lambda one: one.fraction) for name in plain
                 }

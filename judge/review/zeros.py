@@ -14,7 +14,7 @@ from judge.model.results import Flag, Results, SubmissionResult
 from judge.review.agreement import Programs
 from judge.review.causes import Investigation
 from judge.review.lab import investigate
-from judge.review.trial import Bench
+from judge.review.trial import ReviewedProblem
 
 
 def _judging(problem: Problem) -> object:
@@ -44,17 +44,23 @@ def check_zeros(
             suspects[_evidence_key(submission, program, results)].append(submission)
     if not suspects:
         return []
-    benches = {name: Bench(problem, engine) for name, problem in problems.items()}
-    setting = key_of("review", judge.__version__, engine.machine.rules, [*map(_judging, problems.values())])
+    reviewed_problems = {name: ReviewedProblem(problem, engine) for name, problem in problems.items()}
+    setting = key_of(
+        "review", judge.__version__, engine.machine.settings_key, [*map(_judging, problems.values())]
+    )
     journal = engine.store.journal(setting)
     found = {key: None if engine.machine.fresh else journal.get(key, list[Flag]) for key in suspects}
     unknown = [key for key, flags in found.items() if flags is None]
     investigations = []
     for key in unknown:
         first = suspects[key][0]
-        others = [bench for name, bench in benches.items() if name != first.problem and _can_swap(bench)]
+        others = [
+            reviewed
+            for name, reviewed in reviewed_problems.items()
+            if name != first.problem and _can_swap(reviewed)
+        ]
         program = programs[first.author_id, first.problem]
-        investigations.append(Investigation(first, program, benches[first.problem]).steps(others))
+        investigations.append(Investigation(first, program, reviewed_problems[first.problem]).steps(others))
     for key, end in zip(unknown, investigate(engine, investigations), strict=True):
         if isinstance(end, Exception):
             message = "This score could not be checked for a trivial cause. The grade is not affected."
@@ -74,6 +80,6 @@ def check_zeros(
     return sorted(flags, key=lambda flag: order.get(flag.author_ids[0], 0))
 
 
-def _can_swap(bench: Bench) -> bool:
+def _can_swap(reviewed: ReviewedProblem) -> bool:
     """A grader would have the program built again, and one written for it is hard to misplace."""
-    return bench.is_plain and not bench.problem.graders
+    return reviewed.is_plain and not reviewed.problem.graders

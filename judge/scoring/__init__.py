@@ -1,6 +1,6 @@
 """Pure functions: a run's facts to a verdict, and tests' outcomes to a score."""
 
-from judge.scoring.points import GroupScore, Score, score, wanted
-from judge.scoring.verdict import judge_run
+from judge.scoring.points import GroupScore, Score, next_tests, score
+from judge.scoring.verdict import run_failure
 
-__all__ = ["GroupScore", "Score", "judge_run", "score", "wanted"]
+__all__ = ["GroupScore", "Score", "next_tests", "run_failure", "score"]

@@ -5,14 +5,16 @@ from fractions import Fraction
 
 from judge.base.text import format_score
 from judge.model.job import Outcome, Verdict
-from judge.model.problem import Problem, Rule, Solution
+from judge.model.problem import Expectation, Problem, Solution
 from judge.scoring.points import Score, score
 
 
 def tests_needed(problem: Problem, solution: Solution) -> tuple[str, ...]:
-    """The names of the tests that must run for the solution's rules, even those that grading would skip."""
-    rules = (rule for rule in solution.rules if rule.permitted or rule.required or rule.message)
-    names = {name for rule in rules for name in rule.tests}
+    """The names of the tests that must run to check the solution, even if grading skips them."""
+    demands = (
+        demand for demand in solution.expectations if demand.permitted or demand.required or demand.message
+    )
+    names = {name for demand in demands for name in demand.tests}
     return tuple(test.name for test in problem.tests if test.name in names)
 
 
@@ -20,11 +22,11 @@ def unmet(problem: Problem, solution: Solution, outcomes: Mapping[str, Outcome])
     """A sentence for each demand that the outcomes, by test name, do not meet."""
     ran = {name: outcome for name, outcome in outcomes.items() if outcome.verdict is not Verdict.SKIP}
     result = score(problem, ran)
-    own = Rule("", tuple(ran), solution.permitted, solution.required)
+    own = Expectation("", tuple(ran), solution.permitted, solution.required)
     return [
-        f"{rule.name}: {fault}" if rule.name else fault
-        for rule in (own, *solution.rules)
-        for fault in (*_test_faults(rule, ran), *_score_faults(problem, rule, result))
+        f"{demand.name}: {fault}" if demand.name else fault
+        for demand in (own, *solution.expectations)
+        for fault in (*_test_faults(demand, ran), *_score_faults(problem, demand, result))
     ]
 
 
@@ -32,29 +34,33 @@ def _either(verdicts: tuple[Verdict, ...]) -> str:
     return " or ".join(verdicts)
 
 
-def _test_faults(rule: Rule, ran: Mapping[str, Outcome]) -> Iterator[str]:
-    seen = {name: ran[name] for name in rule.tests if name in ran}
-    wrong = [name for name, outcome in seen.items() if outcome.verdict not in rule.permitted]
-    if rule.permitted and wrong:
-        yield f"{wrong[0]} is {seen[wrong[0]].verdict}, but every test must be {_either(rule.permitted)}"
-    if rule.required and not any(outcome.verdict in rule.required for outcome in seen.values()):
-        yield f"no test is {_either(rule.required)}"
-    if rule.message and not any(rule.message in f"{o.message}\n{o.private_message}" for o in seen.values()):
-        yield f"the checker never says '{rule.message}'"
+def _test_faults(demand: Expectation, ran: Mapping[str, Outcome]) -> Iterator[str]:
+    seen = {name: ran[name] for name in demand.tests if name in ran}
+    wrong = [name for name, outcome in seen.items() if outcome.verdict not in demand.permitted]
+    if demand.permitted and wrong:
+        yield f"{wrong[0]} is {seen[wrong[0]].verdict}, but every test must be {_either(demand.permitted)}"
+    if demand.required and not any(outcome.verdict in demand.required for outcome in seen.values()):
+        yield f"no test is {_either(demand.required)}"
+    if demand.message and not any(
+        demand.message in f"{o.message}\n{o.private_message}" for o in seen.values()
+    ):
+        yield f"the checker never says '{demand.message}'"
 
 
-def _score_faults(problem: Problem, rule: Rule, result: Score) -> Iterator[str]:
-    if rule.score is None:
+def _score_faults(problem: Problem, demand: Expectation, result: Score) -> Iterator[str]:
+    if demand.score is None:
         return
-    names = set(rule.tests)
+    names = set(demand.tests)
     holding = {group.name for group in problem.groups if any(test.name in names for test in group.tests)}
     points = sum((group.points or 0 for group in result.groups if group.name in holding), Fraction(0))
-    low, high = rule.score
+    low, high = demand.score
     # A label is written in decimals, so 33.333333 must do for 100/3.
     slack = Fraction(1, 10**6)
-    if not (low < points < high if rule.exclusive else low - slack <= points <= high + slack):
+    if not (low < points < high if demand.exclusive else low - slack <= points <= high + slack):
         low_text, high_text = format_score(low), format_score(high)
         wanted = (
-            f"above {low_text} and below {high_text}" if rule.exclusive else f"from {low_text} to {high_text}"
+            f"above {low_text} and below {high_text}"
+            if demand.exclusive
+            else f"from {low_text} to {high_text}"
         )
         yield f"the score is {format_score(points)}, but must be {low_text if low == high else wanted}"

@@ -33,7 +33,7 @@ def _all(known: Iterable[bool | None]) -> bool | None:
     return False if False in seen else None if None in seen else True
 
 
-class _Progress:
+class _GroupStates:
     """What is known of each group, given the outcomes so far. None means not known yet."""
 
     def __init__(self, problem: Problem, outcomes: Mapping[str, Outcome]) -> None:
@@ -60,11 +60,11 @@ class _Progress:
         return group.tests
 
 
-def wanted(problem: Problem, outcomes: Mapping[str, Outcome]) -> list[tuple[Group, tuple[Test, ...]]]:
+def next_tests(problem: Problem, outcomes: Mapping[str, Outcome]) -> list[tuple[Group, tuple[Test, ...]]]:
     """The tests that can run now. When there are none, the score is final."""
-    progress = _Progress(problem, outcomes)
-    ready = (group for group in problem.groups if all(progress.waits[group.name].values()))
-    missing = ((g, tuple(test for test in progress.counted(g) if test.name not in outcomes)) for g in ready)
+    states = _GroupStates(problem, outcomes)
+    ready = (group for group in problem.groups if all(states.waits[group.name].values()))
+    missing = ((g, tuple(test for test in states.counted(g) if test.name not in outcomes)) for g in ready)
     return [(group, tests) for group, tests in missing if tests]
 
 
@@ -93,20 +93,20 @@ def _verdict(problem: Problem, outcomes: Mapping[str, Outcome]) -> Verdict:
 
 def score(problem: Problem, outcomes: Mapping[str, Outcome]) -> Score:
     """A test that should have run and has no outcome is a JE, never a zero."""
-    progress = _Progress(problem, outcomes)
+    states = _GroupStates(problem, outcomes)
     absent = Outcome(Verdict.JE, message="this test was not run")
     final: dict[str, Outcome] = {}
     groups = []
     for group in problem.groups:
-        unmet = next((name for name, is_met in progress.waits[group.name].items() if not is_met), None)
+        unmet = next((name for name, is_met in states.waits[group.name].items() if not is_met), None)
         blocked = "" if unmet is None else f"skipped: group {unmet} must be passed first"
-        counted = () if blocked else progress.counted(group)
+        counted = () if blocked else states.counted(group)
         final |= {test.name: outcomes.get(test.name, absent) for test in counted}
         skipped = Outcome(Verdict.SKIP, message=blocked or "skipped: an earlier test of the group failed")
         final |= {test.name: skipped for test in group.tests[len(counted) :]}
         broken = any(final[test.name].verdict is Verdict.JE for test in counted)
         points = None if broken else group.points * _share(group, final)
-        gate = next((name for name in group.gates if not progress.spared[name]), None)
+        gate = next((name for name in group.gates if not states.spared[name]), None)
         if points and gate is not None:
             points, blocked = Fraction(0), f"no points: group {gate} has a failed test"
         groups.append(GroupScore(group.name, points, group.points, blocked))

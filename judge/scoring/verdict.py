@@ -68,7 +68,7 @@ def _limit_verdict(limit: str, facts: Facts, limits: Limits) -> tuple[Verdict, s
     return Verdict.JE, "the judge ended the run early"
 
 
-def judge_run(facts: Facts, limits: Limits) -> Judgement | None:
+def run_failure(facts: Facts, limits: Limits) -> Judgement | None:
     """None means that the run ended well and the checker decides."""
     if limit := _exceeded(facts, limits):
         verdict, message = _limit_verdict(limit, facts, limits)

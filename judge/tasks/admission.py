@@ -68,7 +68,7 @@ def _lock(descriptor: int, kind: int) -> None:
             reminder.cancel()
 
 
-class Gate:
+class Admission:
     """One worker's way in. The locks are files, so they bind every judge that shares the cache."""
 
     def __init__(self, locks: Path, budget: MemoryBudget) -> None:
@@ -82,7 +82,7 @@ class Gate:
     def entered(self) -> bool:
         return self._depth > 0
 
-    def enter(self, memory_bytes: int, *, alone: bool = False) -> "Gate":
+    def enter(self, memory_bytes: int, *, alone: bool = False) -> "Admission":
         """Use in a `with`. Inside another entry it changes nothing."""
         if not self._depth:
             self._budget.reserve(memory_bytes)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from judge.model.job import Attempt, Limits, Outcome, Verdict
+from judge.model.job import Limits, Outcome, RunSummary, Verdict
 from judge.tasks.runner import OVERRUN
 
 NEAR = 0.9  # of the time limit
@@ -23,9 +23,10 @@ def better(first: Outcome, alone: Outcome) -> Outcome:
         verdict = outcome.verdict
         return verdict is not Verdict.JE, outcome.fraction, verdict is not Verdict.TLE, -outcome.cpu_s
 
-    attempts = tuple(
-        Attempt(run.verdict, run.cpu_s, run.wall_s, run.memory_bytes, run is alone) for run in (first, alone)
+    runs = tuple(
+        RunSummary(run.verdict, run.cpu_s, run.wall_s, run.memory_bytes, run is alone)
+        for run in (first, alone)
     )
     # A time-out that could not be confirmed is not held against the student.
     unconfirmed = alone.verdict is Verdict.JE and first.verdict is Verdict.TLE
-    return replace(alone if unconfirmed else max(alone, first, key=merit), attempts=attempts)
+    return replace(alone if unconfirmed else max(alone, first, key=merit), runs=runs)

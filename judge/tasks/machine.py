@@ -84,7 +84,7 @@ class Machine:
             store.folder("scratch"), (store.root, Path.home(), *private), sandboxed=sandboxed
         )
         # Part of every cache key: all that can change a result besides the job and the toolchain.
-        self.rules = key_of(code_identity(), self.sandbox.mode, shortcuts)
+        self.settings_key = key_of(code_identity(), self.sandbox.mode, shortcuts)
         self.memory = MemoryBudget()
         self.headers = Headers()
         self.stopping = False

@@ -23,16 +23,16 @@ def _fault(worker: "Worker", language_id: str, compiling: bool) -> str:
     language = toolchain.language
     files = {f"probe{language.extensions[0]}": language.probe.encode()}
     program = machine.languages.program(files, store, language=language_id)
-    build = Builder(machine, worker.gate, toolchain).build(program, False, reuse=not compiling).build
+    build = Builder(machine, worker.admission, toolchain).build(program, False, reuse=not compiling).build
     if build.failure:
         return build.output or build.message
     case = Case(store.put(b"20 22\n"), store.put(b"42\n"))
-    with worker.gate.enter(_LIMITS.memory_bytes):
+    with worker.admission.enter(_LIMITS.memory_bytes):
         outcome = batch.run(worker, Job(program, (case,), _LIMITS), case)
     return "" if outcome.verdict is Verdict.AC else f"{outcome.message} {outcome.stderr}"
 
 
-def prove(worker: "Worker", language_id: str, *, compiling: bool) -> None:
+def check_toolchain(worker: "Worker", language_id: str, *, compiling: bool) -> None:
     """Raises JudgeError if the toolchain is broken. Without `compiling`, an earlier build may be run."""
     language = worker.machine.toolchain(language_id).language
     if not language.probe:
@@ -40,7 +40,7 @@ def prove(worker: "Worker", language_id: str, *, compiling: bool) -> None:
     fault = worker.machine.once(
         ("proof", language_id, compiling, time.monotonic() // _GOOD_FOR_S),
         lambda: worker.with_retry(lambda: _fault(worker, language_id, compiling)),
-        wait=not worker.gate.entered,
+        wait=not worker.admission.entered,
     )
     if fault:
         raise JudgeError(

@@ -9,15 +9,15 @@ from judge.base.errors import JudgeError
 from judge.model.facts import Facts
 from judge.model.job import MIB, Build, Case, Digest, Job, Limits, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, LauncherDied
-from judge.scoring import judge_run
+from judge.scoring import run_failure
 from judge.tasks import fairness, hints
-from judge.tasks.admission import Gate
+from judge.tasks.admission import Admission
 from judge.tasks.artifacts import Artifact
 from judge.tasks.build.builder import Builder
 from judge.tasks.kinds import batch, interactive, multipass, output_only
 from judge.tasks.machine import Machine
 from judge.tasks.outcome import MACHINE_NAME
-from judge.tasks.probe import prove
+from judge.tasks.probe import check_toolchain
 from judge.tasks.runner import TOOL_LIMITS, Runner
 
 _KEPT_OPEN = 12
@@ -64,7 +64,7 @@ class Worker:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.store = machine.store
-        self.gate = Gate(machine.store.folder("locks"), machine.memory)
+        self.admission = Admission(machine.store.folder("locks"), machine.memory)
         self._resources: dict[Hashable, Resource] = {}  # the least recently used first
 
     def keep(self, key: Hashable, make: Callable[[], R], usable: Callable[[R], bool]) -> R:
@@ -82,11 +82,11 @@ class Worker:
 
     def artifact(self, program: Program, tool: bool = False) -> Artifact:
         def make() -> Artifact:
-            builder = Builder(self.machine, self.gate, self.machine.toolchain(program.language))
+            builder = Builder(self.machine, self.admission, self.machine.toolchain(program.language))
             return builder.build(program, tool, reuse=tool or not self.machine.fresh)
 
-        # Inside the gate, waiting for another worker's build could wait for ever on a run that must be alone.
-        return self.machine.once(("build", program, tool), make, wait=not self.gate.entered)
+        # Once admitted, do not wait for another worker's build: it may be queued behind a rerun alone.
+        return self.machine.once(("build", program, tool), make, wait=not self.admission.entered)
 
     def build(self, program: Program, tool: bool = False) -> Build:
         if not program.language:
@@ -94,7 +94,7 @@ class Worker:
         try:
             build = self.with_retry(lambda: self.artifact(program, tool).build)
             if build.failure:
-                prove(self, program.language, compiling=True)
+                check_toolchain(self, program.language, compiling=True)
         except JudgeError as error:
             return Build(Verdict.JE, str(error))
         return build
@@ -138,10 +138,10 @@ class Worker:
         if isinstance(case.checker or job.checker, Tool) or job.task.interactor:
             memory += TOOL_LIMITS.memory_bytes
         try:
-            with self.gate.enter(memory, alone=alone):
+            with self.admission.enter(memory, alone=alone):
                 outcome = self.with_retry(lambda: _run_once(self, job, case))
             if job.program.language and outcome.verdict not in (Verdict.AC, Verdict.PA, Verdict.JE):
-                prove(self, job.program.language, compiling=False)
+                check_toolchain(self, job.program.language, compiling=False)
                 outcome = hints.explained(self.machine, job, outcome)
         except JudgeError as error:
             return Outcome(Verdict.JE, message=str(error), machine=MACHINE_NAME)
@@ -167,7 +167,7 @@ class Worker:
         def run(quick: bool) -> ToolRun:
             runner = self.runner(program, True)
             with (
-                self.gate.enter(limits.memory_bytes),
+                self.admission.enter(limits.memory_bytes),
                 open(self.store.path(stdin) if stdin else os.devnull, "rb") as source,
                 Capture() as stdout,
                 Capture() as stderr,
@@ -181,7 +181,7 @@ class Worker:
                     files=paths,
                 )
                 facts = runner.wait(stderr)
-                failed = judge_run(facts, runner.limits)
+                failed = run_failure(facts, runner.limits)
                 if failed and failed.verdict is Verdict.JE:
                     raise JudgeError(f"{program.entry}: {failed.message}")
                 output, errors = stdout.head(limits.output_bytes), stderr.head(limits.output_bytes)
@@ -202,4 +202,4 @@ class Worker:
 
     def close(self) -> None:
         self.close_boxes()
-        self.gate.close()
+        self.admission.close()

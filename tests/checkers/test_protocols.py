@@ -114,7 +114,7 @@ def test_points_on_a_test_that_is_worth_nothing_only_pass_or_fail(full):
 
 
 def test_arguments_follow_the_protocols_own_unless_they_place_the_files():
-    case = Case("", "", args=("late",))
+    case = Case("", "", checker_args=("late",))
     added = arguments(Tool(PROGRAM, "kattis", ("early",)), case)
     assert added == ["input.txt", "answer.txt", "feedback/", "early", "late"]
     placed = arguments(Tool(PROGRAM, "dmoj-default", ("--in={input}", "{output}")), case)

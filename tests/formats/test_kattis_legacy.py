@@ -258,7 +258,7 @@ def test_the_time_limit_follows_from_the_accepted_solutions_and_stays(load, engi
         and "finish: submissions/accepted/broken.py" in prepared.notes[-1]
     )
     with Engine(engine.store, engine.languages, fresh=True) as afresh:
-        assert afresh.prepare(problem) == prepared and afresh.tally.ran == 0
+        assert afresh.prepare(problem) == prepared and afresh.counts.ran == 0
     for record in engine.store.folder("time-limits").iterdir():
         record.write_bytes(record.read_bytes().replace(b'"cpu_s":', b'"cpu_s":9'))
     assert engine.prepare(problem).limits.time_s < 150

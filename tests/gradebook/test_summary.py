@@ -8,7 +8,7 @@ import pytest
 
 from judge.cli import summary
 from judge.gradebook import changes, load_course
-from judge.grading.jobs import Tally
+from judge.grading.jobs import RunCounts
 from judge.model.submission import MATCHED_BY_NAME, Notice
 from tests.gradebook.samples import graded
 
@@ -16,7 +16,7 @@ from tests.gradebook.samples import graded
 @pytest.fixture
 def said(capsys):
     def show(results):
-        summary.show(results, Tally(), 1.0, Path("out"))
+        summary.show(results, RunCounts(), 1.0, Path("out"))
         return [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
 
     return show

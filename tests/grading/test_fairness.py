@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
-from judge.tasks.admission import Gate, MemoryBudget
+from judge.tasks.admission import Admission, MemoryBudget
 from tests.support import wait_until
 
 # Slow only if the canary is there as it starts. It then waits for the test to take the canary away.
@@ -106,7 +106,7 @@ def most_at_once(tmp_path, free, entries):
 
     def enter(index):
         size, alone = entries[index]
-        gate = Gate(tmp_path, budget)
+        gate = Admission(tmp_path, budget)
         with gate.enter(size, alone=alone):
             with lock:
                 inside.add(index)

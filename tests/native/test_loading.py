@@ -119,7 +119,10 @@ def test_a_checker_brings_its_headers_and_knows_each_tests_worth(load):
     tool = problem.checker
     assert {file.name for file in tool.program.files} == {"check.cpp", "testlib.h"}
     assert (tool.program.entry, tool.protocol, tool.args) == ("check.cpp", "testlib", ("-a", "b c"))
-    assert [(test.case.full_score, test.case.args) for test in problem.tests] == [(25, ()), (75, ("x",))]
+    assert [(test.case.full_score, test.case.checker_args) for test in problem.tests] == [
+        (25, ()),
+        (75, ("x",)),
+    ]
 
 
 def test_programs_are_found_by_name_and_solutions_by_place(load):

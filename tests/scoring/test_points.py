@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.model.job import Case, Limits, Outcome, Program, Verdict
-from judge.model.problem import Group, Problem, Rule, Solution, Test
-from judge.scoring import labels, score, wanted
+from judge.model.problem import Expectation, Group, Problem, Solution, Test
+from judge.scoring import labels, next_tests, score
 
 AC, WA, TLE = Outcome(Verdict.AC, Fraction(1)), Outcome(Verdict.WA), Outcome(Verdict.TLE)
 HALF, JE = Outcome(Verdict.PA, Fraction(1, 2)), Outcome(Verdict.JE)
@@ -92,7 +92,7 @@ def test_passing_one_more_test_never_costs_points(grading):
 def test_running_only_the_wanted_tests_in_any_order_gives_the_same_result(grading, random):
     problem, outcomes = grading
     known = {}
-    while ready := [test.name for _, tests in wanted(problem, known) for test in tests]:
+    while ready := [test.name for _, tests in next_tests(problem, known) for test in tests]:
         name = random.choice(ready)
         known[name] = outcomes[name]
     assert score(problem, known) == score(problem, outcomes)
@@ -153,15 +153,18 @@ def test_a_long_chain_of_groups_is_scored():
 @pytest.mark.parametrize(
     ("rule", "fault"),
     [
-        (Rule("r", ("a/0",), permitted=(Verdict.AC,)), None),
-        (Rule("r", ("a/0", "b/0"), permitted=(Verdict.AC,)), "r: b/0 is WA, but every test must be AC"),
-        (Rule("r", ("a/0",), required=(Verdict.WA,)), "r: no test is WA"),
-        (Rule("r", ("b/0",), message="off by"), None),
-        (Rule("r", ("a/0",), message="off by"), "r: the checker never says 'off by'"),
-        (Rule("r", ("a/0",), score=(30, 30)), None),
-        (Rule("r", ("b/0",), score=(30, 70)), "r: the score is 0, but must be from 30 to 70"),
+        (Expectation("r", ("a/0",), permitted=(Verdict.AC,)), None),
         (
-            Rule("r", ("a/0",), score=(0, 30), exclusive=True),
+            Expectation("r", ("a/0", "b/0"), permitted=(Verdict.AC,)),
+            "r: b/0 is WA, but every test must be AC",
+        ),
+        (Expectation("r", ("a/0",), required=(Verdict.WA,)), "r: no test is WA"),
+        (Expectation("r", ("b/0",), message="off by"), None),
+        (Expectation("r", ("a/0",), message="off by"), "r: the checker never says 'off by'"),
+        (Expectation("r", ("a/0",), score=(30, 30)), None),
+        (Expectation("r", ("b/0",), score=(30, 70)), "r: the score is 0, but must be from 30 to 70"),
+        (
+            Expectation("r", ("a/0",), score=(0, 30), exclusive=True),
             "r: the score is 30, but must be above 0 and below 30",
         ),
     ],
@@ -169,5 +172,5 @@ def test_a_long_chain_of_groups_is_scored():
 def test_a_packages_rule_speaks_of_its_own_tests(rule, fault):
     problem = problem_of(group("a", 30, 1), group("b", 70, 1))
     outcomes = named(problem, AC, Outcome(Verdict.WA, private_message="off by one"))
-    solution = Solution("s", Program("c", (), ""), rules=(rule,))
+    solution = Solution("s", Program("c", (), ""), expectations=(rule,))
     assert labels.unmet(problem, solution, outcomes) == ([fault] if fault else [])

@@ -8,7 +8,7 @@ import pytest
 
 from judge.model.facts import Facts
 from judge.model.job import Limits, Outcome, Verdict
-from judge.scoring import judge_run
+from judge.scoring import run_failure
 from judge.tasks.fairness import better, deserves_rerun
 
 LIMITS = Limits(1, 100, 10)
@@ -21,7 +21,7 @@ def test_the_order_is_time_memory_output_crash_checker(slow, large, wordy, crash
     facts = Facts(
         exit_code=int(crashed), cpu_s=1 + slow / 1000, memory_bytes=100 + large, output_bytes=10 + wordy
     )
-    judgement = judge_run(facts, LIMITS)
+    judgement = run_failure(facts, LIMITS)
     expected = "TLE" if slow else "MLE" if large else "OLE" if wordy else "RE" if crashed else None
     assert (judgement and judgement.verdict) == expected
 
@@ -32,11 +32,11 @@ def test_the_order_is_time_memory_output_crash_checker(slow, large, wordy, crash
 )
 def test_the_limit_that_stopped_the_run_comes_first(stopped, expected):
     facts = Facts(None, signal.SIGKILL, stopped, cpu_s=1.1, memory_bytes=200, output_bytes=20)
-    assert judge_run(facts, LIMITS).verdict == expected
+    assert run_failure(facts, LIMITS).verdict == expected
 
 
 def test_a_kill_from_outside_is_not_the_students_fault():
-    assert judge_run(Facts(None, signal.SIGKILL), LIMITS).verdict == "JE"
+    assert run_failure(Facts(None, signal.SIGKILL), LIMITS).verdict == "JE"
 
 
 def outcome(verdict, cpu_s, **more):
@@ -67,4 +67,4 @@ def test_which_runs_are_repeated():
 def test_the_better_run_counts_and_both_are_kept(first, alone, expected):
     chosen = better(outcome(first, 1), outcome(alone, 1))
     assert chosen.verdict == expected
-    assert [(run.verdict, run.alone) for run in chosen.attempts] == [(first, False), (alone, True)]
+    assert [(run.verdict, run.alone) for run in chosen.runs] == [(first, False), (alone, True)]

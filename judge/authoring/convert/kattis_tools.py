@@ -40,7 +40,7 @@ class OutputValidator:
         checker = problem.task.interactor or test.case.checker or problem.checker
         if isinstance(checker, Comparison):
             return _comparison_flags(checker) if self.kind == "default" else ("plain", "0", "1")
-        own = (*checker.args, *test.case.args)
+        own = (*checker.args, *test.case.checker_args)
         if any(word.split() != [word] or "{" in word for word in own):
             raise self.tree.refuse("a checker's argument with spaces or braces in it")
         if self.kind == "kattis":

@@ -114,7 +114,7 @@ class _Writer:
         # Tests that lie straight in tests/ have no group to hold what they share.
         sharing = group.tests if name else ()
         checker = _shared(test.case.checker for test in sharing)
-        args = _shared(test.case.args for test in sharing)
+        args = _shared(test.case.checker_args for test in sharing)
         validator_args = _shared(test.validator_args for test in sharing)
         total_weight = sum(test.weight for test in group.tests)
         members: list[str] = []
@@ -126,7 +126,7 @@ class _Writer:
             own = _given(
                 weight=_number(test.weight) if test.weight != 1 else None,
                 checker=not checker and test.case.checker and self._checker(test.case.checker),
-                checker_args=() if args else test.case.args,
+                checker_args=() if args else test.case.checker_args,
                 full_score=self._full_score(test, worth),
                 validator_args=(() if name else group.validator_args)
                 + (() if validator_args else test.validator_args),
@@ -215,7 +215,7 @@ class _Writer:
     def _wish(self, solution: Solution) -> Keys:
         """Our labels speak of the whole problem, and only of the tests that grading runs."""
         permitted, required, score = solution.permitted, solution.required, solution.score
-        for rule in solution.rules:
+        for rule in solution.expectations:
             if len(rule.tests) < len(self.problem.tests) or rule.message:
                 self.tree.notes.append(f"Not copied: the rule '{rule.name}' for {solution.name}.")
             elif rule.exclusive:

@@ -46,7 +46,9 @@ def _failures(outcomes: Mapping[str, Outcome]) -> dict[str, Outcome]:
 
 
 def _is_labelled(solution: Solution) -> bool:
-    return any((solution.verdicts, solution.score, solution.permitted, solution.required, solution.rules))
+    return any(
+        (solution.verdicts, solution.score, solution.permitted, solution.required, solution.expectations)
+    )
 
 
 def _unmet(engine: Engine, problem: Problem, solution: Solution, evaluation: Evaluation) -> list[str]:
@@ -60,7 +62,7 @@ def _unmet(engine: Engine, problem: Problem, solution: Solution, evaluation: Eva
         unmet.append(f"it should score {' to '.join(dict.fromkeys(map(format_score, solution.score)))}")
     if evaluation.build.failure:
         return unmet or ([] if Verdict.CE in solution.verdicts else ["it should compile"])
-    if solution.permitted or solution.required or solution.rules:
+    if solution.permitted or solution.required or solution.expectations:
         needed = labels.tests_needed(problem, solution)
         unmet += labels.unmet(
             problem, solution, _with_skipped(engine, problem, solution, score.outcomes, needed)

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, replace
 
-from judge.executors.base import Sink, ends_job
+from judge.executors.base import Recorder, ends_job
 from judge.executors.cluster.messages import Answer
 from judge.model.job import Build, Case, Job, Outcome, Verdict
 
@@ -21,7 +21,7 @@ MAX_LOSSES = 4  # a job that is there each time a worker dies may be the cause
 @dataclass(eq=False, slots=True)
 class Work:
     job: Job
-    sink: Sink
+    sink: Recorder
     cases: deque[Case]
     home: Site | None = None  # where it was last built
     doubted: Site | None = None  # where it first got a JE
@@ -49,14 +49,14 @@ class Lease:
 
 class Backlog:
     def __init__(self) -> None:
-        self.waiting: deque[tuple[Job, Sink]] = deque()
+        self.waiting: deque[tuple[Job, Recorder]] = deque()
         self._started: list[Work] = []  # about as many as there are leases, as these go first
         self._finishing_at: Site | None = None
 
     def __bool__(self) -> bool:
         return bool(self.waiting or self._started)
 
-    def add(self, job: Job, sink: Sink) -> None:
+    def add(self, job: Job, sink: Recorder) -> None:
         if self._finishing_at is None:
             self.waiting.append((job, sink))
         else:  # it follows from a job that has just finished, where its program is built

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from judge.base.errors import JudgeError, UserError
-from judge.executors.base import Sink
+from judge.executors.base import Recorder
 from judge.executors.cluster.backlog import Backlog
 from judge.executors.cluster.dispatch import Dispatcher
 from judge.executors.cluster.fleet import Fleet
@@ -65,7 +65,7 @@ class ClusterExecutor:
             self.close()
             raise
 
-    def submit(self, job: Job, sink: Sink) -> None:
+    def submit(self, job: Job, sink: Recorder) -> None:
         for language in {program.language for program in programs_of(job)} - {"", *self._fleet.versions}:
             self._fleet.versions[language] = self._machine.toolchain(language).version
         self._backlog.add(job, sink)

@@ -37,7 +37,7 @@ def prove(machine: Machine, languages: Iterable[str], *, compiling: bool) -> Non
     """Runs a known good program now. `machine` must be new, as one trusts its proofs for a while."""
     with contextlib.closing(Worker(machine)) as worker:
         for language in languages:
-            probe.prove(worker, language, compiling=compiling)
+            probe.check_toolchain(worker, language, compiling=compiling)
 
 
 def measure(worker: Worker) -> float | None:

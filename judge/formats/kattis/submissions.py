@@ -9,7 +9,7 @@ from judge.base.yamlnode import Node
 from judge.formats.foreign.package import Package
 from judge.formats.kattis.metadata import Metadata, language_id
 from judge.model.job import Verdict
-from judge.model.problem import Group, Rule, Solution
+from judge.model.problem import Expectation, Group, Solution
 
 # The format has four verdicts: partial marks are accepted, and an exceeded size is a run-time error.
 _VERDICTS = {
@@ -64,15 +64,15 @@ def load(
             if (solution := _solution(package, path, list(entries.values()))) is None:
                 continue
             if is_partial and not entries:
-                rule = Rule(label, tests, score=(Fraction(0), total), exclusive=True)
-                solutions.append(replace(solution, rules=(rule,)))
+                rule = Expectation(label, tests, score=(Fraction(0), total), exclusive=True)
+                solutions.append(replace(solution, expectations=(rule,)))
             elif old_labels and not entries:
                 permitted, required = map(_verdicts, _LEGACY_FOLDERS[label])
                 solutions.append(replace(solution, permitted=permitted, required=required))
                 timed += [(path, tests)] if label == "accepted" else []
             else:
                 rules = list(_rules(label, entries, tests))
-                solutions.append(replace(solution, rules=tuple(rule for rule, _ in rules)))
+                solutions.append(replace(solution, expectations=tuple(rule for rule, _ in rules)))
                 bounding = {name for rule, is_timed in rules if is_timed for name in rule.tests}
                 timed += [(path, tuple(name for name in tests if name in bounding))] if bounding else []
     return tuple(solutions), tuple(timed)
@@ -102,28 +102,30 @@ def _solution(package: Package, path: str, entries: list[Node]) -> Solution | No
     return Solution(path, program) if program else None
 
 
-def _rules(label: str, entries: dict[str, Node], tests: tuple[str, ...]) -> Iterator[tuple[Rule, bool]]:
+def _rules(
+    label: str, entries: dict[str, Node], tests: tuple[str, ...]
+) -> Iterator[tuple[Expectation, bool]]:
     """Each rule, and whether it bounds the time limit. A key that is a folder's name amends its default."""
     permitted, required = map(_verdicts, _FOLDERS.get(label, ("", "")))
-    default = Rule(label, tests, permitted, required)
+    default = Expectation(label, tests, permitted, required)
     if label in _FOLDERS and label not in entries:
         yield default, _forbids_slowness(default)
     for glob, entry in entries.items():
-        yield _amended(default if glob == label else Rule(glob, tests), entry)
+        yield _amended(default if glob == label else Expectation(glob, tests), entry)
         for key, inner in entry.entries().items():
             if key in _DEMANDS + _DESCRIPTIONS:
                 continue
             if inner.given and not inner.is_mapping:
                 entry.only(_DEMANDS + _DESCRIPTIONS)
             chosen = tuple(name for name in tests if _matches(inner, key, name))
-            yield _amended(Rule(f"{glob}, {key}", chosen), inner.only(_DEMANDS))
+            yield _amended(Expectation(f"{glob}, {key}", chosen), inner.only(_DEMANDS))
 
 
-def _forbids_slowness(rule: Rule) -> bool:
+def _forbids_slowness(rule: Expectation) -> bool:
     return bool(rule.permitted) and Verdict.TLE not in rule.permitted
 
 
-def _amended(rule: Rule, entry: Node) -> tuple[Rule, bool]:
+def _amended(rule: Expectation, entry: Node) -> tuple[Expectation, bool]:
     def listed(key: str) -> tuple[Verdict, ...]:
         return _verdicts(" ".join(item.choice(_VERDICTS) for item in entry[key].items()))
 

@@ -72,7 +72,7 @@ def test(package: Package, metadata: Metadata, stem: str, settings: Settings) ->
     args = metadata.validator_args + (flags["flags"] if flags.is_mapping else flags).words()
     case = Case(package.put(f"{stem}.in"), package.put(f"{stem}.ans"))
     if metadata.validator:
-        case = replace(case, args=args)
+        case = replace(case, checker_args=args)
     else:
         case = replace(case, checker=_comparison(args, flags or metadata.fields["validator_flags"]))
     input_flags = settings.get("input_validator_args", "input_validator_flags")

@@ -150,7 +150,7 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
                 source.input,
                 source.answer,
                 checker or shared.checker,
-                shared.args if own.checker_args is None else own.checker_args,
+                shared.checker_args if own.checker_args is None else own.checker_args,
                 own.full_score,
                 own.output_names or default_names,
             )

@@ -18,7 +18,7 @@ from judge.languages.sources import is_source
 from judge.languages.toolchain import Toolchain
 from judge.model.job import Build, Program, Verdict
 from judge.tasks import artifacts
-from judge.tasks.admission import Gate
+from judge.tasks.admission import Admission
 from judge.tasks.artifacts import Artifact
 from judge.tasks.build.compiler import CACHE_FOLDER, Compiled, Compiler
 from judge.tasks.build.header import opens_with_header
@@ -59,20 +59,20 @@ def _static_is_safe() -> bool:
 def build_key(machine: Machine, program: Program, tool: bool) -> str:
     toolchain = machine.toolchain(program.language)
     kit = _kit() if tool and toolchain.language.kit else None
-    return key_of("build", machine.rules, program, toolchain.fingerprint, kit)
+    return key_of("build", machine.settings_key, program, toolchain.fingerprint, kit)
 
 
 class Builder:
-    def __init__(self, machine: Machine, gate: Gate, toolchain: Toolchain) -> None:
+    def __init__(self, machine: Machine, admission: Admission, toolchain: Toolchain) -> None:
         self.machine = machine
         self.toolchain = toolchain
         self.language = toolchain.language
-        self._gate = gate
-        self._compiler = Compiler(machine, gate, toolchain)
+        self._admission = admission
+        self._compiler = Compiler(machine, admission, toolchain)
 
     def _header(self) -> Path | None:
         store = self.machine.store
-        key = key_of("header", self.machine.rules, self.toolchain.fingerprint)
+        key = key_of("header", self.machine.settings_key, self.toolchain.fingerprint)
 
         def cached() -> Path | None:
             artifact = artifacts.load(store, key)
@@ -94,7 +94,7 @@ class Builder:
     def _warm_cache(self) -> dict[str, Path]:
         """What the compiler caches for the language's own program. Nothing of a student's is ever in it."""
         store = self.machine.store
-        key = key_of("warm-up", self.machine.rules, self.toolchain.fingerprint)
+        key = key_of("warm-up", self.machine.settings_key, self.toolchain.fingerprint)
 
         def find() -> dict[str, Path]:
             artifact = artifacts.load(store, key)
@@ -109,7 +109,7 @@ class Builder:
             folder = artifact.folder(store)
             return {file.name: folder / file.name for file in artifact.files}
 
-        return self.machine.once(key, find, wait=not self._gate.entered)
+        return self.machine.once(key, find, wait=not self._admission.entered)
 
     def _compile_quickly(self, compiler: Compiler, files: Mapping[str, bytes], entry: str) -> Compiled:
         """A failure with a shortcut is never the verdict: the plain command has the last word."""

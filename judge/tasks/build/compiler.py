@@ -15,7 +15,7 @@ from judge.languages.toolchain import Toolchain
 from judge.model.facts import Facts
 from judge.model.job import MIB, Build, Verdict
 from judge.sandbox import Box, Capture, RunSpec, View
-from judge.tasks.admission import Gate
+from judge.tasks.admission import Admission
 from judge.tasks.machine import Machine
 from judge.tasks.runner import environment, open_result, placeholders, put_files, readable, resolve_command
 
@@ -50,7 +50,7 @@ def _collect(box: Box, patterns: Sequence[str]) -> dict[str, bytes]:
 @dataclass(frozen=True)
 class Compiler:
     machine: Machine
-    gate: Gate
+    admission: Admission
     toolchain: Toolchain
     defines: tuple[str, ...] = ()
 
@@ -70,7 +70,7 @@ class Compiler:
         """
         language = self.toolchain.language
         memory = language.compile_memory_mb * MIB
-        with self.gate.enter(memory), Capture() as messages, open(os.devnull, "rb") as nothing:
+        with self.admission.enter(memory), Capture() as messages, open(os.devnull, "rb") as nothing:
             box = self.machine.open_box(View(self.toolchain.expose, header, processes=True))
             try:
                 put_files(box, {**(cache or {}), **files})

@@ -11,7 +11,7 @@ from judge.base.text import one_line
 from judge.model.facts import Facts
 from judge.model.job import Case, Comparison, Job, Judgement, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, RunSpec, pipe
-from judge.scoring import judge_run
+from judge.scoring import run_failure
 from judge.tasks.outcome import make_outcome
 from judge.tasks.runner import Runner
 from judge.tasks.tools import checking
@@ -115,7 +115,7 @@ def run(
         else:
             runner.launch(spec, stdin.fileno(), stdout.writer, stderr.writer)
             facts = runner.wait(stderr)
-        judgement = judge_run(facts, runner.limits)
+        judgement = run_failure(facts, runner.limits)
         output = runner.open_result(task.output_file) if task.output_file else stdout.file
         with output or contextlib.nullcontext():
             if judgement is None and output is not None:

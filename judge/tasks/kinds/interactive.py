@@ -16,7 +16,7 @@ from judge.checkers.marks import failed
 from judge.model.facts import Facts
 from judge.model.job import Case, Job, Judgement, Outcome, Tool, Verdict
 from judge.sandbox import Capture
-from judge.scoring import judge_run
+from judge.scoring import run_failure
 from judge.tasks.outcome import make_outcome
 from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.tools import checking, interactor
@@ -32,7 +32,7 @@ _PATIENCE_S = TOOL_LIMITS.wall_s
 _SLOW_PARTNER = 0.1  # of the wall limit
 
 
-class _Meeting:
+class _Interaction:
     """One run of both sides."""
 
     facts: Facts
@@ -72,7 +72,7 @@ class _Meeting:
         self.said, self.partner_cpu_s = self.partner.collect()
         return self.said.verdict in (Verdict.WA, Verdict.JE)
 
-    def hold(self, route: Route, extra_wall_s: float = 0) -> "_Meeting":
+    def hold(self, route: Route, extra_wall_s: float = 0) -> "_Interaction":
         runner, limits = self.runner, self.job.limits
         spec = replace(runner.spec(limits), wall_s=limits.wall_s + extra_wall_s, ignore_sigpipe=True)
         runner.prepare({})
@@ -114,13 +114,13 @@ class _Meeting:
         limits = self.runner.limits
         if self.ending == "program flooded":
             flooded = Facts(output_bytes=limits.output_bytes + 1)
-            return judge_run(flooded, limits) or self.said
+            return run_failure(flooded, limits) or self.said
         if self.ending == "interactor hung":
             name = protocols.named(self.tool, interactive=True)
             return failed(f"{name} was still running {_PATIENCE_S:g} s after the program had ended")
         if self.said.verdict is Verdict.JE or self.ending == "interactor settled it":
             return self.said
-        if broken := judge_run(self.facts, limits):
+        if broken := run_failure(self.facts, limits):
             hint = "; is its output flushed after each line?" if self.facts.stopped == "wall" else ""
             if broken.verdict is Verdict.RE and self.said.verdict is Verdict.AC:
                 hint = "; the interactor had found no fault"
@@ -144,8 +144,8 @@ def run(worker: "Worker", job: Job, case: Case, feedback: Feedback | None = None
     if tool is None:
         raise JudgeError("an interactive task needs an interactor")
 
-    def meet(route: Route, extra_wall_s: float = 0) -> _Meeting:
-        return _Meeting(worker, job, case, tool, feedback).hold(route, extra_wall_s)
+    def meet(route: Route, extra_wall_s: float = 0) -> _Interaction:
+        return _Interaction(worker, job, case, tool, feedback).hold(route, extra_wall_s)
 
     # Two boxes cannot share a FIFO, so when both sides need one the judge is always between them.
     route: Route = "relay" if _by_name(tool) else "relay if short"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from judge.base.text import one_line
 from judge.model.facts import Facts
 from judge.model.job import Case, File, Job, Judgement, Outcome, Verdict
-from judge.scoring import judge_run
+from judge.scoring import run_failure
 from judge.tasks.outcome import make_outcome
 from judge.tasks.tools import checking
 
@@ -34,6 +34,6 @@ def run(worker: "Worker", job: Job, case: Case) -> Outcome:
         return make_outcome(worker.store, job, judgement, Facts(), None)
     facts = Facts(output_bytes=worker.store.size(found[0].digest))
     with open(worker.store.path(found[0].digest), "rb", buffering=0) as output:
-        too_large = judge_run(facts, job.limits)
+        too_large = run_failure(facts, job.limits)
         judgement = too_large or checking.check(worker, case.checker or job.checker, case, output)
         return make_outcome(worker.store, job, judgement, facts, output)

@@ -27,11 +27,11 @@ def check(
     if isinstance(checker, Comparison):
         with worker.store.open(case.answer) as answer:
             return compare(checker, output, answer)
-    with worker.gate.enter(TOOL_LIMITS.memory_bytes):
+    with worker.admission.enter(TOOL_LIMITS.memory_bytes):
         if not functions.is_function(worker, checker, ("judge", "dmoj")):
             return _run(worker, checker, case, output, feedback)
         mode: functions.Mode = "dmoj" if checker.protocol == "dmoj" else "check"
-        return _call(worker, checker.program, mode, case, output, checker.args + case.args).judgement(
+        return _call(worker, checker.program, mode, case, output, checker.args + case.checker_args).judgement(
             "checker"
         )
 
@@ -45,7 +45,7 @@ def draw(worker: "Worker", visualizer: Program, case: Case, output: bytes) -> st
     """The SVG text, not yet sanitised, from `draw(input, output, answer)`. Any fault is a JudgeError."""
     if not functions.is_python(worker, visualizer):
         raise JudgeError(f"the visualizer {visualizer.entry} must be Python that defines draw()")
-    with _as_file(output) as file, worker.gate.enter(TOOL_LIMITS.memory_bytes):
+    with _as_file(output) as file, worker.admission.enter(TOOL_LIMITS.memory_bytes):
         reply = worker.with_retry(lambda: _call(worker, visualizer, "draw", case, file))
     if reply.error:
         raise JudgeError(reply.judgement("visualizer").message)
@@ -73,7 +73,7 @@ def _call(
         worker.store.open(case.input) as given,
         worker.store.open(case.answer) as answer,
     ):
-        callee = functions.host_for(worker, program, mode)
+        callee = functions.server_for(worker, program, mode)
         files = [given.fileno(), output.fileno(), answer.fileno()]
         callee.ask(files, args, point_value=int(full) if full.denominator == 1 else float(full))
         return callee.reply()

@@ -14,7 +14,7 @@ from judge.base.errors import JudgeError
 from judge.checkers.marks import failed, marked, number, share
 from judge.model.job import File, Judgement, Program, Tool
 from judge.sandbox import Capture
-from judge.scoring import judge_run
+from judge.scoring import run_failure
 from judge.tasks.runner import TOOL_LIMITS
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Reply(msgspec.Struct):
             return failed(f"the {role} {self.place} {error}")
 
 
-class Host:
+class FunctionServer:
     def __init__(self, worker: "Worker", program: Program, mode: Mode) -> None:
         folder = Path(__file__).with_name("hosted")
         scripts = tuple(File(name, worker.store.put((folder / name).read_bytes())) for name in _SCRIPTS)
@@ -113,7 +113,7 @@ class Host:
             return Reply(
                 self._entry, "was ended before it gave a result", self._runner.describe(self._stderr)
             )
-        broken = judge_run(facts, self._runner.limits)
+        broken = run_failure(facts, self._runner.limits)
         return Reply(self._entry, broken.message if broken else "was ended")
 
     def close(self) -> None:
@@ -133,5 +133,7 @@ def is_function(worker: "Worker", tool: Tool, protocols: tuple[str, ...]) -> boo
     return tool.protocol in protocols and is_python(worker, tool.program)
 
 
-def host_for(worker: "Worker", program: Program, mode: Mode) -> Host:
-    return worker.keep((program, mode), lambda: Host(worker, program, mode), lambda host: not host.closed)
+def server_for(worker: "Worker", program: Program, mode: Mode) -> FunctionServer:
+    return worker.keep(
+        (program, mode), lambda: FunctionServer(worker, program, mode), lambda host: not host.closed
+    )

@@ -24,8 +24,8 @@ class FunctionInteractor:
 
     def __init__(self, worker: "Worker", tool: Tool, case: Case) -> None:
         self._paths = [worker.store.path(case.input), worker.store.path(case.answer)]
-        self._args = tool.args + case.args
-        self.process = functions.host_for(worker, tool.program, "interact")
+        self._args = tool.args + case.checker_args
+        self.process = functions.server_for(worker, tool.program, "interact")
 
     def start(self, hears: int, says: int, opened: ExitStack) -> None:
         files = [opened.enter_context(open(path, "rb")).fileno() for path in self._paths]  # noqa: SIM115

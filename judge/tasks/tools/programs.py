@@ -11,7 +11,7 @@ from judge.checkers.protocols import ANSWER, FEEDBACK, INPUT, NEXT_PASS, Reply
 from judge.model.facts import Facts
 from judge.model.job import MIB, Case, Judgement, Tool, Verdict
 from judge.sandbox import Capture
-from judge.scoring import judge_run
+from judge.scoring import run_failure
 from judge.tasks.runner import Runner, Source
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def verdict_of(
     stdout, stderr = streams
     name = protocols.named(tool, interactive)
     if facts.exit_code is None or facts.stopped:
-        broken = judge_run(facts, runner.limits)
+        broken = run_failure(facts, runner.limits)
         return failed(f"{name} failed: {broken.message if broken else ''}", runner.describe(stderr))
     said = stderr.head(_READ_BYTES)
     if stderr.size() > _READ_BYTES:
