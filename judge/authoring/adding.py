@@ -26,6 +26,8 @@ from judge.grading import Engine
 from judge.model.job import Case, Comparison, Tool, Verdict
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
+from judge.tasks.case import run_case
+from judge.tasks.kinds.table import kind_of
 from judge.tasks.tools.checking import check_bytes
 
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
@@ -84,7 +86,7 @@ class Adding:
         if any(test.recipe and not test.recipe.input_pin for test in tests):
             tests = self._engine.prepare(self._problem).tests
         # An interactor may keep a test's real content in the answer file.
-        by_answer = self._problem.task.kind == "interactive"
+        by_answer = kind_of(self._problem.task).has_interactor
         marks: dict[tuple[str, str], str] = {}
         for test in tests:
             # A pin stands for its input, so large tests need not be built.
@@ -113,7 +115,7 @@ class Adding:
         if isinstance(group, str):
             return f"the validator refuses it: {group}"
         has_reference = bool(problem.reference and problem.reference.language)
-        if candidate.answer is None and not has_reference and problem.task.needs_answers:
+        if candidate.answer is None and not has_reference and kind_of(problem.task).needs_answers:
             return "it has no answer. Give one with --answer FILE, or add solutions/reference.* to make it."
         if candidate.answer is None and (why := setter.unmade_answers(problem)):
             return f"it has no answer, but {why}. Add the input as a file, with --answer FILE."
@@ -133,12 +135,12 @@ class Adding:
         problem, store = self._problem, self._engine.store
         checker = case.checker or problem.checker
         is_given = candidate.answer is not None
-        if problem.task.kind == "output-only":
+        if not kind_of(problem.task).runs_program:
             said = check_bytes(worker, checker, case, store.read(made))
             verdict, message = said.verdict, f"{said.verdict}: {said.message}"
         else:
             job = self._engine.job(problem, setter.reference_of(problem, "adding a test"), ())
-            outcome = worker.run_case(job, case)
+            outcome = run_case(worker, job, case)
             verdict, message = outcome.verdict, verdict_and_message(outcome)
         if verdict != Verdict.AC:
             against = f"against the answer in {candidate.answer_source}" if is_given else "on it"
@@ -146,7 +148,7 @@ class Adding:
         # A checker may read only part of an answer, so the given one must also pass as an output.
         if (
             is_given
-            and problem.task.needs_answers
+            and kind_of(problem.task).needs_answers
             and isinstance(checker, Tool)
             and checker.protocol == "judge"
         ):
@@ -178,7 +180,7 @@ class Adding:
                     f"there is already a test {full_name(test.group.name, name)}. Choose another --name."
                 )
             shunned = taken
-            if self._problem.task.kind == "output-only":
+            if not kind_of(self._problem.task).runs_program:
                 # `3.out` stops answering a test once two groups have one of that name.
                 shunned = {full_name(test.group.name.casefold(), each.rpartition("/")[2]) for each in taken}
             planned.append(replace(test, stem=name or _free_name(test, shunned)))

@@ -14,6 +14,8 @@ from judge.grading.preparation import answering_limits
 from judge.model.job import Case, Digest, Program, Task
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
+from judge.tasks.kinds.table import kind_of
+from judge.tasks.tools.programs import run_tool
 
 _KATTIS_ACCEPTS = 42
 _EMPTY = hashlib.sha256().hexdigest()
@@ -22,7 +24,7 @@ _EMPTY = hashlib.sha256().hexdigest()
 def refusal(worker: Worker, problem: Problem, data: Digest, args: tuple[str, ...]) -> str:
     """Why a validator refuses an input; empty if they all accept it."""
     for validator in problem.validators:
-        run = worker.run_tool(validator.program, validator.args + args, stdin=data)
+        run = run_tool(worker, validator.program, validator.args + args, stdin=data)
         if validator.protocol != "kattis":
             is_accepted = not run.failure
         else:
@@ -55,7 +57,7 @@ def first_admitting(worker: Worker, problem: Problem, data: Digest, groups: list
 def run_generator(worker: Worker, problem: Problem, args: tuple[str, ...]) -> bytes:
     if problem.generator is None:
         raise UserError(f"{problem.path}: there is no generator. Add generator.py.")
-    run = worker.run_tool(problem.generator, args)
+    run = run_tool(worker, problem.generator, args)
     if run.failure:
         said = "".join(f": {excerpt(line, 300)}" for line in run.stderr.strip().splitlines()[-1:])
         raise UserError(f"the generator fails on '{shlex.join(args)}' ({run.failure}){said}")
@@ -76,7 +78,7 @@ def reference_of(problem: Problem, purpose: str) -> Program:
 
 def as_met_by(problem: Problem, program: Program) -> Problem:
     """A setter's program for an output-only task makes the outputs, under no limits of the task's."""
-    if problem.task.kind != "output-only" or not program.language:
+    if kind_of(problem.task).runs_program or not program.language:
         return problem
     limits = answering_limits(problem.limits)
     return replace(problem, task=Task(), limits=limits, language_limits={}, languages=())
@@ -84,7 +86,7 @@ def as_met_by(problem: Problem, program: Program) -> Problem:
 
 def unmade_answers(problem: Problem) -> str:
     """Why a new input cannot be judged alone, if the setter's program is used to getting an answer too."""
-    if problem.task.needs_answers:
+    if kind_of(problem.task).needs_answers:
         return ""
     tests = (test for group in scored_groups(problem) for test in group.tests)
     if answered := next((test for test in tests if test.case.answer not in ("", _EMPTY)), None):

@@ -13,6 +13,7 @@ from judge.languages import MAX_SOURCE_BYTES, MAX_SOURCE_FILES
 from judge.model.job import Program
 from judge.model.problem import Problem
 from judge.model.submission import Notice
+from judge.tasks.kinds.table import kind_of
 
 
 def program_at(engine: Engine, problem: Problem, path: Path, language: str | None = None) -> Program:
@@ -23,7 +24,7 @@ def program_at(engine: Engine, problem: Problem, path: Path, language: str | Non
         for solution in problem.solutions:
             if (problem.path / solution.name).resolve() == path.resolve():
                 return solution.program
-    if problem.task.kind == "output-only":
+    if not kind_of(problem.task).runs_program:
         from judge.intake import collect
 
         found = collect(

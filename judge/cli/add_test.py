@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from judge.base.errors import UserError
 from judge.base.text import one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.tasks.kinds.table import kind_of
 
 if TYPE_CHECKING:
     from judge.authoring.candidates import Candidate
@@ -105,7 +106,7 @@ def run(args: argparse.Namespace) -> int:
         for test in tests:
             given = test.candidate.answer is not None
             answer = f"the answer in {test.candidate.answer_source}" if given else "the reference's answer"
-            is_made = not given and problem.task.needs_answers
+            is_made = not given and kind_of(problem.task).needs_answers
             how = f", with {answer}" if given or is_made else ""
             print(one_line(f"added {test.name} from {test.candidate.source}{how}"))
             if len(tests) == 1 and is_made:

@@ -14,6 +14,7 @@ from judge.model.job import MIB, Limits
 from judge.tasks import Worker
 from judge.tasks.admission import free_memory
 from judge.tasks.probe import check_toolchain
+from judge.tasks.tools.programs import run_tool
 
 _MODES = {
     "namespaces": "namespaces and seccomp",
@@ -45,7 +46,7 @@ def _try_cores(engine: Engine) -> str:
     program = engine.languages.program({"spin.py": _SPIN}, engine.store, language="python")
 
     def spin(worker: Worker, _: object) -> float:
-        return worker.run_tool(program, limits=Limits(30, 256 * MIB)).facts.cpu_s
+        return run_tool(worker, program, limits=Limits(30, 256 * MIB)).facts.cpu_s
 
     (alone,) = engine.map(spin, [0])
     started = time.monotonic()

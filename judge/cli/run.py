@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import format_score, normalise, one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.tasks.kinds.table import kind_of
 
 if TYPE_CHECKING:
     from judge.grading import Engine
@@ -149,7 +150,7 @@ def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: st
     from judge.authoring.display import block, usage
     from judge.model.job import Comparison
 
-    if problem.task.kind == "output-only":
+    if not kind_of(problem.task).runs_program:
         raise UserError(f"{problem.id} is output-only, so there is no program to give an input to.")
     if why := setter.unmade_answers(problem):
         raise UserError(f"{problem.path}: this input cannot be judged: {why}. Add it with `judge add-test`.")
@@ -167,7 +168,7 @@ def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: st
     home = groups[-1] if isinstance(group, str) else group
     case = setter.NewCases(engine, problem).case_in(home, data, answer)
     job = replace(engine.job(problem, program, (case,)), keep_output=True)
-    if why_unjudged and problem.task.needs_answers:
+    if why_unjudged and kind_of(problem.task).needs_answers:
         case = replace(case, checker=None)
         job = replace(job, cases=(case,), checker=Comparison())
     (result,) = engine.run_jobs([job])

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 from judge.base.errors import UserError
 from judge.base.text import count, one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.tasks.case import try_build
+from judge.tasks.kinds.table import kind_of
 
 if TYPE_CHECKING:
     from judge.authoring.stress.calls import Call
@@ -54,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _refuse_unsuitable(problem: "Problem") -> None:
     from judge.authoring.setter import unmade_answers
 
-    if problem.task.kind == "output-only":
+    if not kind_of(problem.task).runs_program:
         raise UserError(f"{problem.path}: an output-only problem has no programs to stress.")
     if why := unmade_answers(problem):
         raise UserError(
@@ -130,7 +132,7 @@ def _build(engine: "Engine", jobs: list["Job"], names: list[str]) -> None:
     from judge.base.errors import JudgeError
 
     for name, build in zip(
-        names, engine.map(lambda worker, job: worker.build(job.program), jobs), strict=True
+        names, engine.map(lambda worker, job: try_build(worker, job.program), jobs), strict=True
     ):
         if build.failure:
             kind = JudgeError if build.failure == "JE" else UserError

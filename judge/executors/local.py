@@ -11,6 +11,8 @@ from judge.executors.ordering import header_first
 from judge.model.job import Case, Job, Program
 from judge.model.results import MachineInfo
 from judge.tasks import Machine, Worker
+from judge.tasks.build.header import headers_of
+from judge.tasks.case import run_case, try_build
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -102,7 +104,7 @@ class LocalExecutor:
         ordered, header_users = header_first(self._machine, self._waiting, lambda work: work.job.program)
         self._waiting = deque(ordered)
         for language, compiles in header_users.items():
-            self._machine.headers.expect(language, compiles)
+            headers_of(self._machine).expect(language, compiles)
         self._draining = True
         try:
             self._on_workers(self._count, self._serve_jobs)
@@ -143,7 +145,7 @@ class LocalExecutor:
                     self._changed.notify_all()
 
     def _build(self, worker: Worker, work: _Work) -> None:
-        build = worker.build(work.job.program)
+        build = try_build(worker, work.job.program)
         with self._changed:
             self._building.discard(work.job.program)
             self._running.append(work)
@@ -159,7 +161,7 @@ class LocalExecutor:
                 case = work.cases.popleft()
             except IndexError:
                 return
-            outcome = worker.run_case(work.job, case)
+            outcome = run_case(worker, work.job, case)
             with self._changed:
                 if ends_job(work.job, outcome):
                     work.cases.clear()

@@ -11,8 +11,11 @@ from judge.base.text import normalise
 from judge.grading.evaluation import make_job
 from judge.model.job import Case, Digest, Judgement, Limits, Program, Verdict
 from judge.model.problem import Problem, Recipe, Test
-from judge.tasks import TOOL_LIMITS, Worker
+from judge.tasks import Worker
 from judge.tasks.kinds import batch
+from judge.tasks.kinds.table import kind_of
+from judge.tasks.runner import TOOL_LIMITS
+from judge.tasks.tools.programs import run_tool
 
 if TYPE_CHECKING:
     from judge.grading.engine import Engine
@@ -39,7 +42,7 @@ def _generate(worker: Worker, problem: Problem, recipe: Recipe) -> tuple[Digest,
         raise JudgeError("the problem has no generator")
 
     def make() -> tuple[Digest, ...]:
-        run = worker.run_tool(generator, recipe.args, recipe.stdin or None)
+        run = run_tool(worker, generator, recipe.args, recipe.stdin or None)
         if run.failure:
             raise JudgeError(
                 f"{generator.entry} {' '.join(recipe.args)}: {run.failure}\n{run.stderr}".strip()
@@ -64,7 +67,7 @@ def answering_limits(limits: Limits) -> Limits:
 
 def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") -> Digest:
     reference = problem.reference
-    if not problem.task.needs_answers:
+    if not kind_of(problem.task).needs_answers:
         return worker.store.put(b"")
     if reference is None:
         raise JudgeError(
@@ -84,7 +87,9 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
 
         worker.artifact(job.program)
         with worker.admission.enter(limits.memory_bytes):
-            outcome = worker.with_retry(lambda: batch.run(worker, replace(job, limits=limits), case, keep))
+            outcome = worker.with_retry(
+                lambda: batch.run_once(worker, replace(job, limits=limits), case, keep)
+            )
         if not answers:
             raise JudgeError(
                 f"the reference solution {reference.entry}: {outcome.message}\n{outcome.stderr}".strip()

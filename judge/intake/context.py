@@ -10,6 +10,7 @@ from judge.languages import Languages
 from judge.model.problem import Problem
 from judge.model.submission import Notice
 from judge.store import Store
+from judge.tasks.kinds.table import kind_of
 
 
 class Context:
@@ -36,7 +37,7 @@ class Context:
                 for given in test.case.output_names
             }
             for name, problem in self.wanted.items()
-            if problem.task.kind == "output-only"
+            if not kind_of(problem.task).runs_program
         }
 
     def kind(self, node: Node) -> kinds.Kind:

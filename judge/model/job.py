@@ -85,16 +85,11 @@ Checker = Comparison | Tool
 class Task:
     """How a program meets a test."""
 
-    kind: Literal["batch", "interactive", "output-only"] = "batch"
+    kind: str = "batch"  # a row of tasks/kinds/table.py
     input_file: str | None = None  # None: standard input
     output_file: str | None = None  # None: standard output
     interactor: Tool | None = None
     passes: int = 1  # above 1, the checker or interactor may ask for another run
-
-    @property
-    def needs_answers(self) -> bool:
-        """An interactor, or a checker of several passes, can judge without an answer file."""
-        return self.kind != "interactive" and self.passes == 1
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,21 +1,14 @@
 """A program written for Python 2."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 from judge.model.job import File, Program
 from judge.model.results import SubmissionResult
 from judge.store import Store
+from judge.tasks.hints import PYTHON_2
 
 _RUNNER = "python2_runner.py"
-_SIGNS = re.compile(
-    r"Missing parentheses in call to '(?:print|exec)'"
-    r"|NameError: name '(?:raw_input|xrange|unicode|unichr|basestring)' is not defined"
-    r"|has no attribute '(?:iteritems|itervalues|iterkeys|has_key|maxint)'"
-    r"|multiple exception types must be parenthesized"
-    r"|Did you mean \"print\(<message>, file="
-)
 
 
 def sign(submission: SubmissionResult) -> tuple[str, str] | None:
@@ -23,8 +16,8 @@ def sign(submission: SubmissionResult) -> tuple[str, str] | None:
     if submission.language in ("python", "pypy"):
         texts = [("", submission.compiler_output), *((test.name, test.stderr) for test in submission.tests)]
         for test, text in texts:
-            if _SIGNS.search(text):
-                return test, next(line.strip() for line in text.splitlines() if _SIGNS.search(line))
+            if PYTHON_2.search(text):
+                return test, next(line.strip() for line in text.splitlines() if PYTHON_2.search(line))
     return None
 
 

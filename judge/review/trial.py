@@ -12,6 +12,7 @@ from judge.review import tidying
 from judge.review.lab import Recheck, Steps
 from judge.review.tidying import AS_IT_IS, Cleanup
 from judge.scoring import Score, next_tests, score
+from judge.tasks.kinds.table import kind_of
 
 _ANSWER_SAMPLE_BYTES = 16_384
 _AT_A_TIME = 4  # tests of a group that stops at its first failure
@@ -37,7 +38,7 @@ class ReviewedProblem:
     @property
     def is_plain(self) -> bool:
         """One run gives one output, which can be judged again by itself."""
-        return self.problem.task.kind == "batch" and self.problem.task.passes == 1
+        return kind_of(self.problem.task).has_one_output
 
 
 @dataclass

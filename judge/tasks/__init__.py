@@ -1,7 +1,6 @@
-"""Compile a program; run and check one test."""
+"""Build a program; run and check one test. Start at case.py."""
 
 from judge.tasks.machine import Machine
-from judge.tasks.runner import TOOL_LIMITS, Runner
-from judge.tasks.worker import ToolRun, Worker
+from judge.tasks.worker import Worker
 
-__all__ = ["TOOL_LIMITS", "Machine", "Runner", "ToolRun", "Worker"]
+__all__ = ["Machine", "Worker"]

@@ -69,12 +69,12 @@ def _lock(descriptor: int, kind: int) -> None:
 
 
 class Admission:
-    """One worker's way in. The locks are files, so they bind every judge that shares the cache."""
+    """Entered around each build and run. Its locks are files, so they hold for all who share the cache."""
 
     def __init__(self, locks: Path, budget: MemoryBudget) -> None:
         self._budget = budget
-        self._turnstile = os.open(locks / "turnstile", os.O_RDWR | os.O_CREAT, 0o600)
-        self._room = os.open(locks / "room", os.O_RDWR | os.O_CREAT, 0o600)
+        self._queue = os.open(locks / "turnstile", os.O_RDWR | os.O_CREAT, 0o600)
+        self._running = os.open(locks / "room", os.O_RDWR | os.O_CREAT, 0o600)
         self._depth = 0
         self._size = 0
 
@@ -87,10 +87,10 @@ class Admission:
         if not self._depth:
             self._budget.reserve(memory_bytes)
             self._size = memory_bytes
-            # Whoever waits for an empty room holds the turnstile, so that newcomers queue behind.
-            _lock(self._turnstile, fcntl.LOCK_EX)
-            _lock(self._room, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
-            fcntl.flock(self._turnstile, fcntl.LOCK_UN)
+            # A run that waits to be alone holds the queue's lock, so that no new work starts before it.
+            _lock(self._queue, fcntl.LOCK_EX)
+            _lock(self._running, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
+            fcntl.flock(self._queue, fcntl.LOCK_UN)
         self._depth += 1
         return self
 
@@ -100,9 +100,9 @@ class Admission:
     def __exit__(self, *_: object) -> None:
         self._depth -= 1
         if not self._depth:
-            fcntl.flock(self._room, fcntl.LOCK_UN)
+            fcntl.flock(self._running, fcntl.LOCK_UN)
             self._budget.release(self._size)
 
     def close(self) -> None:
-        os.close(self._turnstile)
-        os.close(self._room)
+        os.close(self._queue)
+        os.close(self._running)

@@ -1,12 +1,39 @@
-"""What a failed program uses that works in a terminal and not here. Its own errors seldom say."""
+"""All that judge can tell of why a program failed, from its source, its run and its error messages."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
-from judge.model.job import Job, Outcome, Verdict
+from judge.base.text import one_line
+from judge.model.facts import Facts
+from judge.model.job import Job, Outcome, Program, Verdict
+from judge.store import Store
 from judge.tasks.machine import Machine
 
+# In a compiler's or an interpreter's messages. Review makes flags of these.
+MISSING_HEADER = re.compile(r"fatal error: '?([\w./+-]{1,80})(?:: No such file|' file not found)")
+MISSING_MODULE = re.compile(r"No module named '([\w.]{1,80})'")
+CPP_IN_C = re.compile(
+    r"\.c:\d+:\d+: fatal error: "
+    r"(iostream|cstdio|cstdlib|cstring|cmath|vector|string|algorithm|bits/stdc\+\+\.h): No such file"
+)
+PASTED_CHARACTERS = re.compile(
+    r"invalid non-printable character U\+|invalid character '[\u2013\u2018\u2019\u201c\u201d]'"
+    r"|error: stray .\\(?:302|342). in program"
+    r"|error: extended character [\xa0\u2013\u2018\u2019\u201c\u201d] is not valid"
+)
+PYTHON_2 = re.compile(
+    r"Missing parentheses in call to '(?:print|exec)'"
+    r"|NameError: name '(?:raw_input|xrange|unicode|unichr|basestring)' is not defined"
+    r"|has no attribute '(?:iteritems|itervalues|iterkeys|has_key|maxint)'"
+    r"|multiple exception types must be parenthesized"
+    r"|Did you mean \"print\(<message>, file="
+)
+
+# In a program's source.
+_INPUT_NAME = re.compile(rb"""["']([\w./-]{1,60}\.(?:in|inp|txt))["']""", re.IGNORECASE)
 _PROCESSES = re.compile(
     rb"\b(?:multiprocessing|ProcessPoolExecutor|subprocess|child_process|ProcessBuilder|os/exec"
     rb"|process::Command|(?:fork|popen)(?=\s*\())\b"
@@ -16,9 +43,42 @@ _OWN_FOLDER = re.compile(rb"\b(?:__file__|__dirname|import\.meta)\b")
 _CRT = re.compile(rb"(?i)\buses\b[\w\s,]{0,200}\bcrt\b")
 
 
-def _hints(machine: Machine, job: Job) -> Iterator[str]:
+def with_notes(message: str, notes: Iterable[str]) -> str:
+    joined = "; ".join(notes)
+    return f"{message} ({joined})".lstrip() if joined else message
+
+
+def _source(store: Store, program: Program) -> bytes:
+    return b"\n".join(store.read(file.digest) for file in program.files)
+
+
+def misplaced_streams(
+    store: Store, job: Job, folder: Path, bytes_read: int, bytes_printed: int
+) -> Iterator[str]:
+    """The program used files where the task has streams, or the reverse. `folder` is where it ran."""
+    input_file, output_file = job.task.input_file, job.task.output_file
+    if input_file:
+        if input_file.rpartition(".")[0].lower().encode() + b"." not in _source(store, job.program).lower():
+            yield f"the input is in the file {input_file}, not on standard input"
+    elif not bytes_read and (named := _INPUT_NAME.search(_source(store, job.program))):
+        yield f"the program names the file {named[1].decode()}, but the input is on standard input"
+    if output_file and bytes_printed:
+        yield f"the program printed to standard output, but only the file {output_file} is judged"
+    elif not output_file and not bytes_printed and (written := set(os.listdir(folder)) - {input_file}):
+        yield f"the program wrote the file {one_line(min(written)[:60])}, but only standard output is judged"
+
+
+def in_conversation(facts: Facts, program: Verdict, interactor: Verdict) -> str:
+    """What to add to the message of an interactive program that did not end well."""
+    if program is Verdict.RE and interactor is Verdict.AC:
+        return "; the interactor had found no fault"
+    return "; is its output flushed after each line?" if facts.stopped == "wall" else ""
+
+
+def _unsupported_features(machine: Machine, job: Job) -> Iterator[str]:
+    """What the program uses that works in a terminal and not here. Its own errors seldom say."""
     language = machine.languages[job.program.language]
-    source = b"\n".join(machine.store.read(file.digest) for file in job.program.files)
+    source = _source(machine.store, job.program)
     if machine.sandbox.mode != "none":
         if not language.processes and (used := _PROCESSES.search(source)):
             yield f"the program uses {used[0].decode()}, which the sandbox refuses: it allows only threads"
@@ -35,5 +95,5 @@ def _hints(machine: Machine, job: Job) -> Iterator[str]:
 def explained(machine: Machine, job: Job, outcome: Outcome) -> Outcome:
     if outcome.verdict not in (Verdict.WA, Verdict.RE, Verdict.TLE):
         return outcome
-    note = machine.once(("hints", job.program, job.task), lambda: "; ".join(_hints(machine, job)))
-    return replace(outcome, message=f"{outcome.message} ({note})".lstrip()) if note else outcome
+    notes = machine.once(("hints", job.program, job.task), lambda: list(_unsupported_features(machine, job)))
+    return replace(outcome, message=with_notes(outcome.message, notes))

@@ -18,7 +18,6 @@ from judge.model.results import MachineInfo
 from judge.sandbox import Box, Sandbox, View
 from judge.store import Store
 from judge.tasks.admission import MemoryBudget
-from judge.tasks.build.header import Headers
 
 T = TypeVar("T")
 
@@ -86,7 +85,6 @@ class Machine:
         # Part of every cache key: all that can change a result besides the job and the toolchain.
         self.settings_key = key_of(code_identity(), self.sandbox.mode, shortcuts)
         self.memory = MemoryBudget()
-        self.headers = Headers()
         self.stopping = False
         self._boxes: weakref.WeakSet[Box] = weakref.WeakSet()
         self._lock = threading.Lock()
@@ -109,6 +107,9 @@ class Machine:
         return self.once(
             ("toolchain", language), lambda: toolchain.find(self.languages[language], self.store)
         )
+
+    def has_quick_start(self, language: str) -> bool:
+        return self.shortcuts and bool(self.languages[language].quick_run)
 
     def open_box(self, view: View) -> Box:
         self.check_running()

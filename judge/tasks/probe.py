@@ -1,23 +1,22 @@
-"""Before a failure is held against a student, a known good program must work in the same language."""
+"""Run a language's known good program, to tell a broken machine from a student's mistake."""
 
 import time
-from typing import TYPE_CHECKING
+from functools import partial
 
 from judge.base.errors import JudgeError
 from judge.base.text import one_line
-from judge.model.job import MIB, Case, Job, Limits, Verdict
+from judge.model.job import MIB, Case, Comparison, Job, Limits, Verdict
 from judge.tasks.build.builder import Builder
 from judge.tasks.kinds import batch
+from judge.tasks.tools import checking
+from judge.tasks.worker import Worker
 
-if TYPE_CHECKING:
-    from judge.tasks.worker import Worker
-
-# A machine can go wrong in the middle of a grading, so a proof is never stored and soon grows old.
+# A machine can go wrong in the middle of a grading, so a success is never stored, and soon expires.
 _GOOD_FOR_S = 20
 _LIMITS = Limits(10, 256 * MIB)
 
 
-def _fault(worker: "Worker", language_id: str, compiling: bool) -> str:
+def _fault(worker: Worker, language_id: str, compiling: bool) -> str:
     machine, store = worker.machine, worker.store
     toolchain = machine.toolchain(language_id)
     language = toolchain.language
@@ -27,18 +26,19 @@ def _fault(worker: "Worker", language_id: str, compiling: bool) -> str:
     if build.failure:
         return build.output or build.message
     case = Case(store.put(b"20 22\n"), store.put(b"42\n"))
+    check = partial(checking.check, worker, Comparison(), case)
     with worker.admission.enter(_LIMITS.memory_bytes):
-        outcome = batch.run(worker, Job(program, (case,), _LIMITS), case)
+        outcome = batch.run_once(worker, Job(program, (case,), _LIMITS), case, check)
     return "" if outcome.verdict is Verdict.AC else f"{outcome.message} {outcome.stderr}"
 
 
-def check_toolchain(worker: "Worker", language_id: str, *, compiling: bool) -> None:
+def check_toolchain(worker: Worker, language_id: str, *, compiling: bool) -> None:
     """Raises JudgeError if the toolchain is broken. Without `compiling`, an earlier build may be run."""
     language = worker.machine.toolchain(language_id).language
     if not language.probe:
         return
     fault = worker.machine.once(
-        ("proof", language_id, compiling, time.monotonic() // _GOOD_FOR_S),
+        ("probe", language_id, compiling, time.monotonic() // _GOOD_FOR_S),
         lambda: worker.with_retry(lambda: _fault(worker, language_id, compiling)),
         wait=not worker.admission.entered,
     )

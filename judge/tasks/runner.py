@@ -113,7 +113,7 @@ def readable(text: bytes, box: Box) -> str:
 
 
 class Runner:
-    """`start`, then `wait`. Limits are given without the runtime's allowance; `limits` has it added."""
+    """`prepare`, `launch`, then `wait`. `limits` are the last ones given, plus the runtime's allowance."""
 
     def __init__(
         self, machine: Machine, toolchain: Toolchain, artifact: Artifact, tool: bool, scratch: int
@@ -154,27 +154,14 @@ class Runner:
         spec, self.limits = self._specs[limits, quick]
         return spec
 
-    def start(
-        self,
-        spec: RunSpec,
-        stdin: int,
-        stdout: int,
-        stderr: int,
-        *,
-        args: Sequence[str] = (),
-        files: Mapping[str, Source] | None = None,
-    ) -> None:
-        """Start in an empty working folder that holds only `files`. Make pipes with sandbox.pipe()."""
-        self.prepare(files or {})
-        self.launch(spec, stdin, stdout, stderr, args)
-
     def prepare(self, files: Mapping[str, Source]) -> None:
-        """The first half of `start`, for a caller that must reach into the working folder."""
+        """Empty the working folder, and put `files` in it."""
         self._machine.check_running()
         self.box.clean()
         put_files(self.box, files)
 
     def launch(self, spec: RunSpec, stdin: int, stdout: int, stderr: int, args: Sequence[str] = ()) -> None:
+        """Make any pipe among the streams with sandbox.pipe()."""
         self._needs_disk, self._launched = bool(spec.output_file), time.monotonic()
         self.box.start(replace(spec, argv=(*spec.argv, *args)) if args else spec, stdin, stdout, stderr)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from judge.model.job import MIB, Case, Job, Limits, Task, Tool
+from judge.tasks.case import run_case
 from judge.tasks.kinds import interactive
 from judge.tasks.tools import interactor
 
@@ -38,7 +39,7 @@ def meet(engine, store, program):
         case = Case(store.put(b"%d\n" % rounds), store.put(b""))
         task = Task("interactive", interactor=Tool(program(*partner), protocol))
         job = Job(program("main.c", source), (case,), Limits(seconds, 64 * MIB, 4 * MIB), task=task)
-        return engine.worker.run_case(job, case)
+        return run_case(engine.worker, job, case)
 
     return run
 

@@ -4,6 +4,7 @@ import pytest
 
 from judge.grading import Engine
 from judge.model.job import MIB, Case, Comparison, Job, Limits, Task, Tool
+from judge.tasks.case import run_case
 
 CHECK = "def check(input, output, answer): return output == answer"
 INTERACT = "def interact(test, answer): print(test.strip()); return input() == answer.strip()"
@@ -43,5 +44,5 @@ def test_checkers_and_interactors(store, languages, program, monkeypatch, mode):
         for source, verdict in ((ECHO, "AC"), ("", "WA")):
             for checker, task in setups:
                 job = Job(program("main.py", source), (case,), Limits(2, 256 * MIB), checker, task)
-                outcome = engine.worker.run_case(job, case)
+                outcome = run_case(engine.worker, job, case)
                 assert outcome.verdict == verdict, (checker, task, outcome)

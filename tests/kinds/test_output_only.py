@@ -1,6 +1,7 @@
 import pytest
 
 from judge.model.job import MIB, Case, File, Job, Limits, Program, Task
+from judge.tasks.case import run_case
 
 
 @pytest.mark.parametrize(
@@ -17,4 +18,4 @@ def test_finding_the_file(engine, store, files, verdict):
     program = Program("", tuple(File(name, store.put(data)) for name, data in files.items()), "")
     case = Case(store.put(b""), store.put(b"5\n"), output_names=("1.out", "1.txt"))
     job = Job(program, (case,), Limits(1, MIB, 100), task=Task("output-only"))
-    assert engine.worker.run_case(job, case).verdict == verdict
+    assert run_case(engine.worker, job, case).verdict == verdict

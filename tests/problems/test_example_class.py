@@ -4,6 +4,7 @@ import pytest
 
 from judge.formats import load_problem
 from judge.model.job import Job
+from judge.tasks.case import run_case
 from tests.problems.shipped import PROBLEMS, sample
 from tests.support import ROOT, require_language, run_judge
 
@@ -81,6 +82,6 @@ def test_another_path_really_differs_from_the_answer(engine):
     case = next(test.case for test in problem.tests if test.name == "sample/2")
     program = engine.languages.program(source, engine.store)
     job = Job(program, (case,), problem.limits, problem.checker, keep_output=True)
-    outcome = engine.worker.run_case(job, case)
+    outcome = run_case(engine.worker, job, case)
     assert outcome.verdict == "AC"
     assert engine.store.read(outcome.output_digest).decode() == "4\n1 4 7 8\n" != sample("totem", 2)[1]

@@ -7,6 +7,7 @@ import pytest
 from judge.formats import load_problem
 from judge.model.job import MIB, Case, Verdict
 from judge.tasks.tools.checking import check_bytes
+from judge.tasks.tools.programs import run_tool
 from tests.problems.shipped import IDS, PROBLEMS, sample
 
 # The sources' own samples, with a comma for each line end.
@@ -71,7 +72,7 @@ def test_verify_passes(id, judge):
 )
 def test_validators_refuse(id, text, args, message, engine):
     (validator,) = load_problem(PROBLEMS / id, engine.store, engine.languages).validators
-    run = engine.worker.run_tool(validator.program, args, stdin=engine.store.put(text.encode()))
+    run = run_tool(engine.worker, validator.program, args, stdin=engine.store.put(text.encode()))
     assert run.failure and run.stderr.startswith(message)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from judge.model.job import MIB, Case, Job, Limits
+from judge.tasks.case import run_case, try_build
 from tests.support import require_language
 
 SOURCES = {
@@ -32,12 +33,12 @@ def run(request, engine):
     program = engine.languages.program(
         {f"my file (1){language.extensions[0].upper()}": source}, engine.store, language=language.id
     )
-    build = engine.worker.build(program)
+    build = try_build(engine.worker, program)
     assert build.failure is None, build
 
     def run_one(order, limits=LIMITS, answer=""):
         case = Case(engine.store.put(f"{order}\n".encode()), engine.store.put(f"{answer}done\n".encode()))
-        return engine.worker.run_case(Job(program, (case,), limits), case)
+        return run_case(engine.worker, Job(program, (case,), limits), case)
 
     run_one.language = language.id
     return run_one

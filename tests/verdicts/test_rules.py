@@ -9,7 +9,7 @@ import pytest
 from judge.model.facts import Facts
 from judge.model.job import Limits, Outcome, Verdict
 from judge.scoring import run_failure
-from judge.tasks.fairness import better, deserves_rerun
+from judge.tasks.case import better, deserves_rerun
 
 LIMITS = Limits(1, 100, 10)
 

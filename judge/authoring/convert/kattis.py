@@ -69,7 +69,7 @@ def write(tree: Tree) -> None:
 def _refuse_unsupported(tree: Tree) -> None:
     problem, task = tree.problem, tree.problem.task
     unsupported = {
-        "an output-only task": task.kind == "output-only",
+        f"an {task.kind} task": task.kind not in ("batch", "interactive"),
         "named input and output files": task.input_file or task.output_file,
         "several passes, in its legacy version": task.passes > 1,
         "limits that differ by language": problem.language_limits,

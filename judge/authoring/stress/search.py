@@ -19,6 +19,7 @@ from judge.grading import Engine
 from judge.model.job import Case, Job, Outcome, Tool, Verdict
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
+from judge.tasks.case import run_case, try_build
 
 SEEDS_FOR_EACH_SIZE = 6
 # A time-out counts only at this many times the limit: a test on the border would be unfair.
@@ -86,7 +87,7 @@ class Stress:
 
     def failure(self, worker: Worker, job: Job, case: Case, data: bytes) -> Outcome | None:
         limits = replace(job.limits, time_s=job.limits.time_s * CLEARLY_SLOW)
-        outcome = worker.run_case(replace(job, limits=limits), case)
+        outcome = run_case(worker, replace(job, limits=limits), case)
         if outcome.verdict == Verdict.JE:
             raise BrokenProblem(f"judging fails with {verdict_and_message(outcome)}", data)
         return None if outcome.verdict == Verdict.AC else outcome
@@ -146,7 +147,7 @@ class Stress:
         checkers = (self._cases.case_in(group, "", "").checker for group in problem.groups)
         tools = (*problem.validators, problem.task.interactor, problem.checker, *checkers)
         programs = {problem.generator, *(tool.program for tool in tools if isinstance(tool, Tool))}
-        self.engine.map(lambda worker, program: worker.build(program, tool=True), filter(None, programs))
+        self.engine.map(lambda worker, program: try_build(worker, program, tool=True), filter(None, programs))
 
     def search(self, jobs: dict[int, Job], seconds: float) -> dict[int, Counterexample]:
         """In rounds: make some inputs, then give each program all of them while its sandbox is open."""

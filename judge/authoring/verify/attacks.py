@@ -12,6 +12,7 @@ from judge.grading import Engine
 from judge.model.job import Judgement, Tool, Verdict
 from judge.model.problem import Problem, Test
 from judge.tasks import Worker
+from judge.tasks.kinds.table import kind_of
 from judge.tasks.tools.checking import check_bytes
 
 TESTS_ATTACKED = 4
@@ -107,7 +108,7 @@ def _attack_interactor(engine: Engine, problem: Problem, tests: list[Test]) -> l
 
 
 def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
-    if not problem.task.needs_answers:
+    if not kind_of(problem.task).needs_answers:
         tests = sorted(problem.tests, key=lambda test: engine.store.size(test.case.input))[-2:]
         results = _attack_interactor(engine, problem, tests)
     else:

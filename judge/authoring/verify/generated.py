@@ -17,6 +17,7 @@ from judge.formats.native import generated as listing
 from judge.grading import Engine
 from judge.model.problem import Problem, Recipe, Test
 from judge.tasks import Worker
+from judge.tasks.tools.programs import run_tool
 
 # A generator that is seeded from the clock repeats itself within one second.
 _CLOCK_TICK_S = 1.05
@@ -25,7 +26,7 @@ _CLOCK_TICK_S = 1.05
 def _is_repeatable(engine: Engine, worker: Worker, problem: Problem, test: Test, recipe: Recipe) -> bool:
     generator = recipe.generator or problem.generator
     assert generator is not None
-    run = worker.run_tool(generator, recipe.args, stdin=recipe.stdin or None)
+    run = run_tool(worker, generator, recipe.args, stdin=recipe.stdin or None)
     return not run.failure and engine.store.read(test.case.input) in (run.stdout, normalise(run.stdout))
 
 

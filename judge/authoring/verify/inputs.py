@@ -9,6 +9,8 @@ from judge.base.text import count
 from judge.grading import Engine
 from judge.model.job import Case
 from judge.model.problem import Group, Problem, Test
+from judge.tasks.case import try_build
+from judge.tasks.kinds.table import kind_of
 
 MAX_LISTED = 10
 
@@ -20,7 +22,7 @@ def check_validity(engine: Engine, problem: Problem) -> Iterator[Finding]:
         else:
             yield Finding("warning", "there is no validator, so the inputs are not checked.")
         return
-    engine.map(lambda worker, tool: worker.build(tool.program, tool=True), problem.validators)
+    engine.map(lambda worker, tool: try_build(worker, tool.program, tool=True), problem.validators)
     pairs = [(g.validator_args + test.validator_args, test) for g in problem.groups for test in g.tests]
     runs = list(dict.fromkeys((test.case.input, args) for args, test in pairs))
     reasons = dict(
@@ -47,7 +49,7 @@ def check_duplicates(engine: Engine, problem: Problem) -> Iterator[Finding]:
     for group in problem.groups:
         for test in group.tests:
             # An interactor may keep a test's real content in the answer file.
-            answer = test.case.answer if problem.task.kind == "interactive" else ""
+            answer = test.case.answer if kind_of(problem.task).has_interactor else ""
             key = replace(test.case, answer=answer, full_score=None, output_names=())
             first_group, first = seen.setdefault(key, (group, test))
             is_shared = problem.format != "judge" and first_group is not group

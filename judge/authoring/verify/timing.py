@@ -9,6 +9,7 @@ from judge.authoring.verify.solutions import evaluate_all
 from judge.grading import Engine, Evaluation
 from judge.model.job import MIB, Verdict
 from judge.model.problem import Problem, Solution
+from judge.tasks.kinds.table import kind_of
 
 # Shares of a limit.
 REFERENCE_WARNING, REFERENCE_FAULT, OTHERS_WARNING = 0.5, 0.8, 0.8
@@ -55,7 +56,7 @@ def _barely_slow(engine: Engine, problem: Problem, solution: Solution, evaluatio
 
 
 def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
-    if problem.task.kind == "output-only":
+    if not kind_of(problem.task).runs_program:
         return
     slowest = {True: 0.0, False: 0.0}
     has_timings = False

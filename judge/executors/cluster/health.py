@@ -10,6 +10,7 @@ from judge.languages import Languages
 from judge.model.job import MIB, Limits
 from judge.store import Store
 from judge.tasks import Machine, Worker, probe
+from judge.tasks.tools.programs import run_tool
 
 _LEAST_FREE_BYTES = 32 * MIB
 
@@ -44,7 +45,7 @@ def measure(worker: Worker) -> float | None:
     """CPU seconds for a fixed C program, the best of three; None where C does not work."""
     program = Languages.load().program({"yardstick.c": _YARDSTICK}, worker.store, language="c")
     try:
-        runs = [worker.run_tool(program, limits=Limits(30, 256 * MIB)) for _ in range(3)]
+        runs = [run_tool(worker, program, limits=Limits(30, 256 * MIB)) for _ in range(3)]
     except JudgeError:
         return None
     return min((run.facts.cpu_s for run in runs if not run.failure), default=None)

@@ -13,6 +13,8 @@ from judge.base.errors import JudgeError
 from judge.executors.cluster.messages import Answer, Library
 from judge.model.job import Build, Outcome, Verdict
 from judge.tasks import Machine, Worker
+from judge.tasks.case import try_build
+from judge.tasks.tools.programs import run_tool
 
 # What a toolchain says, and a program that needs nothing but that library.
 _PROBES = {
@@ -43,10 +45,10 @@ def _has(worker: Worker, library: Library) -> bool:
         name = f"probe{machine.languages[library.language].extensions[0]}"
         files = {name: library.probe.encode()}
         program = machine.languages.program(files, machine.store, language=library.language)
-        build = worker.build(program, tool=True)
+        build = try_build(worker, program, tool=True)
         if build.failure is Verdict.JE:
             raise JudgeError(build.message)
-        return not build.failure and not worker.run_tool(program).failure
+        return not build.failure and not run_tool(worker, program).failure
 
     return machine.once(library, look)
 

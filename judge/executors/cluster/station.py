@@ -19,6 +19,8 @@ from judge.model.job import MIB, Build, Case, Digest, Job, Outcome, Verdict
 from judge.sandbox import SandboxUnavailable
 from judge.store import Store
 from judge.tasks import Machine, Worker, artifacts
+from judge.tasks.build.header import headers_of
+from judge.tasks.case import run_case, try_build
 from judge.tasks.machine import own_cores, physical_cores
 
 _ANSWER_BYTES = 8 * MIB  # a batch ends early once its outputs reach this
@@ -121,13 +123,13 @@ class Station:
 
     def _build(self, worker: Worker, job: Job) -> Build:
         try:
-            return worker.build(job.program)
+            return try_build(worker, job.program)
         except Exception as error:
             return Build(Verdict.JE, self._blame_nobody(worker, error))
 
     def _run_case(self, worker: Worker, job: Job, case: Case) -> Outcome:
         try:
-            return worker.run_case(job, case)
+            return run_case(worker, job, case)
         except Exception as error:
             return Outcome(Verdict.JE, message=self._blame_nobody(worker, error))
 
@@ -166,7 +168,7 @@ class Station:
         self._has_run = True
         for source in batch.sources:
             self._store.put(source)
-        self._machine.headers.expect(batch.job.program.language, batch.header_users)
+        headers_of(self._machine).expect(batch.job.program.language, batch.header_users)
         with self._worker() as worker:
             self._machine.check_running()
             deadline = monotonic() + batch.seconds

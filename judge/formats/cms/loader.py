@@ -9,6 +9,7 @@ from judge.base.yamlnode import Node, parse_number
 from judge.formats.foreign.package import Package
 from judge.model.job import MIB, Case, Comparison, Program, Task, Tool, Verdict
 from judge.model.problem import Group, Problem, Solution, Statement, Test
+from judge.tasks.kinds.table import kind_of
 
 _OUTPUT_LIMIT = 1024 * MIB  # CMS's default max_file_size
 _GROUP_TYPES: dict[str, Literal["min", "product"]] = {"GroupMin": "min", "GroupMul": "product"}
@@ -35,7 +36,7 @@ def load(package: Package) -> Problem:
             raise conf[key].refuse(f"a task that takes both a program and outputs ({key})")
     checker = _tool(package, "check/checker", "cor/correttore")
     task = _task(package, conf)
-    is_outputs = task.kind == "output-only"
+    is_outputs = not kind_of(task).runs_program
     time, memory = conf["time_limit"] or conf["timeout"], conf["memory_limit"] or conf["memlimit"]
     graders = {} if is_outputs else _graders(package, "stub" if task.interactor else "grader")
     groups = _groups(package, conf, is_outputs)

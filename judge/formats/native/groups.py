@@ -145,7 +145,7 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
             checker = (
                 programs.checker(directory, own.checker, ("tests", key, "checker")) if own.checker else None
             )
-            default_names = _output_names(home, stem, uses[stem] == 1) if keys.kind == "output-only" else ()
+            default_names = _output_names(home, stem, uses[stem] == 1) if keys.takes_outputs else ()
             case = Case(
                 source.input,
                 source.answer,

@@ -12,6 +12,7 @@ from judge.languages import Languages
 from judge.model.job import Checker, Comparison, Limits, Program, Task, Tool
 from judge.model.problem import Group, Problem, Test
 from judge.store import Store
+from judge.tasks.kinds.table import KINDS, kind_of
 
 _KATTIS_KEYS = ("problem_format_version", "limits", "validation", "validator_flags", "uuid", "name")
 _JUDGE_NAME = re.compile(r"check(?![a-z])|checker|interact(or|(?![a-z]))|output.?validator", re.IGNORECASE)
@@ -92,8 +93,8 @@ def _check_judges(directory: Directory, problem: Problem) -> None:
     """A checker that would never run must not look as if it did."""
     error, task = directory.error, problem.task
     decider = task.interactor or problem.checker
-    if task.passes > 1 and task.kind == "output-only":
-        raise error(("passes",), "an output-only problem runs nothing. Remove 'passes'.")
+    if task.passes > 1 and kind_of(task).run_pass is None:
+        raise error(("passes",), f"an {task.kind} problem has no second run. Remove 'passes'.")
     if task.passes > 1 and not (isinstance(decider, Tool) and decider.protocol == "kattis"):
         raise error(("passes",), "several passes need a checker or an interactor with 'protocol: kattis'.")
     if task.interactor is None:
@@ -146,7 +147,7 @@ def _note_idle_judges(directory: Directory, keys: ProblemKeys, problem: Problem)
 
 def _note_missing_answers(directory: Directory, problem: Problem) -> None:
     """An interactor needs no answers, but one that gets them for some tests is likely to read them."""
-    if problem.task.needs_answers:
+    if kind_of(problem.task).needs_answers:
         return
     hidden = [test for group in problem.groups if not group.sample for test in group.tests]
     if any(test.case.answer and directory.store.size(test.case.answer) for test in hidden):
@@ -190,12 +191,12 @@ def _task(directory: Directory, keys: ProblemKeys) -> Task:
     if chosen is None and (name := programs.by_name(directory, "interactor")):
         chosen = ToolKeys(file=name)
     kind = keys.kind or ("interactive" if chosen else "batch")
-    if kind == "interactive" and chosen is None:
-        raise error(("kind",), "an interactive problem needs an interactor. Add 'interactor: FILE'.")
-    if kind != "interactive" and chosen is not None:
+    if KINDS[kind].has_interactor and chosen is None:
+        raise error(("kind",), f"an {kind} problem needs an interactor. Add 'interactor: FILE'.")
+    if not KINDS[kind].has_interactor and chosen is not None:
         raise error(("kind",), f"a {kind} problem has no use for {chosen.file}. Remove it, or this line.")
     for key in ("input_file", "output_file"):
-        if kind != "batch" and getattr(keys, key):
+        if not KINDS[kind].gives_input and getattr(keys, key):
             raise error((key,), f"'{key}' has no meaning in an {kind} problem. Remove it.")
     if keys.input_file and keys.input_file == keys.output_file:
         raise error(("output_file",), "the output file has the input file's name. Rename one.")
@@ -230,11 +231,11 @@ def _complete(directory: Directory, problem: Problem, test: Test) -> Test:
     """Makes sure that whatever the test lacks can be made."""
     if test.recipe and not (test.recipe.generator or problem.generator):
         raise UserError(f"{test.origin}: there is no generator to make this test. Add generator.py.")
-    if test.case.input and not directory.store.size(test.case.input) and problem.task.kind == "batch":
+    if test.case.input and not directory.store.size(test.case.input) and kind_of(problem.task).gives_input:
         directory.notes.append(f"{test.origin} is empty.")
     if test.case.answer:
         return test
-    if not problem.task.needs_answers:
+    if not kind_of(problem.task).needs_answers:
         # One plain run of the reference cannot make such an answer; the setter's program decides alone.
         return replace(test, case=replace(test.case, answer=directory.store.put(b"")))
     if problem.reference is None or not problem.reference.language:

@@ -198,7 +198,7 @@ def solutions(directory: Directory, keys: ProblemKeys) -> tuple[Program | None, 
         if path == reference_path:
             source = chosen if keys.reference and chosen else wish
             verdicts = verdicts or (() if wish.score else (Verdict.AC,))
-        built = _outputs(directory, path) if keys.kind == "output-only" else None
+        built = _outputs(directory, path) if keys.takes_outputs else None
         built = built or _program_at(directory, path, source, at)
         name = path.relative_to(directory.root).as_posix()
         loaded.append(Solution(name, built, verdicts, wish.score, wish.permitted, wish.required))

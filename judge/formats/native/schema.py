@@ -23,6 +23,7 @@ from judge.formats.native.values import (
     Verdicts,
 )
 from judge.model.job import MIB, Protocol
+from judge.tasks.kinds.table import KINDS
 
 OWN_COMPARISONS = ("tokens", "lines", "exact", "float")
 # Other judges' comparisons, which converted packages keep.
@@ -169,7 +170,7 @@ class ProblemKeys(ScoringKeys):
     defines: Macros = _help("Macros to define for C, C++ and Pascal programs, beside ONLINE_JUDGE.", ())
     source_limit: Size | None = _help("The largest source allowed.")
     binary: bool = _help("Keep test files byte for byte: do not normalise line ends.", False)
-    kind: Literal["batch", "interactive", "output-only"] | None = _help("How a program meets a test.")
+    kind: Literal[*KINDS] | None = _help("How a program meets a test.")  # type: ignore[valid-type]
     input_file: PlainName | None = _help("Programs read this file in place of standard input.")
     output_file: PlainName | None = _help("Programs write this file in place of standard output.")
     passes: int = _help("Above 1, the checker or interactor may ask for another run.", 1, ge=1, le=1000)
@@ -188,3 +189,8 @@ class ProblemKeys(ScoringKeys):
     stress: Annotated[list[StressCall], BeforeValidator(_listed)] = _help(
         "Generator calls for judge stress, with {seed} and {LOW..HIGH}.", []
     )
+
+    @property
+    def takes_outputs(self) -> bool:
+        """Whether output files are handed in, not a program."""
+        return self.kind is not None and not KINDS[self.kind].runs_program

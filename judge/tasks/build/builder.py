@@ -21,7 +21,7 @@ from judge.tasks import artifacts
 from judge.tasks.admission import Admission
 from judge.tasks.artifacts import Artifact
 from judge.tasks.build.compiler import CACHE_FOLDER, Compiled, Compiler
-from judge.tasks.build.header import opens_with_header
+from judge.tasks.build.header import headers_of, opens_with_header
 from judge.tasks.machine import Machine
 
 # Linked statically, glibc would call a program's own function of such a name. Others fail to link.
@@ -89,7 +89,7 @@ class Builder:
             (data,) = made.files.values()
             return artifacts.save(store, key, Build(), {f"{self.language.header}.gch": data}).folder(store)
 
-        return self.machine.headers.folder(self.language.id, cached, build)
+        return headers_of(self.machine).folder(self.language.id, cached, build)
 
     def _warm_cache(self) -> dict[str, Path]:
         """What the compiler caches for the language's own program. Nothing of a student's is ever in it."""
@@ -112,7 +112,7 @@ class Builder:
         return self.machine.once(key, find, wait=not self._admission.entered)
 
     def _compile_quickly(self, compiler: Compiler, files: Mapping[str, bytes], entry: str) -> Compiled:
-        """A failure with a shortcut is never the verdict: the plain command has the last word."""
+        """A shortcut may itself break a build, so only the plain command can give CE."""
         if self.machine.shortcuts:
             takes_flags = "{shortcuts}" in self.language.compile
             is_static = (

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from judge.languages import Language
+from judge.tasks.machine import Machine
 
 # Building it costs about as much as four compiles save.
 PAYS_FROM = 5
@@ -50,3 +51,7 @@ class Headers:
             self._claimed.add(language)
         self._folders[language] = build()
         return self._folders[language]
+
+
+def headers_of(machine: Machine) -> Headers:
+    return machine.once(Headers, Headers)

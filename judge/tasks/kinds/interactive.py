@@ -8,7 +8,7 @@ import os
 import time
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from judge.base.errors import JudgeError
 from judge.checkers import protocols
@@ -17,19 +17,19 @@ from judge.model.facts import Facts
 from judge.model.job import Case, Job, Judgement, Outcome, Tool, Verdict
 from judge.sandbox import Capture
 from judge.scoring import run_failure
+from judge.tasks import hints
 from judge.tasks.outcome import make_outcome
 from judge.tasks.runner import TOOL_LIMITS
-from judge.tasks.tools import checking, interactor
+from judge.tasks.tools import checking
 from judge.tasks.tools.conversation import Ending, Link, Pipe, Side, Transcript, converse
+from judge.tasks.tools.interactor import prepare_interactor
 from judge.tasks.tools.programs import Feedback
-
-if TYPE_CHECKING:
-    from judge.tasks.worker import Worker
+from judge.tasks.worker import Worker
 
 Route = Literal["relay if short", "relay", "relay backwards", "direct"]
 
 _PATIENCE_S = TOOL_LIMITS.wall_s
-_SLOW_PARTNER = 0.1  # of the wall limit
+_SLOW_INTERACTOR = 0.1  # of the wall limit
 
 
 class _Interaction:
@@ -39,18 +39,18 @@ class _Interaction:
     said: Judgement  # by the interactor
     ending: Ending
 
-    def __init__(self, worker: "Worker", job: Job, case: Case, tool: Tool, feedback: Feedback | None) -> None:
+    def __init__(self, worker: Worker, job: Job, case: Case, tool: Tool, feedback: Feedback | None) -> None:
         self.worker, self.job, self.case, self.tool = worker, job, case, tool
         # A run that is thrown away must leave nothing for the next one.
         self.feedback = feedback and Feedback(dict(feedback.files))
         self.transcript = Transcript()
-        self.partner_cpu_s = 0.0
+        self.interactor_cpu_s = 0.0
         self.runner = worker.runner_for(job, case)
-        self.partner = interactor.prepare(worker, tool, case, self.feedback)
+        self.interactor = prepare_interactor(worker, tool, case, self.feedback)
 
     def _links(self, route: Route, opened: ExitStack) -> tuple[Link, Link]:
         scratch = self.runner.box.scratch if _by_name(self.tool) else None
-        hears, says = self.partner.fifos or (None, None)
+        hears, says = self.interactor.fifos or (None, None)
         ends = [(protocols.TO_PROGRAM, says), (protocols.FROM_PROGRAM, hears)]
         if route == "relay backwards":
             ends.reverse()
@@ -68,11 +68,11 @@ class _Interaction:
         self.facts = self.runner.wait(stderr)
         return False
 
-    def _partner_ended(self) -> bool:
-        self.said, self.partner_cpu_s = self.partner.collect()
+    def _interactor_ended(self) -> bool:
+        self.said, self.interactor_cpu_s = self.interactor.collect()
         return self.said.verdict in (Verdict.WA, Verdict.JE)
 
-    def hold(self, route: Route, extra_wall_s: float = 0) -> "_Interaction":
+    def run(self, route: Route, extra_wall_s: float = 0) -> "_Interaction":
         runner, limits = self.runner, self.job.limits
         spec = replace(runner.spec(limits), wall_s=limits.wall_s + extra_wall_s, ignore_sigpipe=True)
         runner.prepare({})
@@ -86,13 +86,15 @@ class _Interaction:
                 opened.callback(os.close, stdin)
                 args = [protocols.TO_PROGRAM, protocols.FROM_PROGRAM]
             try:
-                self.partner.start(from_program.sink.reader, to_program.source.writer, opened)
+                self.interactor.start(from_program.sink.reader, to_program.source.writer, opened)
                 if to_program.relayed and not to_program.source.path:
                     to_program.source.end()  # the interactor has its own copy, and may close it early
                 runner.launch(spec, stdin, stdout, stderr.writer, args)
                 self.ending = converse(
                     Side(runner.fileno(), runner.stop, lambda: self._program_ended(stderr)),
-                    Side(self.partner.process.fileno(), self.partner.process.stop, self._partner_ended),
+                    Side(
+                        self.interactor.process.fileno(), self.interactor.process.stop, self._interactor_ended
+                    ),
                     to_program,
                     from_program,
                     self.transcript,
@@ -104,10 +106,10 @@ class _Interaction:
             except BaseException:
                 # A box with a run still in it would answer the next test with this one's facts.
                 runner.close()
-                self.partner.process.close()
+                self.interactor.process.close()
                 raise
             self.stderr = runner.describe(stderr)
-        self.partner_cpu_s += time.thread_time() - started
+        self.interactor_cpu_s += time.thread_time() - started
         return self
 
     def judgement(self) -> Judgement:
@@ -121,13 +123,11 @@ class _Interaction:
         if self.said.verdict is Verdict.JE or self.ending == "interactor settled it":
             return self.said
         if broken := run_failure(self.facts, limits):
-            hint = "; is its output flushed after each line?" if self.facts.stopped == "wall" else ""
-            if broken.verdict is Verdict.RE and self.said.verdict is Verdict.AC:
-                hint = "; the interactor had found no fault"
+            hint = hints.in_conversation(self.facts, broken.verdict, self.said.verdict)
             return replace(broken, message=broken.message + hint)
         checker = self.case.checker or self.job.checker
         if self.said.verdict is Verdict.AC and isinstance(checker, Tool) and self.tool.protocol == "testlib":
-            written = self.partner.written()
+            written = self.interactor.written()
             if written is None:
                 return failed(f"{protocols.named(self.tool, interactive=True)} removed its output file")
             with written:
@@ -139,35 +139,35 @@ def _by_name(tool: Tool) -> bool:
     return tool.protocol == "cms" and protocols.FIFO_IO in tool.args
 
 
-def run(worker: "Worker", job: Job, case: Case, feedback: Feedback | None = None) -> Outcome:
+def run(worker: Worker, job: Job, case: Case, feedback: Feedback | None = None) -> Outcome:
     tool = job.task.interactor
     if tool is None:
         raise JudgeError("an interactive task needs an interactor")
 
-    def meet(route: Route, extra_wall_s: float = 0) -> _Interaction:
-        return _Interaction(worker, job, case, tool, feedback).hold(route, extra_wall_s)
+    def interact(route: Route, extra_wall_s: float = 0) -> _Interaction:
+        return _Interaction(worker, job, case, tool, feedback).run(route, extra_wall_s)
 
     # Two boxes cannot share a FIFO, so when both sides need one the judge is always between them.
     route: Route = "relay" if _by_name(tool) else "relay if short"
-    recorded = last = meet(route)
+    recorded = last = interact(route)
     if _by_name(tool) and last.ending in ("backwards", "interactor hung"):
         # On CMS a FIFO has no direction, and older tasks use each the other way round.
         route = "relay backwards"
-        last = meet(route)
+        last = interact(route)
     if last.ending == "too long to relay":
         route = "direct"
-        last = meet(route)
+        last = interact(route)
     if route == "direct" and last.facts.stopped == "wall":
         # Only a relay can see the interactor close its output, which the program may be waiting for.
-        relayed = meet("relay")
+        relayed = interact("relay")
         last = last if relayed.facts.stopped else relayed
-    if last.facts.stopped == "wall" and last.partner_cpu_s > _SLOW_PARTNER * job.limits.wall_s:
+    if last.facts.stopped == "wall" and last.interactor_cpu_s > _SLOW_INTERACTOR * job.limits.wall_s:
         # The program may have spent its wall time waiting for the other side to think.
         route = "relay" if route == "relay if short" else route
-        last = meet(route, TOOL_LIMITS.time_s)
+        last = interact(route, TOOL_LIMITS.time_s)
     if route == "direct" and last.said.verdict is Verdict.JE:
         # Only a relay can count the output, and a flood that broke the interactor is the program's fault.
-        counted = meet("relay")
+        counted = interact("relay")
         last = counted if counted.ending == "program flooded" else last
     if feedback and last.feedback:
         feedback.files = last.feedback.files

@@ -1,34 +1,26 @@
 """A test of several runs, each with an input that the checker or interactor made from the last."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
-from typing import TYPE_CHECKING
 
 from judge.base.errors import JudgeError
 from judge.checkers.protocols import NEXT_PASS
 from judge.model.job import Case, Job, Outcome, Tool, Verdict
-from judge.tasks.kinds import batch, interactive
-from judge.tasks.tools import checking
 from judge.tasks.tools.programs import Feedback
+from judge.tasks.worker import Worker
 
-if TYPE_CHECKING:
-    from judge.tasks.worker import Worker
+RunPass = Callable[[Worker, Job, Case, Feedback], Outcome]
 
 
-def run(worker: "Worker", job: Job, case: Case) -> Outcome:
-    is_interactive = job.task.kind == "interactive"
-    tool = job.task.interactor if is_interactive else case.checker or job.checker
+def run(run_pass: RunPass, worker: Worker, job: Job, case: Case) -> Outcome:
+    tool = job.task.interactor or case.checker or job.checker
     if not isinstance(tool, Tool) or tool.protocol != "kattis":
         raise JudgeError("a task of several passes needs a checker or interactor with `protocol: kattis`")
     feedback = Feedback()
     passes: list[Outcome] = []
     while len(passes) < job.task.passes:
-        if is_interactive:
-            passes.append(interactive.run(worker, job, case, feedback))
-        else:
-            check = partial(checking.check, worker, tool, case, feedback=feedback)
-            passes.append(batch.run(worker, job, case, check))
+        passes.append(run_pass(worker, job, case, feedback))
         following = feedback.take_next_input()
         if passes[-1].verdict is not Verdict.AC or following is None:
             return _together(passes)

@@ -1,16 +1,12 @@
 """A test that is answered by a file, with nothing to run."""
 
-from typing import TYPE_CHECKING
-
 from judge.base.text import one_line
 from judge.model.facts import Facts
 from judge.model.job import Case, File, Job, Judgement, Outcome, Verdict
 from judge.scoring import run_failure
 from judge.tasks.outcome import make_outcome
 from judge.tasks.tools import checking
-
-if TYPE_CHECKING:
-    from judge.tasks.worker import Worker
+from judge.tasks.worker import Worker
 
 
 def _candidates(files: tuple[File, ...], names: tuple[str, ...]) -> list[File]:
@@ -22,7 +18,7 @@ def _candidates(files: tuple[File, ...], names: tuple[str, ...]) -> list[File]:
     return []
 
 
-def run(worker: "Worker", job: Job, case: Case) -> Outcome:
+def run(worker: Worker, job: Job, case: Case) -> Outcome:
     found = _candidates(job.program.files, case.output_names)
     if len({file.digest for file in found}) != 1:
         if found:

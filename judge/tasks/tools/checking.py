@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from judge.base.errors import JudgeError
 from judge.checkers import compare, protocols
@@ -11,13 +11,11 @@ from judge.model.job import Case, Checker, Comparison, Judgement, Program, Tool
 from judge.sandbox import Capture
 from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.tools import functions, programs
-
-if TYPE_CHECKING:
-    from judge.tasks.worker import Worker
+from judge.tasks.worker import Worker
 
 
 def check(
-    worker: "Worker",
+    worker: Worker,
     checker: Checker,
     case: Case,
     output: BinaryIO,
@@ -36,12 +34,12 @@ def check(
         )
 
 
-def check_bytes(worker: "Worker", checker: Checker, case: Case, output: bytes) -> Judgement:
+def check_bytes(worker: Worker, checker: Checker, case: Case, output: bytes) -> Judgement:
     with _as_file(output) as file:
         return worker.with_retry(lambda: check(worker, checker, case, file))
 
 
-def draw(worker: "Worker", visualizer: Program, case: Case, output: bytes) -> str:
+def draw(worker: Worker, visualizer: Program, case: Case, output: bytes) -> str:
     """The SVG text, not yet sanitised, from `draw(input, output, answer)`. Any fault is a JudgeError."""
     if not functions.is_python(worker, visualizer):
         raise JudgeError(f"the visualizer {visualizer.entry} must be Python that defines draw()")
@@ -61,7 +59,7 @@ def _as_file(data: bytes) -> Iterator[BinaryIO]:
 
 
 def _call(
-    worker: "Worker",
+    worker: Worker,
     program: Program,
     mode: functions.Mode,
     case: Case,
@@ -73,14 +71,14 @@ def _call(
         worker.store.open(case.input) as given,
         worker.store.open(case.answer) as answer,
     ):
-        callee = functions.server_for(worker, program, mode)
+        server = functions.server_for(worker, program, mode)
         files = [given.fileno(), output.fileno(), answer.fileno()]
-        callee.ask(files, args, point_value=int(full) if full.denominator == 1 else float(full))
-        return callee.reply()
+        server.ask(files, args, point_value=int(full) if full.denominator == 1 else float(full))
+        return server.reply()
 
 
 def _run(
-    worker: "Worker", tool: Tool, case: Case, output: BinaryIO, feedback: programs.Feedback | None
+    worker: Worker, tool: Tool, case: Case, output: BinaryIO, feedback: programs.Feedback | None
 ) -> Judgement:
     runner = programs.runner_of(worker, tool)
     files = programs.files_for(worker, tool, case, feedback) | {protocols.OUTPUT: output}

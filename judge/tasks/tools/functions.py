@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import msgspec
 
@@ -16,14 +16,12 @@ from judge.model.job import File, Judgement, Program, Tool
 from judge.sandbox import Capture
 from judge.scoring import run_failure
 from judge.tasks.runner import TOOL_LIMITS
-
-if TYPE_CHECKING:
-    from judge.tasks.worker import Worker
+from judge.tasks.worker import Worker
 
 Mode = Literal["check", "dmoj", "interact", "draw"]
 
 _SCRIPTS = ("_judge_host.py", "_judge_dmoj.py")
-_FOR_EVER_S = 1e8  # the host limits each call; the box limits only memory
+_FOR_EVER_S = 1e8  # the server limits each call; the box limits only memory
 
 
 class Reply(msgspec.Struct):
@@ -47,7 +45,7 @@ class Reply(msgspec.Struct):
 
 
 class FunctionServer:
-    def __init__(self, worker: "Worker", program: Program, mode: Mode) -> None:
+    def __init__(self, worker: Worker, program: Program, mode: Mode) -> None:
         folder = Path(__file__).with_name("hosted")
         scripts = tuple(File(name, worker.store.put((folder / name).read_bytes())) for name in _SCRIPTS)
         self._entry = program.entry
@@ -61,14 +59,15 @@ class FunctionServer:
         args = (program.entry, mode, str(TOOL_LIMITS.time_s))
         try:
             with theirs:
-                self._runner.start(spec, theirs.fileno(), self._stderr.writer, self._stderr.writer, args=args)
+                self._runner.prepare({})
+                self._runner.launch(spec, theirs.fileno(), self._stderr.writer, self._stderr.writer, args)
         except BaseException:
             self.close()
             raise
 
     def ask(self, files: Sequence[int], args: Sequence[str] = (), **more: float) -> None:
         request = json.dumps({"args": args, "wall_s": TOOL_LIMITS.wall_s, **more}).encode() + b"\n"
-        with suppress(OSError):  # a host that could not load its file has already said why
+        with suppress(OSError):  # a server that could not load its file has already said why
             self._channel.sendall(request[socket.send_fds(self._channel, [request], files) :])
 
     def fileno(self) -> int:
@@ -80,7 +79,7 @@ class FunctionServer:
         self._runner.stop()
 
     def reply(self) -> Reply:
-        # The host's own alarms come first; this is for code that holds the interpreter and never yields.
+        # The server's own alarms come first; this is for code that holds the interpreter and never yields.
         self._channel.settimeout(2 * TOOL_LIMITS.wall_s)
         try:
             reply = self._receive()
@@ -96,17 +95,17 @@ class FunctionServer:
         try:
             while not data.endswith(b"\n") and len(data) < TOOL_LIMITS.output_bytes:
                 if not (part := self._channel.recv(1 << 16)):
-                    return self._last_words()
+                    return self._why_it_ended()
                 data += part
             return msgspec.json.decode(data.partition(b"\n")[0], type=Reply)
         except TimeoutError:
             return Reply(self._entry, f"ran for more than {TOOL_LIMITS.time_s:g} s")
         except ConnectionError:
-            return self._last_words()
+            return self._why_it_ended()
         except msgspec.DecodeError:
             return Reply(self._entry, "sent a reply that cannot be read")
 
-    def _last_words(self) -> Reply:
+    def _why_it_ended(self) -> Reply:
         self._runner.stop()
         facts = self._runner.wait()
         if facts.stopped in ("", "cancelled"):
@@ -124,16 +123,16 @@ class FunctionServer:
             self._stderr.__exit__()
 
 
-def is_python(worker: "Worker", program: Program) -> bool:
+def is_python(worker: Worker, program: Program) -> bool:
     return worker.machine.toolchain(program.language).language.kit
 
 
-def is_function(worker: "Worker", tool: Tool, protocols: tuple[str, ...]) -> bool:
+def is_function(worker: Worker, tool: Tool, protocols: tuple[str, ...]) -> bool:
     """Whether the tool is a Python function to call, rather than a program to run."""
     return tool.protocol in protocols and is_python(worker, tool.program)
 
 
-def server_for(worker: "Worker", program: Program, mode: Mode) -> FunctionServer:
+def server_for(worker: Worker, program: Program, mode: Mode) -> FunctionServer:
     return worker.keep(
-        (program, mode), lambda: FunctionServer(worker, program, mode), lambda host: not host.closed
+        (program, mode), lambda: FunctionServer(worker, program, mode), lambda server: not server.closed
     )

@@ -4,16 +4,14 @@ import os
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from judge.checkers import protocols
 from judge.model.job import Case, Judgement, Tool
 from judge.sandbox import Capture
 from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.tools import functions, programs
-
-if TYPE_CHECKING:
-    from judge.tasks.worker import Worker
+from judge.tasks.worker import Worker
 
 # The program's limits bound the conversation, and after it the judge times the interactor itself.
 _WALL_S = 1e6
@@ -22,7 +20,7 @@ _WALL_S = 1e6
 class FunctionInteractor:
     fifos: tuple[Path, Path] | None = None
 
-    def __init__(self, worker: "Worker", tool: Tool, case: Case) -> None:
+    def __init__(self, worker: Worker, tool: Tool, case: Case) -> None:
         self._paths = [worker.store.path(case.input), worker.store.path(case.answer)]
         self._args = tool.args + case.checker_args
         self.process = functions.server_for(worker, tool.program, "interact")
@@ -41,7 +39,7 @@ class FunctionInteractor:
 
 
 class ProgramInteractor:
-    def __init__(self, worker: "Worker", tool: Tool, case: Case, feedback: programs.Feedback | None) -> None:
+    def __init__(self, worker: Worker, tool: Tool, case: Case, feedback: programs.Feedback | None) -> None:
         self._tool, self._case, self._feedback = tool, case, feedback
         self.process = programs.runner_of(worker, tool)
         self.process.prepare(programs.files_for(worker, tool, case, feedback) | {protocols.OUTPUT: b""})
@@ -73,7 +71,9 @@ class ProgramInteractor:
 Interactor = FunctionInteractor | ProgramInteractor
 
 
-def prepare(worker: "Worker", tool: Tool, case: Case, feedback: programs.Feedback | None) -> Interactor:
+def prepare_interactor(
+    worker: Worker, tool: Tool, case: Case, feedback: programs.Feedback | None
+) -> Interactor:
     if functions.is_function(worker, tool, ("judge",)):
         return FunctionInteractor(worker, tool, case)
     return ProgramInteractor(worker, tool, case, feedback)

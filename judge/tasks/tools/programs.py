@@ -1,24 +1,31 @@
-"""Run a checker or an interactor that is a program of its own, in any language."""
+"""Run a setter's program in any language: a generator, a validator, a checker or an interactor."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from judge.base.errors import JudgeError
 from judge.checkers import protocols
 from judge.checkers.marks import failed
 from judge.checkers.protocols import ANSWER, FEEDBACK, INPUT, NEXT_PASS, Reply
 from judge.model.facts import Facts
-from judge.model.job import MIB, Case, Judgement, Tool, Verdict
+from judge.model.job import MIB, Case, Digest, Judgement, Limits, Program, Tool, Verdict
 from judge.sandbox import Capture
 from judge.scoring import run_failure
-from judge.tasks.runner import Runner, Source
-
-if TYPE_CHECKING:
-    from judge.tasks.worker import Worker
+from judge.tasks.runner import TOOL_LIMITS, Runner, Source
+from judge.tasks.worker import Worker
 
 _SCRATCH_BYTES = 4096 * MIB  # a ceiling for the test's files and the tool's own; nothing is reserved
 _READ_BYTES = 1 << 16
+
+
+@dataclass(frozen=True)
+class ToolRun:
+    facts: Facts
+    stdout: bytes
+    stderr: str  # cut short, for people
+    failure: str  # empty after a clean exit with status 0
+    whole_stderr: bytes = b""
 
 
 @dataclass
@@ -31,11 +38,47 @@ class Feedback:
         return self.files.pop(NEXT_PASS, None)
 
 
-def runner_of(worker: "Worker", tool: Tool) -> Runner:
+def run_tool(
+    worker: Worker,
+    program: Program,
+    args: Sequence[str] = (),
+    stdin: Digest | None = None,
+    limits: Limits = TOOL_LIMITS,
+) -> ToolRun:
+    """Run a generator or a validator to its end."""
+
+    def run(quick: bool) -> ToolRun:
+        runner = worker.runner(program, True)
+        with (
+            worker.admission.enter(limits.memory_bytes),
+            open(worker.store.path(stdin) if stdin else os.devnull, "rb") as source,
+            Capture() as stdout,
+            Capture() as stderr,
+        ):
+            runner.prepare({})
+            runner.launch(
+                runner.spec(limits, quick=quick), source.fileno(), stdout.writer, stderr.writer, args
+            )
+            facts = runner.wait(stderr)
+            failure = run_failure(facts, runner.limits)
+            if failure and failure.verdict is Verdict.JE:
+                raise JudgeError(f"{program.entry}: {failure.message}")
+            output, errors = stdout.head(limits.output_bytes), stderr.head(limits.output_bytes)
+            return ToolRun(facts, output, runner.describe(stderr), failure.message if failure else "", errors)
+
+    if worker.machine.has_quick_start(program.language):
+        done = worker.with_retry(lambda: run(True))
+        # The quick start may have caused a crash, but not a validator's refusal.
+        if not (done.failure and "Traceback" in done.stderr):
+            return done
+    return worker.with_retry(lambda: run(False))
+
+
+def runner_of(worker: Worker, tool: Tool) -> Runner:
     return worker.runner(tool.program, True, _SCRATCH_BYTES)
 
 
-def files_for(worker: "Worker", tool: Tool, case: Case, feedback: Feedback | None) -> dict[str, Source]:
+def files_for(worker: Worker, tool: Tool, case: Case, feedback: Feedback | None) -> dict[str, Source]:
     files: dict[str, Source] = {INPUT: worker.store.path(case.input), ANSWER: worker.store.path(case.answer)}
     if tool.protocol == "kattis":
         files[FEEDBACK] = b""

@@ -1,0 +1,76 @@
+"""One test of one program: run it as its kind of task says, and run it again if the result is in doubt.
+
+An executor calls `try_build` once for a job, then `run_case` for each of its cases. A JudgeError from
+anything below ends here as a JE, so a fault of the judge never becomes a student's zero.
+"""
+
+from dataclasses import replace
+
+from judge.base.errors import JudgeError
+from judge.model.job import Build, Case, Job, Limits, Outcome, Program, RunSummary, Tool, Verdict
+from judge.tasks import hints
+from judge.tasks.kinds.table import kind_of
+from judge.tasks.outcome import MACHINE_NAME
+from judge.tasks.probe import check_toolchain
+from judge.tasks.runner import OVERRUN, TOOL_LIMITS
+from judge.tasks.worker import Worker
+
+NEAR = 0.9  # of the time limit
+
+
+def try_build(worker: Worker, program: Program, tool: bool = False) -> Build:
+    """`tool` marks a setter's program. Output files have no language, and need no build."""
+    if not program.language:
+        return Build()
+    try:
+        build = worker.with_retry(lambda: worker.artifact(program, tool).build)
+        if build.failure:
+            check_toolchain(worker, program.language, compiling=True)
+    except JudgeError as error:
+        return Build(Verdict.JE, str(error))
+    return build
+
+
+def run_case(worker: Worker, job: Job, case: Case) -> Outcome:
+    outcome = _run(worker, job, case, alone=False)
+    if deserves_rerun(outcome, job.limits):
+        return better(outcome, _run(worker, job, case, alone=True))
+    return outcome
+
+
+def _run(worker: Worker, job: Job, case: Case, *, alone: bool) -> Outcome:
+    memory = job.limits.memory_bytes + 2 * job.limits.output_bytes
+    if isinstance(case.checker or job.checker, Tool) or job.task.interactor:
+        memory += TOOL_LIMITS.memory_bytes
+    try:
+        with worker.admission.enter(memory, alone=alone):
+            outcome = worker.with_retry(lambda: kind_of(job.task).run(worker, job, case))
+        if job.program.language and outcome.verdict not in (Verdict.AC, Verdict.PA, Verdict.JE):
+            # Before reporting a failure, run a known good program to rule out a broken machine.
+            check_toolchain(worker, job.program.language, compiling=False)
+            outcome = hints.explained(worker.machine, job, outcome)
+    except JudgeError as error:
+        return Outcome(Verdict.JE, message=str(error), machine=MACHINE_NAME)
+    return outcome
+
+
+def deserves_rerun(outcome: Outcome, limits: Limits) -> bool:
+    """Whether other work on the machine could have changed the verdict."""
+    is_near_limit = NEAR * limits.time_s <= outcome.cpu_s < OVERRUN * limits.time_s
+    return outcome.disturbed or (is_near_limit and outcome.verdict is not Verdict.JE)
+
+
+def better(first: Outcome, alone: Outcome) -> Outcome:
+    """The better run, with both on record. A JE says nothing of the program, so it never wins."""
+
+    def merit(outcome: Outcome) -> tuple[object, ...]:
+        verdict = outcome.verdict
+        return verdict is not Verdict.JE, outcome.fraction, verdict is not Verdict.TLE, -outcome.cpu_s
+
+    runs = tuple(
+        RunSummary(run.verdict, run.cpu_s, run.wall_s, run.memory_bytes, run is alone)
+        for run in (first, alone)
+    )
+    # A time-out that could not be confirmed is not held against the student.
+    unconfirmed = alone.verdict is Verdict.JE and first.verdict is Verdict.TLE
+    return replace(alone if unconfirmed else max(alone, first, key=merit), runs=runs)
