@@ -22,7 +22,8 @@ from judge.formats.native.groups import SAMPLE, full_name
 from judge.formats.native.loader import load_directory
 from judge.formats.native.schema import ProblemKeys
 from judge.formats.native.testfiles import MAX_TESTS, tests_folder
-from judge.grading import Engine
+from judge.grading import Engine, prepare
+from judge.grading.preparation import make_answer
 from judge.model.job import Case, Comparison, Tool, Verdict
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
@@ -84,7 +85,7 @@ class Adding:
         """The new inputs, and a sentence for each of the others."""
         tests = self._problem.tests
         if any(test.recipe and not test.recipe.input_pin for test in tests):
-            tests = self._engine.prepare(self._problem).tests
+            tests = prepare(self._engine, self._problem).tests
         # An interactor may keep a test's real content in the answer file.
         by_answer = kind_of(self._problem.task).has_interactor
         marks: dict[tuple[str, str], str] = {}
@@ -120,7 +121,7 @@ class Adding:
         if candidate.answer is None and (why := setter.unmade_answers(problem)):
             return f"it has no answer, but {why}. Add the input as a file, with --answer FILE."
         try:
-            made = self._engine.make_answer(worker, problem, data) if has_reference else self._put(b"")
+            made = make_answer(worker, problem, data) if has_reference else self._put(b"")
         except JudgeError as error:
             return str(error)
         case = self._cases.case_in(group, data, made)
@@ -139,7 +140,7 @@ class Adding:
             said = check_bytes(worker, checker, case, store.read(made))
             verdict, message = said.verdict, f"{said.verdict}: {said.message}"
         else:
-            job = self._engine.job(problem, setter.reference_of(problem, "adding a test"), ())
+            job = problem.job_for(setter.reference_of(problem, "adding a test"))
             outcome = run_case(worker, job, case)
             verdict, message = outcome.verdict, verdict_and_message(outcome)
         if verdict != Verdict.AC:

@@ -5,7 +5,6 @@ import importlib.util
 import math
 import sys
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,11 +12,7 @@ from judge.base.errors import UserError
 from judge.base.text import one_line
 from judge.cli.importing import quick_imports
 from judge.cli.table import print_table
-from judge.executors.register import Register
 from judge.grading import Engine
-from judge.model.results import Results
-from judge.model.submission import Notice
-from judge.sandbox.detect import MODES
 
 if TYPE_CHECKING:
     from judge.executors.cluster.executor import ClusterExecutor
@@ -84,29 +79,6 @@ def attach(
     )
     engine.executor = executor = ClusterExecutor(engine.machine, settings, (args.problems, *private), _say)
     return executor
-
-
-def account(results: Results, engine: Engine, executor: "ClusterExecutor | None") -> Results:
-    """Add what befell the workers, and the machines behind cached results, even in a local grading."""
-    names = {test.machine for submission in results.submissions for test in submission.tests}
-    earlier = names - {"", *(machine.name for machine in results.machines)}
-    if not earlier and not executor:
-        return results
-    machines = (*results.machines, *Register(engine.store, engine.machine.info()).describe(earlier))
-    messages = executor.events() if executor else []
-    models = sorted({machine.cpu for machine in machines if machine.name in names})
-    if executor and (warning := executor.unlike_cpus()):
-        messages.append(warning)
-    elif len(models) > 1:
-        messages.append(
-            f"The results come from unlike CPUs ({'; '.join(models)}). --fresh runs every test again."
-        )
-    return replace(
-        results,
-        machines=machines,
-        sandbox=max((m.sandbox for m in machines), key=[*MODES, "none"].index, default=results.sandbox),
-        notices=(*results.notices, *(Notice("cluster", message) for message in messages)),
-    )
 
 
 def show_workers(executor: "ClusterExecutor") -> int:

@@ -1,22 +1,15 @@
-"""judge grade: from a folder or a download to a report."""
+"""judge grade: its options, its summary and its exit status. The work is in pipeline.py."""
 
 import argparse
-import re
 import time
-from dataclasses import replace
 from pathlib import Path
 
-from judge import formats, gradebook, report
+from judge import pipeline
 from judge.base.errors import JudgeError, UserError
 from judge.cli import cluster, options, summary
 from judge.cli.progress import show_progress
 from judge.grading import Engine
-from judge.grading.results import grade
-from judge.intake import collect
 from judge.model.job import Verdict
-from judge.model.problem import Problem
-from judge.model.results import Results
-from judge.review import review
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,63 +30,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     cluster.add_options(parser)
 
 
-def _name_of(path: Path) -> str:
-    name = path.name if path.name not in ("", "..") else path.resolve().name
-    return (re.sub(r"(\.tar)?\.\w+$", "", name) if path.is_file() else name) or "report"
-
-
-def _package_paths(args: argparse.Namespace) -> tuple[list[Path], list[str]]:
-    """The problems to load, and the ids of all there are."""
-    if not args.problem:
-        found = formats.find_problems(args.problems)
-        return list(found.values()), list(found)
-    path = formats.resolve(args.problem, args.problems)
-    try:
-        return [path], list(formats.find_problems(args.problems))
-    except UserError:
-        return [path], []
-
-
-def _grade(
-    args: argparse.Namespace,
-    engine: Engine,
-    packages: list[Path],
-    known: list[str],
-    course: gradebook.Course,
-    out: Path,
-) -> Results:
-    loaded = (formats.load_problem(path, engine.store, engine.languages) for path in packages)
-    problems: dict[str, Problem] = {problem.id: problem for problem in loaded}
-    course.check_problems({*known, *problems})
-    only = next(iter(problems)) if args.problem else None
-    others = [id for id in known if id not in problems]
-    intake = collect(
-        args.paths,
-        problems,
-        engine.store,
-        engine.languages,
-        only=only,
-        choices=course.choices,
-        others=others,
-        ours=[*packages, *([args.problems] if known else []), *report.places(out)],
-    )
-    if course.roster:
-        intake = gradebook.with_roster(intake, course.roster)
-
-    counted = {only, *course.problems, *(submission.problem for submission in intake.submissions)}
-    counted |= {notice.problem for notice in intake.notices if notice.kind == "unsettled"}
-    with show_progress(intake.submissions, problems) as progress:
-        prepared = {}
-        for id in filter(counted.__contains__, problems):
-            progress.say(f"Preparing the tests of {id}")
-            prepared[id] = engine.prepare(problems[id])
-        progress.say("Grading")
-        results = grade(engine, intake, prepared, course.title or _name_of(args.paths[0]), progress.graded)
-        progress.say("Checking the low scores")
-        results = replace(results, flags=review(results, intake, prepared, engine))
-    return gradebook.apply(results, course)
-
-
 def run(args: argparse.Namespace) -> int:
     started = time.monotonic()
     for path in args.paths:
@@ -101,20 +37,20 @@ def run(args: argparse.Namespace) -> int:
             raise UserError(
                 f"{path}: no such folder or file. Name the folder or archive that holds the submissions."
             )
-    out = args.out or Path("reports", _name_of(args.paths[0]))
-    report.check_destination(out)
-    previous = report.previous(out)
-    course = gradebook.open_course(args.course, args.roster, out, previous, forget=args.no_course)
-    packages, known = _package_paths(args)
-    with options.open_engine(args, [*args.paths, *packages, out]) as engine:
-        remote = cluster.attach(args, engine, [*args.paths, *packages, out])
-        try:
-            results = cluster.account(_grade(args, engine, packages, known, course, out), engine, remote)
-        except JudgeError as error:  # status 1 would promise a report
-            raise UserError(str(error)) from None
-    if previous:
-        results = replace(results, changes=gradebook.changes(previous, results))
-    del previous
-    report.write(results, out, {"scores.csv": gradebook.scores_csv(results)})
-    summary.show(results, engine.counts, time.monotonic() - started, out)
+    out = args.out or Path("reports", pipeline.name_of(args.paths[0]))
+    request = pipeline.Request(
+        args.paths, out, args.problems, args.problem, args.course, args.roster, args.no_course
+    )
+
+    def open_engine(private: list[Path]) -> Engine:
+        engine = options.open_engine(args, private)
+        cluster.attach(args, engine, private)
+        return engine
+
+    try:
+        with show_progress() as progress:
+            results, counts = pipeline.grade(request, open_engine, progress)
+    except JudgeError as error:  # status 1 would promise a report
+        raise UserError(str(error)) from None
+    summary.show(results, counts, time.monotonic() - started, out)
     return int(any(submission.verdict is Verdict.JE for submission in results.submissions))

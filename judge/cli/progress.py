@@ -1,43 +1,40 @@
 """Progress while grading: a live bar on a terminal, one plain line a submission in a pipe."""
 
-import contextlib
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing
 
 from judge.base.text import format_score, one_line
-from judge.grading import Evaluation
-from judge.model.problem import Problem
-from judge.model.submission import Submission
+from judge.grading import Graded
 
 
-class Lines:
-    def __init__(self, submissions: Sequence[Submission], problems: Mapping[str, Problem]) -> None:
-        self._submissions = submissions
-        self._problems = problems
-        self._done = 0
+def _describe(graded: Graded) -> str:
+    score, most = graded.evaluation.score, graded.problem.max_score
+    shown = (
+        "not graded" if score.points is None else f"{format_score(score.points, most)}/{format_score(most)}"
+    )
+    return one_line(f"{graded.submission.author.name}  {graded.problem.id}  {score.verdict}  {shown}")
 
-    def describe(self, index: int, evaluation: Evaluation) -> str:
-        submission, points = self._submissions[index], evaluation.score.points
-        most = self._problems[submission.problem].max_score
-        shown = "not graded" if points is None else f"{format_score(points, most)}/{format_score(most)}"
-        return one_line(
-            f"{submission.author.name}  {submission.problem}  {evaluation.score.verdict}  {shown}"
-        )
+
+class ProgressLines:
+    def start(self, submissions: int) -> None:
+        self._done, self._total = 0, submissions
 
     def say(self, step: str) -> None:
         """Steps are not worth a line in a log."""
 
-    def graded(self, index: int, evaluation: Evaluation) -> None:
+    def graded(self, graded: Graded) -> None:
         self._done += 1
-        print(f"[{self._done}/{len(self._submissions)}] {self.describe(index, evaluation)}", flush=True)
+        print(f"[{self._done}/{self._total}] {_describe(graded)}", flush=True)
+
+    def close(self) -> None:
+        pass
 
 
-class Bar(Lines):
-    def __init__(self, submissions: Sequence[Submission], problems: Mapping[str, Problem]) -> None:
-        from rich import progress
+class ProgressBar:
+    def __init__(self) -> None:
+        from rich import progress  # slow to import, and of no use in a pipe
 
-        super().__init__(submissions, problems)
-        self.live = progress.Progress(
+        self._bar = progress.Progress(
             progress.SpinnerColumn(),
             progress.BarColumn(bar_width=24),
             progress.MofNCompleteColumn(),
@@ -46,20 +43,20 @@ class Bar(Lines):
             transient=True,
             refresh_per_second=5,
         )
-        self._task = self.live.add_task("", total=len(submissions))
+
+    def start(self, submissions: int) -> None:
+        self._task = self._bar.add_task("", total=submissions)
+        self._bar.start()
 
     def say(self, step: str) -> None:
-        self.live.update(self._task, description=one_line(step))
+        self._bar.update(self._task, description=one_line(step))
 
-    def graded(self, index: int, evaluation: Evaluation) -> None:
-        self.live.update(self._task, advance=1, description=self.describe(index, evaluation))
+    def graded(self, graded: Graded) -> None:
+        self._bar.update(self._task, advance=1, description=_describe(graded))
+
+    def close(self) -> None:
+        self._bar.stop()
 
 
-@contextlib.contextmanager
-def show_progress(submissions: Sequence[Submission], problems: Mapping[str, Problem]) -> Iterator[Lines]:
-    if not sys.stdout.isatty():
-        yield Lines(submissions, problems)
-        return
-    bar = Bar(submissions, problems)
-    with bar.live:
-        yield bar
+def show_progress() -> AbstractContextManager[ProgressBar | ProgressLines]:
+    return closing(ProgressBar() if sys.stdout.isatty() else ProgressLines())

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import format_score, normalise, one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.grading import evaluate, prepare
+from judge.grading.preparation import make_answer
 from judge.tasks.kinds.table import kind_of
 
 if TYPE_CHECKING:
@@ -112,7 +114,7 @@ def _show_first_failure(engine: "Engine", problem: "Problem", outcomes: "dict[st
 def _on_all_tests(engine: "Engine", problem: "Problem", program: "Program") -> bool:
     from judge.authoring.display import painted, points
 
-    (evaluation,) = engine.evaluate([(problem, program)])
+    (evaluation,) = evaluate(engine, [(problem, program)])
     score = evaluation.score
     _show_build(evaluation.build)
     if not evaluation.build.failure:
@@ -130,7 +132,7 @@ def _on_all_tests(engine: "Engine", problem: "Problem", program: "Program") -> b
 
 
 def _on_some_tests(engine: "Engine", problem: "Problem", program: "Program", tests: list["Test"]) -> bool:
-    job = engine.job(problem, program, dict.fromkeys(test.case for test in tests))
+    job = problem.job_for(program, dict.fromkeys(test.case for test in tests))
     (result,) = engine.run_jobs([replace(job, keep_output=len(tests) == 1)])
     _show_build(result.build)
     if result.build.failure:
@@ -162,12 +164,12 @@ def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: st
     answer = engine.store.put(b"")
     if not why_unjudged:
         try:
-            answer = engine.make_answer(engine.worker, problem, data)
+            answer = make_answer(engine.worker, problem, data)
         except JudgeError as error:
             why_unjudged = str(error)
     home = groups[-1] if isinstance(group, str) else group
     case = setter.NewCases(engine, problem).case_in(home, data, answer)
-    job = replace(engine.job(problem, program, (case,)), keep_output=True)
+    job = replace(problem.job_for(program, (case,)), keep_output=True)
     if why_unjudged and kind_of(problem.task).needs_answers:
         case = replace(case, checker=None)
         job = replace(job, cases=(case,), checker=Comparison())
@@ -206,9 +208,9 @@ def run(args: argparse.Namespace) -> int:
         problem = _problem(args, engine, choices)
         program = subjects.program_at(engine, problem, args.file, args.language)
         if args.input:
-            problem = engine.prepare(problem) if problem.time_rule else problem
+            problem = prepare(engine, problem) if problem.time_rule else problem
             return 0 if _on_input(engine, problem, program, args.input) else 1
-        problem = setter.as_met_by(engine.prepare(problem), program)
+        problem = setter.as_met_by(prepare(engine, problem), program)
         if args.test:
             return 0 if _on_some_tests(engine, problem, program, _selected(problem, args.test)) else 1
         return 0 if _on_all_tests(engine, problem, program) else 1

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from judge.base.errors import UserError
 from judge.base.text import count, one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.grading import evaluate, prepare
 from judge.tasks.case import try_build
 from judge.tasks.kinds.table import kind_of
 
@@ -110,8 +111,8 @@ def _subjects(
             print(one_line(f"left out {notice.path}: {notice.message}"))
     verdicts = []
     if crowd:
-        ready = engine.prepare(problem)
-        evaluations = engine.evaluate([(ready, program) for _, program in crowd])
+        ready = prepare(engine, problem)
+        evaluations = evaluate(engine, [(ready, program) for _, program in crowd])
         verdicts = [evaluation.score.verdict for evaluation in evaluations]
         chosen += [entry for entry, verdict in zip(crowd, verdicts, strict=True) if verdict == Verdict.AC]
         print(f"{verdicts.count(Verdict.AC)} of {count(len(crowd), 'program')} pass every test")
@@ -200,10 +201,10 @@ def run(args: argparse.Namespace) -> int:
         if not named:
             return int(has_unjudged)
         names = list(named.values())
-        jobs = [engine.job(problem, program, ()) for program in named]
+        jobs = [problem.job_for(program) for program in named]
         _build(
             engine,
-            [*jobs, engine.job(problem, reference, ())],
+            [*jobs, problem.job_for(reference)],
             [*(each[0] for each in names), "the reference"],
         )
         print(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.base.text import count, format_score, natural_key, one_line
 from judge.cli.table import print_table
-from judge.grading.jobs import RunCounts
+from judge.grading.cache import RunCounts
 from judge.model.job import Verdict
 from judge.model.results import REWEIGHTED, Flag, Grade, ProblemGrade, Results, SubmissionResult
 from judge.model.submission import MATCHED_BY_NAME, MISSING_TOOLCHAIN, Notice

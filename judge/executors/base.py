@@ -1,5 +1,6 @@
 """What grading asks of an executor."""
 
+from collections.abc import Generator
 from typing import Protocol
 
 from judge.model.job import Build, Case, Job, Outcome, Verdict
@@ -15,17 +16,17 @@ class Recorder(Protocol):
     def judged(self, case: Case, outcome: Outcome) -> None:
         """Once for each case that ran."""
 
-    def finished(self) -> None:
-        """Comes last. It may submit more jobs."""
-
 
 class Executor(Protocol):
-    def submit(self, job: Job, sink: Recorder) -> None: ...
+    def submit(self, job: Job, recorder: Recorder) -> None: ...
 
-    def drain(self) -> None:
-        """Return when every job has finished, also those submitted meanwhile."""
+    def completed(self) -> Generator[Recorder, None, None]:
+        """Run the jobs, also those submitted between yields. Yield each one's recorder as it finishes."""
 
     def machines(self) -> tuple[MachineInfo, ...]: ...
+
+    def warnings(self) -> list[str]:
+        """What the teacher should know of the machines, such as a worker that was lost."""
 
     def close(self) -> None: ...
 

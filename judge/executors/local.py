@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -35,6 +35,7 @@ class LocalExecutor:
         self._waiting: deque[_Work] = deque()
         self._running: list[_Work] = []  # built, and open to any worker with nothing else to do
         self._building: set[Program] = set()
+        self._finished: deque[Recorder] = deque()
         self._draining = False
         self._failed = False
 
@@ -90,15 +91,21 @@ class LocalExecutor:
         self._on_workers(min(self._count, len(pending)), loop)
         return [results[index] for index in range(len(results))]
 
-    def submit(self, job: Job, sink: Recorder) -> None:
+    def submit(self, job: Job, recorder: Recorder) -> None:
         with self._changed:
             # A job that follows from another goes first, while its program's box is still open.
             (self._waiting.appendleft if self._draining else self._waiting.append)(
-                _Work(job, sink, deque(job.cases))
+                _Work(job, recorder, deque(job.cases))
             )
             self._changed.notify_all()
 
-    def drain(self) -> None:
+    def completed(self) -> Generator[Recorder, None, None]:
+        while self._waiting:
+            self._drain()
+            while self._finished:
+                yield self._finished.popleft()
+
+    def _drain(self) -> None:
         if not self._waiting:
             return
         ordered, header_users = header_first(self._machine, self._waiting, lambda work: work.job.program)
@@ -141,7 +148,7 @@ class LocalExecutor:
                 work.workers -= 1
                 if not work.workers and not self._failed:
                     self._running.remove(work)
-                    work.sink.finished()
+                    self._finished.append(work.sink)
                     self._changed.notify_all()
 
     def _build(self, worker: Worker, work: _Work) -> None:
@@ -170,6 +177,9 @@ class LocalExecutor:
 
     def machines(self) -> tuple[MachineInfo, ...]:
         return (self._machine.info(),)
+
+    def warnings(self) -> list[str]:
+        return []
 
     def close(self) -> None:
         while self._idle:

@@ -1,25 +1,25 @@
-"""The one door to running programs: everything above this layer goes through an Engine."""
+"""Runs work for everything above this layer: from the cache if it can, else on an executor."""
 
-import functools
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Self, TypeVar
 
-from judge.executors.base import Executor
+from judge.executors.base import Executor, Recorder
 from judge.executors.local import LocalExecutor
-from judge.grading import preparation
-from judge.grading.evaluation import Evaluating, Evaluation, Progress, make_job
-from judge.grading.jobs import JobResult, JobRun, RunCounts
+from judge.grading.cache import CachedJob, JobResult, RunCounts
 from judge.languages import Languages
-from judge.model.job import Case, Digest, Job, Program
-from judge.model.problem import Problem
+from judge.model.job import Job
 from judge.store import Store
 from judge.tasks import Machine, Worker, artifacts
 from judge.tasks.machine import physical_cores
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+# Work in stages: `result = yield job` runs a job. While one plan waits, the jobs of the others run.
+Plan = Generator[Job, JobResult, T]
 
 
 class Engine:
@@ -54,44 +54,41 @@ class Engine:
         return self._own_workers[thread]
 
     def map(self, function: Callable[[Worker, T], R], items: Iterable[T]) -> list[R]:
+        """Call the function for each item, on this machine's workers. Nothing is cached."""
         return self._local.map(function, items)
 
-    def prepare(self, problem: Problem, check_pins: bool = True) -> Problem:
-        return preparation.prepare(self, problem, check_pins)
+    def run_plans(self, plans: Sequence[Plan[T]]) -> list[T]:
+        """What each plan returns. The plans themselves run on the calling thread."""
+        returned: dict[int, T] = {}
+        waiting: dict[Recorder, tuple[int, JobResult]] = {}
 
-    def make_answer(self, worker: Worker, problem: Problem, input: Digest) -> Digest:
-        return preparation.make_answer(worker, problem, input)
+        def resume(index: int, result: JobResult | None) -> None:
+            """Until the plan ends, or yields a job that the cache cannot answer."""
+            while True:
+                try:
+                    job = next(plans[index]) if result is None else plans[index].send(result)
+                except StopIteration as end:
+                    returned[index] = end.value
+                    return
+                cached = CachedJob(self.machine, job, self.counts)
+                result = cached.result
+                if cached.remainder:
+                    waiting[cached] = index, result
+                    self.executor.submit(cached.remainder, cached)
+                    return
 
-    def job(self, problem: Problem, program: Program, cases: Iterable[Case]) -> Job:
-        return make_job(problem, program, cases)
+        for index in range(len(plans)):
+            resume(index, None)
+        with closing(self.executor.completed()) as completed:
+            for recorder in completed:
+                resume(*waiting.pop(recorder))
+        return [returned[index] for index in range(len(plans))]
 
     def run_jobs(self, jobs: Iterable[Job]) -> list[JobResult]:
-        runs = [JobRun(self.machine, job, self.counts) for job in jobs]
-        for run in runs:
-            run.start(self.executor)
-        self.executor.drain()
-        return [run.result for run in runs]
+        def only(job: Job) -> Plan[JobResult]:
+            return (yield job)
 
-    def evaluate(
-        self, entries: Sequence[tuple[Problem, Program]], progress: Progress | None = None
-    ) -> list[Evaluation]:
-        """Problems must be prepared. Identical programs are built and run once."""
-        twins: dict[tuple[int, Program], list[int]] = {}
-        for index, (problem, program) in enumerate(entries):
-            twins.setdefault((id(problem), program), []).append(index)
-        evaluations: dict[int, Evaluation] = {}
-
-        def done(indexes: list[int], evaluation: Evaluation) -> None:
-            for index in indexes:
-                evaluations[index] = evaluation
-                if progress:
-                    progress(index, evaluation)
-
-        for indexes in twins.values():
-            on_done = functools.partial(done, indexes)
-            Evaluating(self.machine, self.executor, self.counts, *entries[indexes[0]], on_done).advance()
-        self.executor.drain()
-        return [evaluations[index] for index in range(len(entries))]
+        return self.run_plans([*map(only, jobs)])
 
     def close(self) -> None:
         self.executor.close()

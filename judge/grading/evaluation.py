@@ -1,15 +1,20 @@
-"""One program on one problem: run the tests that scoring wants, stage by stage, until the score is final."""
+"""One program on one problem: run the tests that scoring asks for, stage by stage, until the score is final.
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+There are stages because a group may require another, or stop at its first failure. Each stage is one
+`Job`. The engine answers it from the cache, or has a worker call tasks/case.py for each of its tests.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from judge.executors.base import Executor
-from judge.grading.jobs import JobResult, JobRun, RunCounts
-from judge.model.job import Build, Case, Job, Limits, Outcome, Program, Verdict
+from judge.grading.engine import Engine, Plan
+from judge.model.job import Build, Limits, Outcome, Program, Verdict
 from judge.model.problem import Problem, Test
+from judge.model.submission import Submission
 from judge.scoring import GroupScore, Score, next_tests, score
-from judge.tasks import Machine
+
+Outcomes = dict[str, Outcome]  # by the test's name
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,91 +24,87 @@ class Evaluation:
     limits: Limits  # as applied: with the language's allowance
 
 
-Progress = Callable[[int, Evaluation], None]  # an entry's index and its result; called from any thread
+@dataclass(frozen=True, slots=True)
+class Graded:
+    submission: Submission
+    problem: Problem
+    evaluation: Evaluation
 
 
-def make_job(problem: Problem, program: Program, cases: Iterable[Case], stop_on_failure: bool = False) -> Job:
+def evaluate(
+    engine: Engine,
+    entries: Sequence[tuple[Problem, Program]],
+    on_done: Callable[[int, Evaluation], None] | None = None,
+) -> list[Evaluation]:
+    """Problems must be prepared. Identical programs run once. `on_done` gets each index with its result."""
+    copies: dict[tuple[int, Program], list[int]] = {}
+    for index, (problem, program) in enumerate(entries):
+        copies.setdefault((id(problem), program), []).append(index)
+    evaluations: dict[int, Evaluation] = {}
+
+    def plan(indexes: list[int]) -> Plan[None]:
+        evaluation = yield from _evaluate_one(engine, *entries[indexes[0]])
+        for index in indexes:
+            evaluations[index] = evaluation
+            if on_done:
+                on_done(index, evaluation)
+
+    engine.run_plans([*map(plan, copies.values())])
+    return [evaluations[index] for index in range(len(entries))]
+
+
+def _evaluate_one(engine: Engine, problem: Problem, program: Program) -> Plan[Evaluation]:
+    build = _refusal(engine, problem, program) or Build()
+
+    def run_stage(tests: list[Test], stop_on_failure: bool) -> Plan[Outcomes]:
+        nonlocal build
+        job = problem.job_for(program, (test.case for test in tests))
+        result = yield replace(job, stop_on_failure=stop_on_failure)
+        build = result.build
+        ran = {} if build.failure else result.outcomes
+        # Over all the tests: a later group may share one of these cases.
+        return {test.name: ran[test.case] for test in problem.tests if test.case in ran}
+
+    final = None if build.failure else (yield from score_in_stages(problem, run_stage))
+    if final is None or build.failure:
+        final = _not_built(problem, build)
     limits = problem.limits_for(program.language)
-    return Job(
-        problem.with_grader(program), tuple(cases), limits, problem.checker, problem.task, stop_on_failure
-    )
+    language = engine.languages.get(program.language)
+    return Evaluation(build, final, language.with_allowance(limits) if language else limits)
+
+
+def score_in_stages(problem: Problem, run_stage: Callable[[list[Test], bool], Plan[Outcomes]]) -> Plan[Score]:
+    """The evaluation loop. Review also uses it, to score a program with one thing changed.
+
+    `run_stage(tests, stop_on_failure)` gives the outcomes of some of the tests, or none if it cannot go on.
+    """
+    outcomes: Outcomes = {}
+    while ready := next_tests(problem, outcomes):
+        # Groups that stop at a failure get a stage each; all the others share one.
+        together = [test for group, tests in ready if not group.stop_on_failure for test in tests]
+        found = yield from run_stage(together or list(ready[0][1]), not together)
+        if found.keys() <= outcomes.keys():
+            break
+        outcomes |= found
+    return score(problem, outcomes)
+
+
+def _refusal(engine: Engine, problem: Problem, program: Program) -> Build | None:
+    """A CE for a program that the problem does not allow."""
+    if program.language and problem.languages and program.language not in problem.languages:
+        allowed = ", ".join(problem.languages)
+        return Build(Verdict.CE, f"this problem takes only {allowed}, not {program.language}")
+    if (limit := problem.max_source_bytes) is not None:
+        size = sum(engine.store.size(file.digest) for file in program.files)
+        if size > limit:
+            return Build(Verdict.CE, f"the source has {size:,} bytes; the limit is {limit:,}")
+    return None
 
 
 def _not_built(problem: Problem, build: Build) -> Score:
+    """CE is a zero. JE is no score at all."""
     verdict = build.failure or Verdict.JE
     points = Fraction(0) if verdict is Verdict.CE else None
     skipped = Outcome(Verdict.SKIP, message="not run: the program was not built")
     groups = tuple(GroupScore(group.name, points, group.points) for group in problem.groups)
     return Score(verdict, points, groups, dict.fromkeys((test.name for test in problem.tests), skipped))
-
-
-class Evaluating:
-    def __init__(
-        self,
-        machine: Machine,
-        executor: Executor,
-        counts: RunCounts,
-        problem: Problem,
-        program: Program,
-        on_done: Callable[[Evaluation], None],
-    ) -> None:
-        self._machine = machine
-        self._executor = executor
-        self._counts = counts
-        self._problem = problem
-        self._program = program
-        self._on_done = on_done
-        self._build = self._against_the_rules() or Build()
-        self._outcomes: dict[str, Outcome] = {}
-        self._by_case: dict[Case, Outcome] = {}
-
-    def _against_the_rules(self) -> Build | None:
-        problem, program = self._problem, self._program
-        if program.language and problem.languages and program.language not in problem.languages:
-            return Build(
-                Verdict.CE, f"this problem takes only {', '.join(problem.languages)}, not {program.language}"
-            )
-        if problem.max_source_bytes is not None:
-            size = sum(self._machine.store.size(file.digest) for file in program.files)
-            if size > problem.max_source_bytes:
-                return Build(
-                    Verdict.CE, f"the source has {size:,} bytes; the limit is {problem.max_source_bytes:,}"
-                )
-        return None
-
-    def _next_tests(self) -> tuple[list[Test], bool]:
-        """One job's worth, so that a test shared by several groups is known before the next needs it."""
-        ready = next_tests(self._problem, self._outcomes)
-        together = [test for group, tests in ready if not group.stop_on_failure for test in tests]
-        return (together, False) if together or not ready else (list(ready[0][1]), True)
-
-    def _absorb(self, result: JobResult) -> bool:
-        """False if there is no point in going on."""
-        self._build = result.build
-        self._by_case |= result.outcomes
-        known = len(self._outcomes)
-        self._outcomes = {
-            t.name: self._by_case[t.case] for t in self._problem.tests if t.case in self._by_case
-        }
-        return not result.build.failure and len(self._outcomes) > known
-
-    def advance(self, result: JobResult | None = None) -> None:
-        going = self._absorb(result) if result else not self._build.failure
-        while going:
-            tests, stops = self._next_tests()
-            if not tests:
-                break
-            job = make_job(self._problem, self._program, (test.case for test in tests), stops)
-            run = JobRun(self._machine, job, self._counts, self.advance)
-            if run.start(self._executor):
-                return
-            going = self._absorb(run.result)
-        self._finish()
-
-    def _finish(self) -> None:
-        problem = self._problem
-        limits = problem.limits_for(self._program.language)
-        if language := self._machine.languages.get(self._program.language):
-            limits = language.with_allowance(limits)
-        result = _not_built(problem, self._build) if self._build.failure else score(problem, self._outcomes)
-        self._on_done(Evaluation(self._build, result, limits))

@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from judge.base.codec import key_of
 from judge.base.errors import JudgeError
 from judge.grading.engine import Engine
-from judge.grading.evaluation import Evaluation
+from judge.grading.evaluation import Graded
 from judge.model.job import Case, Digest, Program, Verdict
-from judge.model.problem import Problem, Test
+from judge.model.problem import Test
 from judge.model.submission import Notice
 from judge.store import Store
 from judge.tasks import Worker
 from judge.tasks.tools import checking
 
-_Subject = tuple[Program, Case, Digest]
+_Subject = tuple[Program, Case, Digest]  # the visualizer, the test and the output
 
 
-def _worth_drawing(store: Store, problem: Problem, evaluation: Evaluation) -> dict[str, _Subject]:
+def _worth_drawing(store: Store, graded: Graded) -> dict[str, _Subject]:
     """One sample, a wrong one if there is any, and the smallest hidden test that went wrong."""
+    problem, outcomes = graded.problem, graded.evaluation.score.outcomes
     if problem.visualizer is None:
         return {}
-    outcomes = evaluation.score.outcomes
     chosen = {}
 
     def preference(test: Test) -> tuple[bool, int]:
@@ -38,14 +38,12 @@ def _worth_drawing(store: Store, problem: Problem, evaluation: Evaluation) -> di
     return chosen
 
 
-def draw_figures(
-    engine: Engine, problems: Sequence[Problem], evaluations: Sequence[Evaluation]
-) -> tuple[list[dict[str, str]], list[Notice]]:
-    """For each evaluation, SVG by test name. A visualizer's fault is a notice and changes no grade."""
-    wanted = [_worth_drawing(engine.store, *pair) for pair in zip(problems, evaluations, strict=True)]
+def draw_figures(engine: Engine, graded: Sequence[Graded]) -> tuple[list[dict[str, str]], list[Notice]]:
+    """For each submission, SVG by test name. A visualizer's fault is a notice and changes no grade."""
+    wanted = [_worth_drawing(engine.store, one) for one in graded]
     owners = {
-        subject: problem
-        for problem, chosen in zip(problems, wanted, strict=True)
+        subject: one.problem
+        for one, chosen in zip(graded, wanted, strict=True)
         for subject in chosen.values()
     }
     faults: dict[str, Notice] = {}
@@ -66,6 +64,5 @@ def draw_figures(
         return figure or ""
 
     drawn = dict(zip(owners, engine.map(draw, owners), strict=True))
-    return [{name: drawn[subject] for name, subject in chosen.items()} for chosen in wanted], list(
-        faults.values()
-    )
+    figures = [{name: drawn[subject] for name, subject in chosen.items()} for chosen in wanted]
+    return figures, list(faults.values())

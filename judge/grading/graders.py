@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge.grading.engine import Engine
-from judge.grading.evaluation import Evaluation
+from judge.grading.evaluation import Graded, evaluate
 from judge.model.job import Verdict
 from judge.model.problem import Problem, Solution
-from judge.model.submission import Notice, Submission
+from judge.model.submission import Notice
 
 
 def _should_earn(problem: Problem, solution: Solution) -> bool:
@@ -24,7 +24,7 @@ def _try_solutions(engine: Engine, problem: Problem, language: str) -> tuple[boo
     fault = ""
     for solution in problem.solutions:
         if solution.program.language == language and _should_earn(problem, solution):
-            (evaluation,) = engine.evaluate([(problem, solution.program)])
+            (evaluation,) = evaluate(engine, [(problem, solution.program)])
             if evaluation.score.points:
                 return True, ""
             if evaluation.score.points is not None:
@@ -32,60 +32,46 @@ def _try_solutions(engine: Engine, problem: Problem, language: str) -> tuple[boo
     return False, fault
 
 
-def _left_open(evaluation: Evaluation, why: str) -> Evaluation:
+def _left_open(graded: Graded, why: str) -> Graded:
+    evaluation = graded.evaluation
     groups = tuple(replace(group, points=None) for group in evaluation.score.groups)
-    return replace(
-        evaluation,
-        build=replace(evaluation.build, message=why),
-        score=replace(evaluation.score, verdict=Verdict.JE, points=None, groups=groups),
-    )
+    score = replace(evaluation.score, verdict=Verdict.JE, points=None, groups=groups)
+    build = replace(evaluation.build, message=why)
+    return replace(graded, evaluation=replace(evaluation, build=build, score=score))
 
 
-def check_graders(
-    engine: Engine, graded: Sequence[tuple[Submission, Problem]], evaluations: Sequence[Evaluation]
-) -> tuple[list[Evaluation], list[Notice]]:
+def check_graders(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Graded], list[Notice]]:
     """Looks into each language that has no grader, or in which nobody earned a point with it."""
     peers: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for index, (submission, problem) in enumerate(graded):
-        language = submission.program.language
+    for index, one in enumerate(graded):
+        problem, language = one.problem, one.submission.program.language
         is_allowed = language and (language in problem.languages or not problem.languages)
-        if (
-            problem.graders
-            and problem.max_score
-            and is_allowed
-            and evaluations[index].score.points is not None
-        ):
+        if problem.graders and problem.max_score and is_allowed and one.evaluation.score.points is not None:
             peers[problem.id, language].append(index)
-    settled, notices = list(evaluations), []
+    checked, notices = list(graded), []
     for (_, language), indexes in peers.items():
-        problem, name = graded[indexes[0]][1], engine.languages[language].name
-        zeros = [index for index in indexes if not evaluations[index].score.points]
+        problem, name = graded[indexes[0]].problem, engine.languages[language].name
+        zeros = [index for index in indexes if not graded[index].evaluation.score.points]
         if language not in problem.graders:
             # Whole programs may pass, which says nothing for one that supplies only the functions.
-            works, fault = False, ""
-        elif zeros == indexes:
-            works, fault = _try_solutions(engine, problem, language)
-        else:
+            doubt = f"the problem has no grader for {name}, so the program was built alone"
+        elif zeros != indexes:
             continue
-        if fault:
-            why = f"the problem fails in {name}: {fault} either. See `judge verify {problem.id}`."
-            for index in zeros:
-                settled[index] = _left_open(evaluations[index], why)
-        elif not works:
+        else:
+            works, fault = _try_solutions(engine, problem, language)
+            for index in zeros if fault else ():
+                why = f"the problem fails in {name}: {fault} either. See `judge verify {problem.id}`."
+                checked[index] = _left_open(graded[index], why)
+            if works or fault:
+                continue
             doubt = (
                 f"nothing has earned a point with the {name} grader, so the fault may lie there. "
                 f"Add a right {name} solution to the problem to find out"
-                if language in problem.graders
-                else f"the problem has no grader for {name}, so the program was built alone"
             )
-            notices += [
-                Notice(
-                    submission.source,
-                    f"Check this zero: {doubt}.",
-                    "warning",
-                    submission.author.id,
-                    problem.id,
-                )
-                for submission, _ in (graded[index] for index in zeros)
-            ]
-    return settled, notices
+        notices += [
+            Notice(
+                submission.source, f"Check this zero: {doubt}.", "warning", submission.author.id, problem.id
+            )
+            for submission in (graded[index].submission for index in zeros)
+        ]
+    return checked, notices

@@ -1,14 +1,15 @@
-"""Build the tests that a problem does not commit, and hold them to their pins."""
+"""Make the inputs and answers that a problem does not store, and check them against their pins."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from judge.base.codec import key_of
 from judge.base.errors import JudgeError, UserError
 from judge.base.text import normalise
-from judge.grading.evaluation import make_job
+from judge.grading import time_limit
+from judge.grading.engine import Engine
 from judge.model.job import Case, Digest, Judgement, Limits, Program, Verdict
 from judge.model.problem import Problem, Recipe, Test
 from judge.tasks import Worker
@@ -16,9 +17,6 @@ from judge.tasks.kinds import batch
 from judge.tasks.kinds.table import kind_of
 from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.tools.programs import run_tool
-
-if TYPE_CHECKING:
-    from judge.grading.engine import Engine
 
 
 def _remembered(worker: Worker, key: str, make: Callable[[], tuple[Digest, ...]]) -> tuple[Digest, ...]:
@@ -31,7 +29,7 @@ def _remembered(worker: Worker, key: str, make: Callable[[], tuple[Digest, ...]]
 
 
 def _toolchain_key(worker: Worker, program: Program, pin: str) -> str:
-    """What a pin holds is the same under any toolchain, and need not be made again for another."""
+    """A pinned file is the same under any toolchain, so a new one need not make it again."""
     return "" if pin else worker.machine.toolchain(program.language).fingerprint
 
 
@@ -57,7 +55,7 @@ def _generate(worker: Worker, problem: Problem, recipe: Recipe) -> tuple[Digest,
 
 
 def answering_limits(limits: Limits) -> Limits:
-    """Whether a setter's program keeps to the limits is for `judge verify` to say; answers must get made."""
+    """Generous limits for making answers. `judge verify` checks the reference against the real ones."""
     return replace(
         limits,
         time_s=max(TOOL_LIMITS.time_s, 3 * limits.time_s),
@@ -74,7 +72,7 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
             "the problem has no reference solution to make the answer: add solutions/reference.*"
         )
     case = Case(input, "")
-    job = make_job(problem, reference, (case,))
+    job = problem.job_for(reference, (case,))
     limits = answering_limits(job.limits)
 
     def make() -> tuple[Digest, ...]:
@@ -127,16 +125,12 @@ def _complete(worker: Worker, problem: Problem, test: Test, check_pins: bool) ->
     return replace(test, case=replace(test.case, input=input, answer=answer))
 
 
-def prepare(engine: "Engine", problem: Problem, check_pins: bool) -> Problem:
+def prepare(engine: Engine, problem: Problem, check_pins: bool = True) -> Problem:
+    """The problem with every input, answer and limit in place."""
     unbuilt = [test for test in problem.tests if not (test.case.input and test.case.answer)]
     built = engine.map(lambda worker, test: _complete(worker, problem, test, check_pins), unbuilt)
     by_name = {test.name: test for test in built}
     groups = (
         replace(g, tests=tuple(by_name.get(test.name, test) for test in g.tests)) for g in problem.groups
     )
-    problem = replace(problem, groups=tuple(groups))
-    if problem.time_rule:
-        from judge.grading import time_limit
-
-        return time_limit.derive(engine, problem)
-    return problem
+    return time_limit.derive(engine, replace(problem, groups=tuple(groups)))

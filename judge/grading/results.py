@@ -1,21 +1,13 @@
-"""A class's submissions to the Results that a report is made from."""
+"""Scores and problems in the form that results.json stores. Exact fractions become floats only here."""
 
-import datetime
-import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from judge import __version__
-from judge.base.errors import JudgeError
 from judge.base.text import count, decode, excerpt, visible
-from judge.grading.engine import Engine
-from judge.grading.evaluation import Evaluation, Progress
-from judge.grading.figures import draw_figures
-from judge.grading.graders import check_graders
+from judge.grading.evaluation import Evaluation, Graded
 from judge.model import results as stored
 from judge.model.job import MIB, File, Limits, Outcome, Verdict
 from judge.model.problem import Group, Problem, Test
-from judge.model.submission import Intake, Notice, Submission
-from judge.sandbox.detect import MODES
+from judge.model.submission import Notice
 from judge.store import Store
 
 _SAMPLE_CHARACTERS = 1_000_000
@@ -47,7 +39,7 @@ def _test_info(store: Store, group: Group, test: Test) -> stored.TestInfo:
     )
 
 
-def _problem_info(store: Store, problem: Problem) -> stored.ProblemInfo:
+def problem_info(store: Store, problem: Problem) -> stored.ProblemInfo:
     return stored.ProblemInfo(
         id=problem.id,
         title=problem.title,
@@ -110,9 +102,8 @@ def _why(evaluation: Evaluation) -> str:
     return evaluation.build.message or next(faults, "")
 
 
-def _submission_result(
-    store: Store, submission: Submission, problem: Problem, evaluation: Evaluation, figures: Mapping[str, str]
-) -> stored.SubmissionResult:
+def submission_result(store: Store, graded: Graded, figures: Mapping[str, str]) -> stored.SubmissionResult:
+    submission, problem, evaluation = graded.submission, graded.problem, graded.evaluation
     score, program = evaluation.score, submission.program
     shown = _SOURCE_CHARACTERS if program.language else _OUTPUT_FILE_CHARACTERS
     return stored.SubmissionResult(
@@ -144,34 +135,7 @@ def _submission_result(
     )
 
 
-def _toolchains(
-    engine: Engine, submissions: Sequence[Submission]
-) -> tuple[list[stored.ToolchainInfo], list[Notice]]:
-    found, notices = [], []
-    for language in engine.languages:
-        users = [submission for submission in submissions if submission.program.language == language.id]
-        if not users:
-            continue
-        try:
-            version = engine.machine.toolchain(language.id).version
-        except JudgeError as error:
-            notices += [
-                Notice(
-                    s.source, f"Not graded: {error}", "warning", s.author.id, s.problem, "missing-toolchain"
-                )
-                for s in users
-            ]
-            continue
-        shortcuts = language.static if engine.machine.shortcuts else ""
-        compile, run = (
-            " ".join(text.replace("{shortcuts}", shortcuts).split())
-            for text in (language.compile, language.run)
-        )
-        found.append(stored.ToolchainInfo(language.id, language.name, version, compile, run, language.lexer))
-    return found, notices
-
-
-def _problem_notices(problem: Problem) -> list[Notice]:
+def problem_notices(problem: Problem) -> list[Notice]:
     notices = [Notice(str(problem.path), note, "guess", problem=problem.id) for note in problem.notes]
     if problem.format == "judge" and (
         unpinned := sum(bool(t.recipe and not t.recipe.input_pin) for t in problem.tests)
@@ -182,44 +146,3 @@ def _problem_notices(problem: Problem) -> list[Notice]:
         )
         notices.append(Notice(str(problem.path), message, problem=problem.id))
     return notices
-
-
-def grade(
-    engine: Engine,
-    intake: Intake,
-    problems: Mapping[str, Problem],
-    title: str,
-    progress: Progress | None = None,
-) -> stored.Results:
-    """`problems` are prepared, and are those that the report will show."""
-    graded = [(submission, problems[submission.problem]) for submission in intake.submissions]
-    entries = [(problem, submission.program) for submission, problem in graded]
-    evaluations, grader_notices = check_graders(engine, graded, engine.evaluate(entries, progress))
-    figures, figure_notices = draw_figures(engine, [problem for problem, _ in entries], evaluations)
-    toolchains, toolchain_notices = _toolchains(engine, intake.submissions)
-    problem_notices = [notice for problem in problems.values() for notice in _problem_notices(problem)]
-    machines = engine.executor.machines()
-    modes = [*MODES, "none"]
-    return stored.Results(
-        format=stored.FORMAT,
-        submissions=tuple(
-            map(
-                functools.partial(_submission_result, engine.store),
-                intake.submissions,
-                (p for p, _ in entries),
-                evaluations,
-                figures,
-            )
-        ),
-        notices=(*intake.notices, *toolchain_notices, *grader_notices, *problem_notices, *figure_notices),
-        title=title,
-        created=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
-        judge_version=__version__,
-        sandbox=max(
-            (machine.sandbox for machine in machines), key=modes.index, default=engine.machine.sandbox.mode
-        ),
-        authors=intake.authors,
-        problems=tuple(_problem_info(engine.store, problem) for problem in problems.values()),
-        toolchains=tuple(toolchains),
-        machines=machines,
-    )

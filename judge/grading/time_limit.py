@@ -4,17 +4,14 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from judge.base.atomic import write_atomically
 from judge.base.codec import DecodeError, from_json, key_of, to_json
 from judge.base.errors import JudgeError, UserError
+from judge.grading.engine import Engine
 from judge.languages.toolchain import MissingToolchain
 from judge.model.job import Job, Verdict
 from judge.model.problem import Problem, Solution, TimeRule
-
-if TYPE_CHECKING:
-    from judge.grading import Engine
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +22,7 @@ class _Measurement:
     failed: tuple[str, ...] = ()  # solutions that broke their labels, and so may have ended early
 
 
-def derive(engine: "Engine", problem: Problem) -> Problem:
+def derive(engine: Engine, problem: Problem) -> Problem:
     """Measured once and remembered: a second grading must not move the limit, and grades with it."""
     rule = problem.time_rule
     if rule is None:
@@ -33,7 +30,7 @@ def derive(engine: "Engine", problem: Problem) -> Problem:
     programs = {solution.name: solution.program for solution in problem.solutions}
     cases = {test.name: test.case for test in problem.tests}
     jobs = {
-        name: engine.job(problem, programs[name], tuple(dict.fromkeys(cases[test] for test in tests)))
+        name: problem.job_for(programs[name], tuple(dict.fromkeys(cases[test] for test in tests)))
         for name, tests in rule.runs
     }
     record = engine.store.folder("time-limits") / key_of(jobs)
@@ -74,14 +71,14 @@ def _breaks_label(problem: Problem, solution: Solution, verdicts: set[Verdict]) 
     return any(permitted and not verdicts <= set(permitted) for permitted in (solution.permitted, *whole))
 
 
-def _is_installed(engine: "Engine", language: str) -> bool:
+def _is_installed(engine: Engine, language: str) -> bool:
     try:
         return bool(engine.machine.toolchain(language))
     except MissingToolchain:
         return False
 
 
-def _measure(engine: "Engine", problem: Problem, jobs: dict[str, Job]) -> _Measurement:
+def _measure(engine: Engine, problem: Problem, jobs: dict[str, Job]) -> _Measurement:
     times: dict[str, float] = {}
     unused, failed = [], []
     solutions = {solution.name: solution for solution in problem.solutions}

@@ -1,11 +1,12 @@
 """A problem, whatever package format it came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
-from judge.model.job import Case, Checker, Comparison, File, Limits, Program, Task, Tool, Verdict
+from judge.model.job import Case, Checker, Comparison, File, Job, Limits, Program, Task, Tool, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +137,10 @@ class Problem:
 
     def limits_for(self, language: str) -> Limits:
         return self.language_limits.get(language, self.limits)
+
+    def job_for(self, program: Program, cases: Iterable[Case] = ()) -> Job:
+        limits = self.limits_for(program.language)
+        return Job(self.with_grader(program), tuple(cases), limits, self.checker, self.task)
 
     def with_grader(self, program: Program) -> Program:
         """The program as it is built: with the problem's macros, and its grader for the language."""

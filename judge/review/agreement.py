@@ -1,95 +1,94 @@
 """What shows only when submissions are laid side by side."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
 
 from judge.base.codec import key_of
 from judge.base.text import count, excerpt
-from judge.model.job import Program, Verdict
-from judge.model.results import Flag, Results, SubmissionResult, TestInfo, TestResult
+from judge.grading import Graded
+from judge.model.job import Outcome, Program, Verdict
+from judge.model.problem import Problem, Test
+from judge.model.results import Flag
 from judge.store import Store
 
-Programs = Mapping[tuple[str, str], Program]  # by author id and problem
+_Vote = tuple[Outcome, list[Graded]]  # one program's outcome on a test, and all who handed that program in
 
 _SHOWN = 200
 _MAX_SOURCES_SHOWN = 10
 
 
-def identical_sources(results: Results, programs: Programs, store: Store) -> list[Flag]:
-    twins: dict[tuple[str, ...], list[SubmissionResult]] = defaultdict(list)
-    for submission in results.submissions:
-        program = programs.get((submission.author_id, submission.problem))
-        if program and program.language:  # right outputs are identical by nature
-            twins[submission.problem, *sorted(file.digest for file in program.files)].append(submission)
+def identical_sources(store: Store, graded: Sequence[Graded]) -> list[Flag]:
+    copies: dict[tuple[str, ...], list[Graded]] = defaultdict(list)
+    for one in graded:
+        program = one.submission.program
+        if program.language:  # right outputs are identical by nature
+            copies[one.problem.id, *sorted(file.digest for file in program.files)].append(one)
     flags = []
-    for (problem, *digests), group in twins.items():
+    for (problem, *digests), group in copies.items():
         if len(group) < 2:
             continue
         if lines := sum(bool(line.strip()) for digest in digests for line in store.read(digest).splitlines()):
             message = f"{len(group)} authors handed in the same source, of {count(lines, 'line')}."
-            evidence = "\n".join(one.source for one in group[:_MAX_SOURCES_SHOWN])
+            evidence = "\n".join(one.submission.source for one in group[:_MAX_SOURCES_SHOWN])
             flags.append(Flag("identical-sources", problem, _authors(group), message, evidence))
     return flags
 
 
-def _authors(submissions: list[SubmissionResult]) -> tuple[str, ...]:
-    return tuple(submission.author_id for submission in submissions)
+def _authors(graded: Iterable[Graded]) -> tuple[str, ...]:
+    return tuple(one.submission.author.id for one in graded)
 
 
-def _is_nearly_correct(submission: SubmissionResult) -> bool:
+def _is_nearly_correct(outcomes: dict[str, Outcome]) -> bool:
     """It may fail a few tests, since more than one answer file may be wrong."""
-    ran = sum(test.verdict is not Verdict.SKIP for test in submission.tests)
-    passed = sum(test.verdict is Verdict.AC for test in submission.tests)
-    return passed >= (2 if len(submission.tests) > 2 else 1) and ran - passed <= max(1, ran // 4)
+    ran = sum(outcome.verdict is not Verdict.SKIP for outcome in outcomes.values())
+    passed = sum(outcome.verdict is Verdict.AC for outcome in outcomes.values())
+    return passed >= (2 if len(outcomes) > 2 else 1) and ran - passed <= max(1, ran // 4)
 
 
-def disputed_answers(results: Results, programs: Programs, store: Store) -> list[Flag]:
-    # By problem and test. Copies of one program have one vote.
-    votes: dict[tuple[str, str], list[tuple[TestResult, list[SubmissionResult]]]] = defaultdict(list)
-    copies: dict[tuple[str, Program], list[SubmissionResult]] = defaultdict(list)
-    for submission in results.submissions:
-        if program := programs.get((submission.author_id, submission.problem)):
-            copies[submission.problem, program].append(submission)
-    for (problem, _), group in copies.items():
-        for test in group[0].tests if _is_nearly_correct(group[0]) else ():
-            if test.verdict is not Verdict.SKIP:
-                votes[problem, test.name].append((test, group))
+def disputed_answers(store: Store, graded: Sequence[Graded], problems: Iterable[Problem]) -> list[Flag]:
+    copies: dict[tuple[str, Program], list[Graded]] = defaultdict(list)
+    for one in graded:
+        copies[one.problem.id, one.submission.program].append(one)
+    votes: dict[tuple[str, str], list[_Vote]] = defaultdict(list)  # by problem and test
+    for (id, _), group in copies.items():
+        outcomes = group[0].evaluation.score.outcomes
+        for name, outcome in outcomes.items() if _is_nearly_correct(outcomes) else ():
+            if outcome.verdict is not Verdict.SKIP:
+                votes[id, name].append((outcome, group))
     flags = (
-        _dispute(problem.id, test, votes[problem.id, test.name], store)
-        for problem in results.problems
+        _dispute(store, problem.id, test, votes[problem.id, test.name])
+        for problem in problems
         for test in problem.tests
     )
     return [flag for flag in flags if flag]
 
 
-def _dispute(
-    problem: str, info: TestInfo, votes: list[tuple[TestResult, list[SubmissionResult]]], store: Store
-) -> Flag | None:
+def _dispute(store: Store, problem: str, test: Test, votes: list[_Vote]) -> Flag | None:
     wrong = [vote for vote in votes if vote[0].verdict in (Verdict.WA, Verdict.PA) and vote[0].output.strip()]
     if 2 * len(wrong) <= len(votes):
         return None
-    camps: dict[str, list[tuple[TestResult, list[SubmissionResult]]]] = defaultdict(list)
+    by_output: dict[str, list[_Vote]] = defaultdict(list)
     tokens: dict[str, str] = {}
-    for test, group in wrong:
-        if digest := test.output_digest:
+    for outcome, group in wrong:
+        if digest := outcome.output_digest:
             if digest not in tokens:
                 tokens[digest] = (
                     key_of(b" ".join(store.read(digest).split())) if store.has(digest) else digest
                 )
-            camps[tokens[digest]].append((test, group))
-    camp = max(camps.values(), key=len, default=[])
-    accepted = sum(test.verdict is Verdict.AC for test, _ in votes)
-    if 2 * len(camp) <= len(votes) or len(camp) < (3 if accepted else 2):
+            by_output[tokens[digest]].append((outcome, group))
+    agreeing = max(by_output.values(), key=len, default=[])
+    accepted = sum(outcome.verdict is Verdict.AC for outcome, _ in votes)
+    if 2 * len(agreeing) <= len(votes) or len(agreeing) < (3 if accepted else 2):
         return None
-    example = camp[0][0]
+    example, answer = agreeing[0][0], store.read(test.case.answer, 8 * _SHOWN)
     message = (
-        f"{len(camp)} of the {len(votes)} different programs that are otherwise correct print the same "
-        f"output here, and it is not accepted; {accepted or 'none'} of them passed. Check the answer file "
-        "and the statement. If both are right, this is a common mistake."
+        f"{len(agreeing)} of the {len(votes)} different programs that are otherwise correct print the "
+        f"same output here, and it is not accepted; {accepted or 'none'} of them passed. Check the answer "
+        "file and the statement. If both are right, this is a common mistake."
     )
     evidence = (
         f"They print: {excerpt(example.output.strip(), _SHOWN)}\n"
-        f"The answer file: {excerpt(info.answer.strip(), _SHOWN)}\nThe checker: {example.message}"
+        f"The answer file: {excerpt(answer.strip(), _SHOWN)}\nThe checker: {example.message}"
     )
-    authors = _authors([submission for _, group in camp for submission in group])
-    return Flag("disputed-answer", problem, authors, message, evidence, info.name)
+    authors = _authors(one for _, group in agreeing for one in group)
+    return Flag("disputed-answer", problem, authors, message, evidence, test.name)

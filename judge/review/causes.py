@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from judge.base.text import excerpt, format_score
-from judge.model.job import Outcome, Program, Verdict
+from judge.grading import Graded
+from judge.grading.engine import Plan
+from judge.model.job import Verdict
 from judge.model.problem import Test
-from judge.model.results import Flag, SubmissionResult
+from judge.model.results import Flag
 from judge.review import named_files, python2
-from judge.review.lab import Steps
 from judge.review.tidying import AS_IT_IS, CLEANUPS, Cleanup
 from judge.review.trial import ReviewedProblem, Trial
 from judge.scoring import Score
@@ -24,32 +25,23 @@ _SURE = Fraction(4, 5)
 class _Fix:
     trial: Trial
     cleanup: Cleanup
-    test: Test  # one that it mends
+    test: Test  # one that it helps
     gain: Fraction
 
 
 class Investigation:
-    def __init__(self, submission: SubmissionResult, program: Program, reviewed: ReviewedProblem) -> None:
-        self._submission, self._program, self._reviewed = submission, program, reviewed
+    def __init__(self, graded: Graded, reviewed: ReviewedProblem) -> None:
+        self._graded, self._reviewed = graded, reviewed
+        self._program, self._score = graded.submission.program, graded.evaluation.score
         self._store = reviewed.engine.store
-        self._graded = {
-            test.name: Outcome(
-                test.verdict,
-                Fraction(test.fraction).limit_denominator(10**9),
-                test.message,
-                exit_code=test.exit_code,
-                output=test.output,
-                output_digest=test.output_digest,
-                stderr=test.stderr,
-            )
-            for test in submission.tests
-            if test.verdict is not Verdict.SKIP
+        self._ran = {
+            name: one for name, one in self._score.outcomes.items() if one.verdict is not Verdict.SKIP
         }
 
-    def steps(self, others: Sequence[ReviewedProblem]) -> Steps[list[Flag]]:
+    def find_cause(self, others: Sequence[ReviewedProblem]) -> Plan[list[Flag]]:
         """The likeliest cause only. Its flag names no author yet."""
         flag = yield from self._python2()
-        if self._reviewed.is_plain and self._submission.verdict is not Verdict.CE:
+        if self._reviewed.is_plain and self._score.verdict is not Verdict.CE:
             flag = flag or (yield from self._spoilt_output())
             if self._fails_even_the_smallest():
                 flag = flag or (yield from self._named_files())
@@ -57,48 +49,48 @@ class Investigation:
         return [flag] if flag else []
 
     def _earned(self, test: Test) -> Fraction:
-        return self._graded[test.name].fraction if test.name in self._graded else Fraction(0)
+        return self._ran[test.name].fraction if test.name in self._ran else Fraction(0)
 
     def _fails_even_the_smallest(self) -> bool:
         """A constant output may pass a test or two, but a slow or partial solution passes most small ones."""
-        ran = [test for test in self._reviewed.smallest_first if test.name in self._graded]
+        ran = [test for test in self._reviewed.smallest_first if test.name in self._ran]
         small = ran[: 2 * _PROBES]
         return 2 * sum(map(self._earned, small)) < len(small) and 2 * sum(map(self._earned, ran)) < len(ran)
 
     def _failed(self) -> list[Test]:
         return [test for test in self._reviewed.smallest_first if self._earned(test) < 1]
 
-    def _probe(self, trial: Trial, tests: Sequence[Test]) -> Steps[_Fix | None]:
+    def _probe(self, trial: Trial, tests: Sequence[Test]) -> Plan[_Fix | None]:
         """The mildest way to tidy the trial's outputs that gains the most on these tests."""
         best = None
         for cleanup, outcomes in zip(CLEANUPS, (yield from trial.judge(tests, CLEANUPS)), strict=True):
             gains = {test: outcomes[test.name].fraction - self._earned(test) for test in tests}
-            mended = [test for test in tests if gains[test] > 0]
+            helped = [test for test in tests if gains[test] > 0]
             gain = sum(gains.values(), Fraction(0))
-            if mended and (best is None or gain > best.gain):
-                best = _Fix(trial, cleanup, mended[0], gain)
+            if helped and (best is None or gain > best.gain):
+                best = _Fix(trial, cleanup, helped[0], gain)
         return best
 
-    def _measure(self, fix: _Fix | None) -> Steps[Score | None]:
+    def _measure(self, fix: _Fix | None) -> Plan[Score | None]:
         """The score with the fix, if that is higher."""
         if fix is None:
             return None
         score = yield from fix.trial.measure(fix.cleanup)
-        if score.points is None or float(score.points) <= (self._submission.score or 0):
+        if score.points is None or score.points <= (self._score.points or 0):
             return None
         if fix.cleanup.keep:
             tried = [name for name, run in fix.trial.runs.items() if fix.trial.has_output(run)]
-            mended = sum(score.outcomes[name].fraction > fix.trial.runs[name].fraction for name in tried)
-            if mended < _SURE * len(tried) or mended < min(2, len(score.outcomes)):
+            helped = sum(score.outcomes[name].fraction > fix.trial.runs[name].fraction for name in tried)
+            if helped < _SURE * len(tried) or helped < min(2, len(score.outcomes)):
                 return None
         return score
 
     def _flag(self, kind: str, message: str, evidence: str, test: str, score: Score | None = None) -> Flag:
         points = None if score is None or score.points is None else float(score.points)
-        return Flag(kind, self._submission.problem, (), message, evidence, test, points)
+        return Flag(kind, self._graded.problem.id, (), message, evidence, test, points)
 
-    def _python2(self) -> Steps[Flag | None]:
-        sign = python2.sign(self._submission)
+    def _python2(self) -> Plan[Flag | None]:
+        sign = python2.sign(self._graded)
         if sign is None:
             return None
         fix = score = None
@@ -111,9 +103,9 @@ class Investigation:
             message += f" The score is that of a rough translation{_also(fix.cleanup)}."
         return self._flag("python-2", message, sign[1], sign[0], score)
 
-    def _spoilt_output(self) -> Steps[Flag | None]:
+    def _spoilt_output(self) -> Plan[Flag | None]:
         """Prompts, debug text or a bad exit status: stored outputs tell, with nothing run."""
-        trial = Trial(self._reviewed, self._program, runs=dict(self._graded))
+        trial = Trial(self._reviewed, self._program, runs=dict(self._ran))
         printed = [
             test
             for test in self._failed()
@@ -139,7 +131,7 @@ class Investigation:
         message = f"It prints more than the answer: it earns more without {fix.cleanup.name}{ending}."
         return self._flag("extra-output", message, evidence, fix.test.name, score)
 
-    def _named_files(self) -> Steps[Flag | None]:
+    def _named_files(self) -> Plan[Flag | None]:
         task = self._reviewed.problem.task
         for program, files, evidence in named_files.other_files(self._program, task, self._store):
             fix = yield from self._probe(
@@ -152,7 +144,7 @@ class Investigation:
                 return self._flag("named-file", message, shown, fix.test.name, score)
         return None
 
-    def _other_problem(self, others: Sequence[ReviewedProblem]) -> Steps[Flag | None]:
+    def _other_problem(self, others: Sequence[ReviewedProblem]) -> Plan[Flag | None]:
         for reviewed in others:
             other, trial = reviewed.problem, Trial(reviewed, self._program)
             # Two tests with different answers: no constant output passes both.

@@ -3,22 +3,22 @@
 from dataclasses import replace
 from pathlib import Path
 
+from judge.grading import Graded
 from judge.model.job import File, Program
-from judge.model.results import SubmissionResult
+from judge.review.symptoms import error_lines
 from judge.store import Store
 from judge.tasks.hints import PYTHON_2
 
 _RUNNER = "python2_runner.py"
 
 
-def sign(submission: SubmissionResult) -> tuple[str, str] | None:
-    """The test and the line of the interpreter's complaint that only Python 2 code draws."""
-    if submission.language in ("python", "pypy"):
-        texts = [("", submission.compiler_output), *((test.name, test.stderr) for test in submission.tests)]
-        for test, text in texts:
-            if PYTHON_2.search(text):
-                return test, next(line.strip() for line in text.splitlines() if PYTHON_2.search(line))
-    return None
+def sign(graded: Graded) -> tuple[str, str] | None:
+    """The test and the line of an error that only Python 2 code causes."""
+    if graded.submission.program.language not in ("python", "pypy"):
+        return None
+    return next(
+        ((test, line) for test, line in error_lines(graded.evaluation) if PYTHON_2.search(line)), None
+    )
 
 
 def emulated(program: Program, store: Store) -> Program:

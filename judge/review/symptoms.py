@@ -2,41 +2,38 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from judge.base.text import excerpt
-from judge.model.results import Flag, Results, SubmissionResult
+from judge.base.text import decode, excerpt
+from judge.grading import Evaluation, Graded
+from judge.model.results import Flag
+from judge.model.submission import Notice
+from judge.store import Store
+from judge.tasks import hints
 
-_CPP_HEADERS = r"iostream|cstdio|cstdlib|cstring|cmath|vector|string|algorithm|bits/stdc\+\+\.h"
-# The kind of flag, the complaint, and what the teacher is told. The first that fits is taken.
+_NOT_FOUND = "It needs {name}, which is neither installed here nor among its files."
+# The kind of flag, the error message, and what the teacher is told. The first that fits is taken.
 _SYMPTOMS = [
     (
         "other-language",
-        re.compile(rf"\.c:\d+:\d+: fatal error: ({_CPP_HEADERS}): No such file"),
+        hints.CPP_IN_C,
         "It is C++ in a .c file, and was compiled as C. To grade it as C++, give its path the value "
         "{problem}.cpp under `files:` in course.yaml.",
     ),
-    (
-        "missing-library",
-        re.compile(r"fatal error: ([\w./+-]{1,80}): No such file|No module named '([\w.]{1,80})'"),
-        "It needs {name}, which is neither installed here nor among its files.",
-    ),
+    ("missing-library", hints.MISSING_HEADER, _NOT_FOUND),
+    ("missing-library", hints.MISSING_MODULE, _NOT_FOUND),
     (
         "pasted-characters",
-        re.compile(
-            r"invalid non-printable character U\+|invalid character '[\u2013\u2018\u2019\u201c\u201d]'"
-            r"|error: stray .\\(?:302|342). in program"
-            r"|error: extended character [\xa0\u2013\u2018\u2019\u201c\u201d] is not valid"
-        ),
+        hints.PASTED_CHARACTERS,
         "It holds invisible or typographic characters, as code copied from a document or a web page does.",
     ),
 ]
 
 
-def _complaints(submission: SubmissionResult) -> Iterator[tuple[str, str]]:
-    """Each line that the toolchain or the program wrote, with its test."""
-    failed = ((test.name, test.stderr) for test in submission.tests if test.fraction < 1)
-    for test, text in [("", submission.compiler_output), *failed]:
+def error_lines(evaluation: Evaluation) -> Iterator[tuple[str, str]]:
+    """Each line that the compiler or a failing run wrote, with its test."""
+    failed = ((name, one.stderr) for name, one in evaluation.score.outcomes.items() if one.fraction < 1)
+    for test, text in [("", evaluation.build.output), *failed]:
         for line in text.splitlines():
             yield test, line.strip()
 
@@ -46,13 +43,14 @@ def _import_names(file: str) -> tuple[str, str]:
     return file.lower(), file.lower().removesuffix(".py")
 
 
-def _flag(submission: SubmissionResult, left_out: set[str]) -> Flag | None:
-    def flag(kind: str, message: str, line: str, test: str) -> Flag:
-        return Flag(kind, submission.problem, (submission.author_id,), message, excerpt(line, 300), test)
+def _flag(store: Store, graded: Graded, left_out: set[str]) -> Flag | None:
+    submission = graded.submission
 
-    sources = [file.text for file in submission.files]
-    handed_in = sorted(left_out.union(file.name for file in submission.files))
-    for test, line in _complaints(submission):
+    def flag(kind: str, message: str, line: str, test: str) -> Flag:
+        return Flag(kind, submission.problem, (submission.author.id,), message, excerpt(line, 300), test)
+
+    handed_in = sorted(left_out.union(file.name for file in submission.program.files))
+    for test, line in error_lines(graded.evaluation):
         for kind, pattern, message in _SYMPTOMS:
             if match := pattern.search(line):
                 name = next(filter(None, match.groups()), "")
@@ -61,6 +59,7 @@ def _flag(submission: SubmissionResult, left_out: set[str]) -> Flag | None:
                     text = f"It needs {name}. {file} was handed in, but its name or place differs."
                     return flag(kind, text, line, test)
                 return flag(kind, message.format(name=name, problem=submission.problem), line, test)
+    sources = [decode(store.read(file.digest))[0] for file in submission.program.files] if left_out else []
     for name in sorted(left_out):
         quoted = re.compile(rf"""["'/]{re.escape(name)}["']""")
         for source in sources:
@@ -76,16 +75,19 @@ def _flag(submission: SubmissionResult, left_out: set[str]) -> Flag | None:
     return None
 
 
-def symptoms(results: Results, explained: list[Flag]) -> list[Flag]:
+def symptoms(
+    store: Store, graded: Sequence[Graded], notices: Sequence[Notice], explained: list[Flag]
+) -> list[Flag]:
     """For the low scores that have no flag yet."""
     done = {(author, flag.problem) for flag in explained for author in flag.author_ids}
     left_out: dict[str, set[str]] = defaultdict(set)
-    for notice in results.notices:
+    for notice in notices:
         if notice.kind in ("ignored", "unsettled"):
             left_out[notice.author_id].add(notice.path.rpartition("/")[2])
-    return [
-        flag
-        for one in results.submissions
-        if one.language and one.score is not None and 2 * one.score < one.max_score
-        if (one.author_id, one.problem) not in done and (flag := _flag(one, left_out[one.author_id]))
-    ]
+    flags = []
+    for one in graded:
+        author, points = one.submission.author.id, one.evaluation.score.points
+        is_low = one.submission.program.language and points is not None and 2 * points < one.problem.max_score
+        if is_low and (author, one.problem.id) not in done and (flag := _flag(store, one, left_out[author])):
+            flags.append(flag)
+    return flags

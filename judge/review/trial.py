@@ -1,21 +1,26 @@
 """Grade a program again with one thing changed, running no more than that needs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from judge.base.errors import JudgeError
 from judge.grading import Engine
-from judge.model.job import Judgement, Outcome, Program, Verdict
+from judge.grading.engine import Plan
+from judge.grading.evaluation import Outcomes, score_in_stages
+from judge.model.job import Case, Digest, Judgement, Outcome, Program, Verdict
 from judge.model.problem import Problem, Test
 from judge.review import tidying
-from judge.review.lab import Recheck, Steps
 from judge.review.tidying import AS_IT_IS, Cleanup
-from judge.scoring import Score, next_tests, score
+from judge.scoring import Score
+from judge.tasks import Worker
 from judge.tasks.kinds.table import kind_of
+from judge.tasks.tools.checking import check_bytes
 
 _ANSWER_SAMPLE_BYTES = 16_384
 _AT_A_TIME = 4  # tests of a group that stops at its first failure
+
+_Recheck = tuple[Case, Digest, Cleanup]  # a test, an output for it, and how to tidy that
 
 
 @dataclass
@@ -24,6 +29,7 @@ class ReviewedProblem:
 
     problem: Problem
     engine: Engine
+    _rechecked: dict[_Recheck, Judgement | None] = field(default_factory=dict)
 
     @cached_property
     def vocabulary(self) -> tidying.Vocabulary:
@@ -40,9 +46,28 @@ class ReviewedProblem:
         """One run gives one output, which can be judged again by itself."""
         return kind_of(self.problem.task).has_one_output
 
+    def recheck(self, requests: Collection[_Recheck]) -> list[Judgement | None]:
+        """What the checker says of each tidied output; None where the cleanup changes nothing."""
+        store = self.engine.store
+
+        def check(worker: Worker, request: _Recheck) -> Judgement | None:
+            case, digest, cleanup = request
+            output = store.read(digest)
+            tidied = cleanup.apply(output, store.read(case.answer), self.vocabulary)
+            if tidied is output and cleanup is not AS_IT_IS:
+                return None
+            return check_bytes(worker, case.checker or self.problem.checker, case, tidied)
+
+        # Students share their mistakes, so many outputs come up again.
+        if new := [request for request in dict.fromkeys(requests) if request not in self._rechecked]:
+            self._rechecked.update(zip(new, self.engine.map(check, new), strict=True))
+        return [self._rechecked[request] for request in requests]
+
 
 @dataclass
 class Trial:
+    """One program, perhaps altered, and its runs so far."""
+
     reviewed: ReviewedProblem
     program: Program
     files: tuple[str | None, str | None] | None = None  # in place of the task's input and output files
@@ -58,16 +83,14 @@ class Trial:
             return outcome is not None
         return self.reviewed.engine.store.has(outcome.output_digest or "")
 
-    def run(self, tests: Sequence[Test]) -> Steps[list[Outcome]]:
+    def run(self, tests: Sequence[Test]) -> Plan[list[Outcome]]:
         if missing := [test for test in tests if not self._is_known(test)]:
-            job = self.reviewed.engine.job(
-                self.reviewed.problem, self.program, (test.case for test in missing)
-            )
+            job = self.reviewed.problem.job_for(self.program, (test.case for test in missing))
             if self.files:
                 job = replace(
                     job, task=replace(job.task, input_file=self.files[0], output_file=self.files[1])
                 )
-            (result,) = yield [replace(job, keep_output=True)]
+            result = yield replace(job, keep_output=True)
             if result.build.failure is Verdict.JE:
                 raise JudgeError(result.build.message)
             for test in missing:
@@ -76,43 +99,35 @@ class Trial:
                 )
         return [self.runs[test.name] for test in tests]
 
-    def judge(self, tests: Sequence[Test], cleanups: Sequence[Cleanup]) -> Steps[list[dict[str, Outcome]]]:
+    def judge(self, tests: Sequence[Test], cleanups: Sequence[Cleanup]) -> Plan[list[Outcomes]]:
         """For each cleanup, the outcomes if outputs are tidied by it and the exit status is overlooked."""
-        runs = yield from self.run(tests)
-        requests: dict[tuple[int, str], Recheck] = {}
-        for test, run in zip(tests, runs, strict=True):
-            for index, cleanup in enumerate(cleanups) if self.has_output(run) else ():
-                if cleanup is not AS_IT_IS or run.verdict is Verdict.RE:
-                    checker = test.case.checker or self.reviewed.problem.checker
-                    digest = run.output_digest or ""
-                    requests[index, test.name] = Recheck(
-                        checker, test.case, digest, cleanup, self.reviewed.vocabulary
-                    )
-        judgements = dict(zip(requests, (yield list(requests.values())) if requests else [], strict=True))
+        runs = list(zip(tests, (yield from self.run(tests)), strict=True))
+        requests = {
+            (test.name, cleanup): (test.case, run.output_digest or "", cleanup)
+            for test, run in runs
+            for cleanup in cleanups
+            if self.has_output(run) and (cleanup is not AS_IT_IS or run.verdict is Verdict.RE)
+        }
+        judgements = dict(zip(requests, self.reviewed.recheck(requests.values()), strict=True))
         return [
-            {
-                test.name: _better(run, judgements.get((index, test.name)))
-                for test, run in zip(tests, runs, strict=True)
-            }
-            for index in range(len(cleanups))
+            {test.name: _better(run, judgements.get((test.name, cleanup))) for test, run in runs}
+            for cleanup in cleanups
         ]
 
-    def measure(self, cleanup: Cleanup | None) -> Steps[Score]:
+    def measure(self, cleanup: Cleanup | None) -> Plan[Score]:
         """The score over all the tests. With no cleanup, the runs are taken as they end."""
-        problem, outcomes = self.reviewed.problem, dict[str, Outcome]()
-        while ready := next_tests(problem, outcomes):
-            tests = [
-                test for group, due in ready for test in (due[:_AT_A_TIME] if group.stop_on_failure else due)
-            ]
-            yield from self.run(tests)
-            outcomes |= {test.name: self.runs[test.name] for test in tests}
-            if cleanup is not None:
-                # A crash may follow a clean answer on one test and a prompt on another.
-                plain, tidied = yield from self.judge(tests, (AS_IT_IS, cleanup))
-                outcomes |= {
-                    name: max(plain[name], tidied[name], key=lambda one: one.fraction) for name in plain
-                }
-        return score(problem, outcomes)
+
+        def run_stage(tests: list[Test], stop_on_failure: bool) -> Plan[Outcomes]:
+            # The job itself must not stop: a failure may pass once it is tidied.
+            tests = tests[:_AT_A_TIME] if stop_on_failure else tests
+            if cleanup is None:
+                yield from self.run(tests)
+                return {test.name: self.runs[test.name] for test in tests}
+            # A crash may follow a clean answer on one test and a prompt on another.
+            plain, tidied = yield from self.judge(tests, (AS_IT_IS, cleanup))
+            return {name: max(plain[name], tidied[name], key=lambda one: one.fraction) for name in plain}
+
+        return (yield from score_in_stages(self.reviewed.problem, run_stage))
 
 
 def _better(run: Outcome, judgement: Judgement | None) -> Outcome:

@@ -1,19 +1,19 @@
 """The list of zeros to check: each distinct low score is investigated once, and the result is kept."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-import judge
 from judge.base.codec import key_of
+from judge.base.errors import JudgeError
 from judge.base.text import excerpt
-from judge.grading import Engine
-from judge.model.job import Program
+from judge.grading import Engine, Graded
+from judge.grading.engine import Plan
 from judge.model.problem import Problem
-from judge.model.results import Flag, Results, SubmissionResult
-from judge.review.agreement import Programs
+from judge.model.results import Flag
+from judge.model.submission import Author
 from judge.review.causes import Investigation
-from judge.review.lab import investigate
 from judge.review.trial import ReviewedProblem
 
 
@@ -23,60 +23,51 @@ def _judging(problem: Problem) -> object:
     return problem.id, problem.groups, rules, problem.graders, problem.submission_names, problem.defines
 
 
-def _evidence_key(submission: SubmissionResult, program: Program, results: Results) -> str:
-    tests = [(test.verdict, test.fraction, test.output_digest) for test in submission.tests]
-    toolchains = [one for one in results.toolchains if one.language == program.language]
-    return key_of(submission.problem, program, submission.verdict, tests, toolchains)
+def _evidence_key(engine: Engine, graded: Graded) -> str:
+    program, score = graded.submission.program, graded.evaluation.score
+    tests = [(one.verdict, one.fraction, one.output_digest) for one in score.outcomes.values()]
+    toolchain = ""
+    with suppress(JudgeError):  # a program that the problem refuses needs none
+        toolchain = engine.machine.toolchain(program.language).fingerprint
+    return key_of(graded.problem.id, program, score.verdict, tests, toolchain)
 
 
 def check_zeros(
-    results: Results, programs: Programs, problems: Mapping[str, Problem], engine: Engine
+    engine: Engine, graded: Sequence[Graded], problems: Mapping[str, Problem], authors: Sequence[Author]
 ) -> list[Flag]:
-    suspects: dict[str, list[SubmissionResult]] = defaultdict(list)
-    for submission in results.submissions:
-        program = programs.get((submission.author_id, submission.problem))
-        if (
-            program
-            and program.language
-            and submission.score is not None
-            and submission.score < submission.max_score
-        ):
-            suspects[_evidence_key(submission, program, results)].append(submission)
+    suspects: dict[str, list[Graded]] = defaultdict(list)
+    for one in graded:
+        points = one.evaluation.score.points
+        if one.submission.program.language and points is not None and points < one.problem.max_score:
+            suspects[_evidence_key(engine, one)].append(one)
     if not suspects:
         return []
-    reviewed_problems = {name: ReviewedProblem(problem, engine) for name, problem in problems.items()}
-    setting = key_of(
-        "review", judge.__version__, engine.machine.settings_key, [*map(_judging, problems.values())]
-    )
+    reviewed = {id: ReviewedProblem(problem, engine) for id, problem in problems.items()}
+    setting = key_of("review", engine.machine.settings_key, [*map(_judging, problems.values())])
     journal = engine.store.journal(setting)
-    found = {key: None if engine.machine.fresh else journal.get(key, list[Flag]) for key in suspects}
-    unknown = [key for key, flags in found.items() if flags is None]
-    investigations = []
-    for key in unknown:
-        first = suspects[key][0]
-        others = [
-            reviewed
-            for name, reviewed in reviewed_problems.items()
-            if name != first.problem and _can_swap(reviewed)
-        ]
-        program = programs[first.author_id, first.problem]
-        investigations.append(Investigation(first, program, reviewed_problems[first.problem]).steps(others))
-    for key, end in zip(unknown, investigate(engine, investigations), strict=True):
-        if isinstance(end, Exception):
+
+    def investigate(key: str, suspect: Graded) -> Plan[list[Flag]]:
+        flags = None if engine.machine.fresh else journal.get(key, list[Flag])
+        if flags is not None:
+            return flags
+        own = suspect.problem.id
+        others = [other for id, other in reviewed.items() if id != own and _can_swap(other)]
+        try:
+            flags = yield from Investigation(suspect, reviewed[own]).find_cause(others)
+        except Exception as error:
             message = "This score could not be checked for a trivial cause. The grade is not affected."
-            found[key] = [
-                Flag("review-failed", suspects[key][0].problem, (), message, excerpt(repr(end), 300))
-            ]
-        else:
-            journal.put(key, end)
-            found[key] = end
-    order = {author.id: index for index, author in enumerate(results.authors)}
+            return [Flag("review-failed", own, (), message, excerpt(repr(error), 300))]
+        journal.put(key, flags)
+        return flags
+
+    found = engine.run_plans([investigate(key, alike[0]) for key, alike in suspects.items()])
     flags = [
-        replace(flag, author_ids=(submission.author_id,))
-        for key, submissions in suspects.items()
-        for submission in submissions
-        for flag in found[key] or ()
+        replace(flag, author_ids=(one.submission.author.id,))
+        for alike, causes in zip(suspects.values(), found, strict=True)
+        for one in alike
+        for flag in causes
     ]
+    order = {author.id: index for index, author in enumerate(authors)}
     return sorted(flags, key=lambda flag: order.get(flag.author_ids[0], 0))
 
 

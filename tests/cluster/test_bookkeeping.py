@@ -1,6 +1,7 @@
 """The parts that need no Dask."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,6 +33,7 @@ class Record(list):
 def add(backlog, verdicts, stops=False):
     """Each case holds the verdict that it deserves."""
     cases = tuple(Case(str(number), verdict) for number, verdict in enumerate(verdicts))
+    backlog.finished = SimpleNamespace(append=Record.finished)
     backlog.add(Job(Program("c", (), ""), cases, Limits(1, 1), stop_on_failure=stops), record := Record())
     return record
 

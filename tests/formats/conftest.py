@@ -4,6 +4,7 @@ import pytest
 
 from judge.base.errors import UserError
 from judge.formats import load_problem
+from judge.grading import evaluate, prepare
 from tests.support import write_tree
 
 
@@ -35,7 +36,7 @@ def grade(engine):
 
     def grade(problem, source, name="echo.py"):
         program = engine.languages.program({name: source.encode()}, engine.store)
-        (evaluation,) = engine.evaluate([(engine.prepare(problem), program)])
+        (evaluation,) = evaluate(engine, [(prepare(engine, problem), program)])
         return evaluation.score.verdict, evaluation.score.points
 
     return grade

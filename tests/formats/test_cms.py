@@ -3,6 +3,7 @@ import pytest
 from judge.authoring.convert import convert
 from judge.base.errors import UserError
 from judge.formats import load_problem
+from judge.grading import evaluate
 from judge.model.job import Comparison, File, Program
 from tests.formats.packages import CALLS_SAME, ECHO, cms, failing, points
 
@@ -72,7 +73,7 @@ def test_programs_see_the_macro_eval(load, grade, engine, tmp_path):
 def test_output_only(load, engine):
     problem = load(cms("output_only: True\n") | GEN)
     files = tuple(File(f"output_00{n}.txt", engine.store.put(b"%d\n" % (n + 1))) for n in (0, 2, 3))
-    assert engine.evaluate([(problem, Program("", files, ""))])[0].score.points == 70
+    assert evaluate(engine, [(problem, Program("", files, ""))])[0].score.points == 70
 
 
 @pytest.mark.parametrize(("says", "hears"), [(2, 1), (1, 2)])

@@ -9,6 +9,7 @@ import pytest
 from judge.authoring.convert import convert
 from judge.base.errors import UserError
 from judge.formats import load_problem
+from judge.grading import evaluate
 from tests.formats import test_cms, test_dmoj, test_kattis_2025, test_kattis_legacy, test_polygon
 from tests.formats.packages import (
     CALLS_SAME,
@@ -178,7 +179,7 @@ def test_problemtools_gives_the_exported_totem_100_and_50_and_so_does_a_round_tr
         "reference.cpp": 100,
         "length-only.c": 50,
     }
-    evaluations = engine.evaluate([(back, each.program) for each in back.solutions])
+    evaluations = evaluate(engine, [(back, each.program) for each in back.solutions])
     assert [each.score.points for each in evaluations] == [100, 50]
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from judge.base.errors import UserError
 from judge.formats import load_problem
 from judge.formats.foreign.python2 import is_python2
-from judge.grading import Engine, time_limit
+from judge.grading import Engine, prepare, time_limit
 from judge.model.job import MIB, Comparison
 from judge.model.problem import TimeRule
 from tests.formats.packages import ECHO, KATTIS_HALVES, LIMITS, failing, pairs, points
@@ -250,7 +250,7 @@ def test_the_time_limit_follows_from_the_accepted_solutions_and_stays(load, engi
         **pairs("data/secret", 1),
     }
     problem = load(files)
-    prepared = engine.prepare(problem)
+    prepared = prepare(engine, problem)
     assert 20 <= prepared.limits.time_s < 150 and prepared.time_rule is None
     assert f"limit is {prepared.limits.time_s:g} s: 50 times" in prepared.notes[-1]
     assert (
@@ -258,10 +258,10 @@ def test_the_time_limit_follows_from_the_accepted_solutions_and_stays(load, engi
         and "finish: submissions/accepted/broken.py" in prepared.notes[-1]
     )
     with Engine(engine.store, engine.languages, fresh=True) as afresh:
-        assert afresh.prepare(problem) == prepared and afresh.counts.ran == 0
+        assert prepare(afresh, problem) == prepared and afresh.counts.ran == 0
     for record in engine.store.folder("time-limits").iterdir():
         record.write_bytes(record.read_bytes().replace(b'"cpu_s":', b'"cpu_s":9'))
-    assert engine.prepare(problem).limits.time_s < 150
+    assert prepare(engine, problem).limits.time_s < 150
 
 
 @pytest.mark.parametrize(
@@ -286,7 +286,7 @@ def test_a_solution_that_fails_here_is_named_beside_the_limit(load, engine, vers
     }
     files = {f"submissions/{name}": source for name, source in solutions.items()}
     problem = load(PLAIN | files | {"judge.yaml": None, "problem.yaml": f"problem_format_version: {version}"})
-    assert engine.prepare(problem).notes[-1].endswith("failed here: submissions/accepted/crash.py.")
+    assert prepare(engine, problem).notes[-1].endswith("failed here: submissions/accepted/crash.py.")
 
 
 @pytest.mark.parametrize(("change", "status"), [("compile: /bin/false", 2), ("tool: not-installed", 0)])
@@ -305,7 +305,7 @@ def test_no_limit_is_derived_while_an_installed_compiler_is_broken(judge, tmp_pa
 def test_with_no_working_solution_the_limit_is_asked_for(load, engine, source):
     problem = load(PLAIN | {"judge.yaml": None, "submissions/accepted/broken.py": source})
     with pytest.raises(UserError, match=r"'time_limit: 2 s' in .*judge\.yaml"):
-        engine.prepare(problem)
+        prepare(engine, problem)
 
 
 @pytest.mark.parametrize(

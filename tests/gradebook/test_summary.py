@@ -8,7 +8,7 @@ import pytest
 
 from judge.cli import summary
 from judge.gradebook import changes, load_course
-from judge.grading.jobs import RunCounts
+from judge.grading.cache import RunCounts
 from judge.model.submission import MATCHED_BY_NAME, Notice
 from tests.gradebook.samples import graded
 

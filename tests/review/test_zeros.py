@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from judge import formats
-from judge.grading.results import grade
+from judge.grading import Graded, evaluate, prepare
 from judge.intake import collect
 from judge.review import review
 from tests.support import run_judge, write_tree
@@ -107,10 +107,12 @@ def root(tmp_path_factory):
 def graded(root, engine):
     found = formats.find_problems(root / "problems").items()
     problems = {
-        id: engine.prepare(formats.load_problem(path, engine.store, engine.languages)) for id, path in found
+        id: prepare(engine, formats.load_problem(path, engine.store, engine.languages)) for id, path in found
     }
     intake = collect([root / "class"], problems, engine.store, engine.languages)
-    return grade(engine, intake, problems, "class", None), intake, problems, engine
+    evaluations = evaluate(engine, [(problems[one.problem], one.program) for one in intake.submissions])
+    pairs = zip(intake.submissions, evaluations, strict=True)
+    return engine, [Graded(one, problems[one.problem], result) for one, result in pairs], problems, intake
 
 
 @pytest.fixture(scope="module")
@@ -151,26 +153,29 @@ def test_the_evidence(flags, author, message, evidence):
 
 
 def test_a_second_review_starts_no_work(graded, flags, monkeypatch):
-    engine = graded[3]
-    monkeypatch.setattr(engine, "run_jobs", None)
+    engine = graded[0]
+    monkeypatch.setattr("judge.grading.engine.CachedJob", None)
     monkeypatch.setattr(engine, "map", None)
     assert review(*graded) == flags
 
 
 def test_changed_points_change_the_measured_score(graded, flags):
-    results, intake, problems, engine = graded
+    engine, submissions, problems, intake = graded
     groups = tuple(replace(group, points=2 * group.points) for group in problems["half"].groups)
-    changed = review(results, intake, problems | {"half": replace(problems["half"], groups=groups)}, engine)
+    changed = review(
+        engine, submissions, problems | {"half": replace(problems["half"], groups=groups)}, intake
+    )
     assert flags_of(changed, "prompt")[0].would_score == 200
 
 
 def test_a_fault_is_a_flag_and_spares_the_other_submissions(graded, flags):
-    results, intake, problems, engine = graded
-    first, *rest = intake.submissions
-    assert first.author.id == "bare-debug"
-    lost = tuple(replace(file, digest="0" * 64) for file in first.program.files)
-    intake = replace(intake, submissions=(replace(first, program=replace(first.program, files=lost)), *rest))
-    after = review(results, intake, problems, engine)
+    engine, submissions, problems, intake = graded
+    first, *rest = submissions
+    program = first.submission.program
+    assert first.submission.author.id == "bare-debug"
+    lost = tuple(replace(file, digest="0" * 64) for file in program.files)
+    first = replace(first, submission=replace(first.submission, program=replace(program, files=lost)))
+    after = review(engine, [first, *rest], problems, intake)
     assert [flag.kind for flag in flags_of(after, "bare-debug")] == ["review-failed"]
     assert flags_of(after, "prompt") == flags_of(flags, "prompt")
 

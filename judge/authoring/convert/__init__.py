@@ -8,7 +8,7 @@ from judge.authoring.convert import kattis, native
 from judge.authoring.convert.tree import Tree
 from judge.base.errors import JudgeError, UserError
 from judge.formats import load_problem
-from judge.grading import Engine
+from judge.grading import Engine, prepare
 from judge.model.problem import Problem
 
 WRITERS = {"judge": native.write, "kattis": kattis.write}
@@ -21,7 +21,7 @@ def convert(engine: Engine, problem: Problem, destination: Path, target: str) ->
     destination = destination.resolve()
     if destination.is_relative_to(problem.path.resolve()):
         raise UserError(f"{destination}: lies inside the problem itself. Name a folder outside it.")
-    problem = engine.prepare(problem)
+    problem = prepare(engine, problem)
     tree = Tree(engine, problem, destination.name, target)
     WRITERS[target](tree)
     destination.parent.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from judge.authoring.convert import kattis_data, kattis_tools, latex
 from judge.authoring.convert.tree import Tree, decimal
 from judge.base.codec import key_of
-from judge.grading import Evaluation
+from judge.grading import Evaluation, evaluate
 from judge.model.job import MIB, Verdict
 
 _FOLDERS = {
@@ -135,7 +135,7 @@ def _folder(tree: Tree, evaluation: Evaluation) -> str | None:
 def _submissions(tree: Tree) -> None:
     """Kattis's folders tell points from no points, which our labels need not, so the solutions are run."""
     problem = tree.problem
-    evaluations = tree.engine.evaluate([(problem, solution.program) for solution in problem.solutions])
+    evaluations = evaluate(tree.engine, [(problem, solution.program) for solution in problem.solutions])
     for solution, evaluation in zip(problem.solutions, evaluations, strict=True):
         if folder := _folder(tree, evaluation):
             tree.add_program(f"submissions/{folder}", PurePosixPath(solution.name).stem, solution.program)

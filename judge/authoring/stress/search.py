@@ -16,6 +16,7 @@ from judge.authoring.stress.calls import MAX_SEED, Call, Values
 from judge.authoring.stress.shrink import OutOfTime, Shrinker, size_of
 from judge.base.errors import JudgeError, UserError
 from judge.grading import Engine
+from judge.grading.preparation import make_answer
 from judge.model.job import Case, Job, Outcome, Tool, Verdict
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
@@ -80,7 +81,7 @@ class Stress:
         digest = self.store.put(data)
         if digest not in self._answers:
             try:
-                self._answers[digest] = self.engine.make_answer(worker, self.problem, digest)
+                self._answers[digest] = make_answer(worker, self.problem, digest)
             except JudgeError as error:
                 raise BrokenProblem(str(error), data) from None
         return self._cases.case_in(group, digest, self._answers[digest])
@@ -95,7 +96,7 @@ class Stress:
     def _trust_reference(self, worker: Worker, case: Case, data: bytes) -> None:
         """An input that the reference cannot pass is nobody else's fault."""
         assert self.problem.reference is not None
-        job = self.engine.job(self.problem, self.problem.reference, ())
+        job = self.problem.job_for(self.problem.reference)
         if outcome := self.failure(worker, job, case, data):
             raise BrokenProblem(f"the reference itself gets {verdict_and_message(outcome)}", data)
 

@@ -8,7 +8,7 @@ from functools import partial
 from judge.authoring.verify import attacks, generated, inputs, solutions, timing
 from judge.authoring.verify.findings import Finding
 from judge.base.errors import JudgeError, UserError
-from judge.grading import Engine
+from judge.grading import Engine, prepare
 from judge.model.problem import Problem
 
 CHECKS = ("inputs", "duplicates", "solutions", "timing", "checker", "generator")
@@ -23,7 +23,7 @@ def verify(
 ) -> Iterator[tuple[str, Finding]]:
     """Each finding with its check's name, as soon as it is known."""
     try:
-        ready = engine.prepare(problem, check_pins=False)
+        ready = prepare(engine, problem, check_pins=False)
     except (JudgeError, UserError) as error:
         yield "tests", _failure("the tests cannot be built", error)
         return

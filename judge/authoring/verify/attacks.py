@@ -9,6 +9,7 @@ from judge.authoring.verify.junk import Attack, attacks_on
 from judge.base.errors import JudgeError
 from judge.base.text import count, one_line
 from judge.grading import Engine
+from judge.grading.preparation import make_answer
 from judge.model.job import Judgement, Tool, Verdict
 from judge.model.problem import Problem, Test
 from judge.tasks import Worker
@@ -65,7 +66,7 @@ def _right_output(engine: Engine, problem: Problem, test: Test) -> bytes | None:
         return answer
     if problem.reference is None or not problem.reference.language:
         return None
-    output = engine.store.read(engine.make_answer(engine.worker, problem, test.case.input))
+    output = engine.store.read(make_answer(engine.worker, problem, test.case.input))
     return output if _judge(engine.worker, problem, test, output).verdict == Verdict.AC else None
 
 
@@ -96,7 +97,7 @@ def _attack_interactor(engine: Engine, problem: Problem, tests: list[Test]) -> l
     bare = replace(problem, graders={}, languages=())
     for name, source in _RUDE_PROGRAMS.items():
         program = engine.languages.program({"rude.py": f"{source}\npass\n".encode()}, engine.store)
-        (done,) = engine.run_jobs([engine.job(bare, program, tuple(test.case for test in tests))])
+        (done,) = engine.run_jobs([bare.job_for(program, tuple(test.case for test in tests))])
         if done.build.failure:
             raise JudgeError(f"the attacking programs need Python: {one_line(done.build.message)}")
         for test in tests:

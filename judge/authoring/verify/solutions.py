@@ -7,15 +7,15 @@ from judge.authoring.display import listed, points, verdict_and_message
 from judge.authoring.setter import as_met_by
 from judge.authoring.verify.findings import Finding
 from judge.base.text import count, format_score
-from judge.grading import Engine, Evaluation
+from judge.grading import Engine, Evaluation, evaluate
 from judge.model.job import Outcome, Verdict
 from judge.model.problem import Problem, Solution
 from judge.scoring import labels
 
 
 def evaluate_all(engine: Engine, problem: Problem) -> list[tuple[Solution, Evaluation]]:
-    evaluations = engine.evaluate(
-        [(as_met_by(problem, each.program), each.program) for each in problem.solutions]
+    evaluations = evaluate(
+        engine, [(as_met_by(problem, each.program), each.program) for each in problem.solutions]
     )
     return list(zip(problem.solutions, evaluations, strict=True))
 
@@ -33,7 +33,7 @@ def _with_skipped(
     if not tests:
         return dict(outcomes)
     cases = dict.fromkeys(test.case for test in tests)
-    job = engine.job(as_met_by(problem, solution.program), solution.program, cases)
+    job = as_met_by(problem, solution.program).job_for(solution.program, cases)
     (result,) = engine.run_jobs([replace(job, stop_on_failure=False)])
     return {
         **outcomes,

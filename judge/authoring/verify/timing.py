@@ -45,7 +45,7 @@ def _margins(solution: Solution, evaluation: Evaluation, is_reference: bool) -> 
 def _barely_slow(engine: Engine, problem: Problem, solution: Solution, evaluation: Evaluation) -> bool:
     outcomes = evaluation.score.outcomes
     late = [test.case for test in problem.tests if outcomes[test.name].verdict == Verdict.TLE]
-    job = engine.job(problem, solution.program, ())
+    job = problem.job_for(solution.program)
     limits = replace(job.limits, time_s=job.limits.time_s * SLOW_MARGIN)
     # One at a time, from the last, which tends to be the largest: one more time-out settles it.
     for case in reversed(late):

@@ -50,6 +50,7 @@ class Lease:
 class Backlog:
     def __init__(self) -> None:
         self.waiting: deque[tuple[Job, Recorder]] = deque()
+        self.finished: deque[Recorder] = deque()
         self._started: list[Work] = []  # about as many as there are leases, as these go first
         self._finishing_at: Site | None = None
 
@@ -97,7 +98,7 @@ class Backlog:
             self._started.remove(work)
             self._finishing_at = lease.site
             try:
-                work.sink.finished()
+                self.finished.append(work.sink)
             finally:
                 self._finishing_at = None
 

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import threading
 from collections import deque
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Generator, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -65,12 +65,18 @@ class ClusterExecutor:
             self.close()
             raise
 
-    def submit(self, job: Job, sink: Recorder) -> None:
+    def submit(self, job: Job, recorder: Recorder) -> None:
         for language in {program.language for program in programs_of(job)} - {"", *self._fleet.versions}:
             self._fleet.versions[language] = self._machine.toolchain(language).version
-        self._backlog.add(job, sink)
+        self._backlog.add(job, recorder)
 
-    def drain(self) -> None:
+    def completed(self) -> Generator[Recorder, None, None]:
+        while self._backlog:
+            self._drain()
+            while self._backlog.finished:
+                yield self._backlog.finished.popleft()
+
+    def _drain(self) -> None:
         if self._backlog:
             ordered, self._dispatcher.header_users = header_first(
                 self._machine, self._backlog.waiting, lambda entry: entry[0].program
@@ -88,9 +94,9 @@ class ClusterExecutor:
     def machines(self) -> tuple[MachineInfo, ...]:
         return tuple(sorted(self._dispatcher.used, key=lambda machine: machine.name))
 
-    def events(self) -> list[str]:
+    def warnings(self) -> list[str]:
         """All that was said of workers that were left out or lost."""
-        return list(self._said)
+        return [*self._said, *filter(None, [self.unlike_cpus()])]
 
     def unlike_cpus(self) -> str:
         return unlike_cpus(self._fleet.times)

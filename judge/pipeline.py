@@ -1,0 +1,194 @@
+"""A grading, from a folder of submissions to a report. Read `grade` from top to bottom."""
+
+import datetime
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Protocol
+
+from judge import __version__, formats, gradebook, report
+from judge.base.errors import UserError
+from judge.grading import Engine, Evaluation, Graded, environment, evaluate, prepare
+from judge.grading.cache import RunCounts
+from judge.grading.figures import draw_figures
+from judge.grading.graders import check_graders
+from judge.grading.results import problem_info, problem_notices, submission_result
+from judge.intake import collect
+from judge.model.problem import Problem
+from judge.model.results import FORMAT, Flag, Results
+from judge.model.submission import Intake, Notice
+from judge.review import review
+
+Problems = Mapping[str, Problem]  # by id
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the teacher asked for: the options of `judge grade`."""
+
+    paths: Sequence[Path]
+    out: Path
+    problems_folder: Path
+    problem: str | None = None
+    course: Path | None = None
+    roster: Path | None = None
+    no_course: bool = False
+
+
+class Progress(Protocol):
+    def start(self, submissions: int) -> None: ...
+
+    def say(self, step: str) -> None: ...
+
+    def graded(self, graded: Graded) -> None: ...
+
+
+def grade(
+    request: Request, open_engine: Callable[[list[Path]], Engine], progress: Progress
+) -> tuple[Results, RunCounts]:
+    """`open_engine` gets the paths that the sandbox must hide from programs."""
+    # 1. Read the request's own files first, so that a mistake in one costs no waiting.
+    report.check_destination(request.out)
+    previous = report.previous(request.out)
+    course = gradebook.open_course(
+        request.course, request.roster, request.out, previous, forget=request.no_course
+    )
+    packages, known_ids = _find_problems(request)
+
+    with open_engine([*request.paths, *packages, request.out]) as engine:
+        # 2. Load the problems, whatever their package format.
+        loaded = (formats.load_problem(path, engine.store, engine.languages) for path in packages)
+        problems = {problem.id: problem for problem in loaded}
+        course.check_problems({*known_ids, *problems})
+
+        # 3. Collect: decide whose each file is, and for which problem.
+        intake = _collect(request, engine, course, problems, known_ids, packages)
+        progress.start(len(intake.submissions))
+
+        # 4. Grade. Programs are built and run from here: see grading/evaluation.py.
+        problems = _prepare(engine, _counted(request, course, problems, intake), progress)
+        graded = _evaluate(engine, problems, intake, progress)
+        graded, grader_notices = check_graders(engine, graded)
+
+        # 5. Review: flag what the teacher should look at. No score changes.
+        progress.say("Checking the low scores")
+        flags = review(engine, graded, problems, intake)
+
+        title = course.title or name_of(request.paths[0])
+        results = _results(engine, title, problems, intake, graded, flags, grader_notices)
+        del graded  # a large class's outcomes would stay in memory beside its pages
+
+    # 6. Apply the course policy, which turns scores into grades, and note the grades that moved.
+    results = gradebook.apply(results, course)
+    if previous:
+        results = replace(results, changes=gradebook.changes(previous, results))
+    del previous
+
+    # 7. Write results.json, scores.csv and the pages: see report/pages.py.
+    progress.say("Writing the report")
+    report.write(results, request.out, {"scores.csv": gradebook.scores_csv(results)})
+    return results, engine.counts
+
+
+def name_of(path: Path) -> str:
+    """A report's default name, from the folder or archive that is graded."""
+    name = path.name if path.name not in ("", "..") else path.resolve().name
+    return (re.sub(r"(\.tar)?\.\w+$", "", name) if path.is_file() else name) or "report"
+
+
+def _find_problems(request: Request) -> tuple[list[Path], list[str]]:
+    """The problems to load, and the ids of all that are in the problems folder."""
+    if not request.problem:
+        found = formats.find_problems(request.problems_folder)
+        return list(found.values()), list(found)
+    path = formats.resolve(request.problem, request.problems_folder)
+    try:
+        return [path], list(formats.find_problems(request.problems_folder))
+    except UserError:  # a problem that is given by its path needs no such folder
+        return [path], []
+
+
+def _collect(
+    request: Request,
+    engine: Engine,
+    course: gradebook.Course,
+    problems: Problems,
+    known_ids: list[str],
+    packages: list[Path],
+) -> Intake:
+    intake = collect(
+        request.paths,
+        problems,
+        engine.store,
+        engine.languages,
+        only=next(iter(problems)) if request.problem else None,
+        choices=course.choices,
+        others=[id for id in known_ids if id not in problems],
+        ours=[*packages, *([request.problems_folder] if known_ids else []), *report.places(request.out)],
+    )
+    return gradebook.with_roster(intake, course.roster) if course.roster else intake
+
+
+def _counted(request: Request, course: gradebook.Course, problems: Problems, intake: Intake) -> list[Problem]:
+    """The problems of this assignment: those that the teacher named, or that someone may have worked on."""
+    ids = {*course.problems, *(submission.problem for submission in intake.submissions)}
+    ids |= {notice.problem for notice in intake.notices if notice.kind == "unsettled"}
+    return [problem for id, problem in problems.items() if request.problem or id in ids]
+
+
+def _prepare(engine: Engine, problems: Sequence[Problem], progress: Progress) -> dict[str, Problem]:
+    prepared = {}
+    for problem in problems:
+        progress.say(f"Preparing the tests of {problem.id}")
+        prepared[problem.id] = prepare(engine, problem)
+    return prepared
+
+
+def _evaluate(engine: Engine, problems: Problems, intake: Intake, progress: Progress) -> list[Graded]:
+    entries = [(problems[submission.problem], submission.program) for submission in intake.submissions]
+
+    def graded(index: int, evaluation: Evaluation) -> Graded:
+        return Graded(intake.submissions[index], entries[index][0], evaluation)
+
+    progress.say("Grading")
+    evaluations = evaluate(engine, entries, lambda *done: progress.graded(graded(*done)))
+    return [graded(*done) for done in enumerate(evaluations)]
+
+
+def _results(
+    engine: Engine,
+    title: str,
+    problems: Problems,
+    intake: Intake,
+    graded: Sequence[Graded],
+    flags: Sequence[Flag],
+    grader_notices: Sequence[Notice],
+) -> Results:
+    """All that the report will hold, but for the grades."""
+    figures, figure_notices = draw_figures(engine, graded)
+    toolchains, toolchain_notices = environment.toolchains_used(engine, intake.submissions)
+    machines, machine_notices = environment.machines_used(engine, graded)
+    return Results(
+        format=FORMAT,
+        submissions=tuple(
+            submission_result(engine.store, *each) for each in zip(graded, figures, strict=True)
+        ),
+        notices=(
+            *intake.notices,
+            *toolchain_notices,
+            *grader_notices,
+            *(notice for problem in problems.values() for notice in problem_notices(problem)),
+            *figure_notices,
+            *machine_notices,
+        ),
+        title=title,
+        created=datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
+        judge_version=__version__,
+        sandbox=environment.weakest_sandbox(engine, machines),
+        authors=intake.authors,
+        problems=tuple(problem_info(engine.store, problem) for problem in problems.values()),
+        toolchains=tuple(toolchains),
+        machines=tuple(machines),
+        flags=tuple(flags),
+    )
