@@ -47,7 +47,7 @@ def machines_used(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Machin
             warnings.append(
                 f"The results come from unlike CPUs ({'; '.join(models)}). --fresh runs every test again."
             )
-    return machines, [Notice("cluster", warning) for warning in warnings]
+    return machines, [Notice("cluster", warning, code="machines") for warning in warnings]
 
 
 def weakest_sandbox(engine: Engine, machines: Sequence[MachineInfo]) -> str:

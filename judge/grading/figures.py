@@ -59,7 +59,7 @@ def draw_figures(engine: Engine, graded: Sequence[Graded]) -> tuple[list[dict[st
                 journal.put("svg", figure)
             except JudgeError as error:
                 faults[problem.id] = Notice(
-                    str(problem.path), f"No figure was drawn: {error}", problem=problem.id
+                    str(problem.path), f"No figure was drawn: {error}", problem=problem.id, code="no-figure"
                 )
         return figure or ""
 

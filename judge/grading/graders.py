@@ -68,10 +68,9 @@ def check_graders(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Graded
                 f"nothing has earned a point with the {name} grader, so the fault may lie there. "
                 f"Add a right {name} solution to the problem to find out"
             )
+        message = f"Check this zero: {doubt}."
         notices += [
-            Notice(
-                submission.source, f"Check this zero: {doubt}.", "warning", submission.author.id, problem.id
-            )
-            for submission in (graded[index].submission for index in zeros)
+            Notice(one.source, message, "warning", one.author.id, problem.id, "doubtful-grader")
+            for one in (graded[index].submission for index in zeros)
         ]
     return checked, notices

@@ -136,7 +136,10 @@ def submission_result(store: Store, graded: Graded, figures: Mapping[str, str]) 
 
 
 def problem_notices(problem: Problem) -> list[Notice]:
-    notices = [Notice(str(problem.path), note, "guess", problem=problem.id) for note in problem.notes]
+    notices = [
+        Notice(str(problem.path), note, "guess", problem=problem.id, code="problem-note")
+        for note in problem.notes
+    ]
     if problem.format == "judge" and (
         unpinned := sum(bool(t.recipe and not t.recipe.input_pin) for t in problem.tests)
     ):
@@ -144,5 +147,5 @@ def problem_notices(problem: Problem) -> list[Notice]:
             f"{count(unpinned, 'generated test')} without a pin: a change to the generator would go "
             f"unnoticed. Run `judge verify --pin {problem.id}`."
         )
-        notices.append(Notice(str(problem.path), message, problem=problem.id))
+        notices.append(Notice(str(problem.path), message, problem=problem.id, code="unpinned-tests"))
     return notices
