@@ -1,4 +1,7 @@
-"""A fault in a linked grader looks like the student's own, so a zero stands only where the grader works."""
+"""A grader is a setter's code that is built with each submission, so its faults look like the student's.
+
+A zero stands only if some program earns points with the same grader.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence

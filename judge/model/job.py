@@ -69,7 +69,7 @@ Protocol = Literal["judge", "testlib", "kattis", "cms", "dmoj", "dmoj-default", 
 
 @dataclass(frozen=True, slots=True)
 class Tool:
-    """A setter's checker, interactor or validator, and the convention that it follows."""
+    """A setter's checker, interactor or validator, with the protocol by which it gives its verdict."""
 
     program: Program
     protocol: Protocol = "judge"
@@ -83,7 +83,7 @@ Checker = Comparison | Tool
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    """How a program meets a test."""
+    """How a program gets a test's input and gives its output."""
 
     kind: str = "batch"  # a row of tasks/kinds/table.py
     input_file: str | None = None  # None: standard input
@@ -94,7 +94,7 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """All that decides one test's outcome, beside the job's own fields."""
+    """A test as a worker sees it: its files and its checker, with no name and no points."""
 
     input: Digest
     answer: Digest
@@ -106,6 +106,8 @@ class Case:
 
 @dataclass(frozen=True, slots=True)
 class Job:
+    """One program, and some of a problem's tests to run it on."""
+
     program: Program
     cases: tuple[Case, ...]
     limits: Limits  # before the language's runtime allowance
@@ -137,7 +139,7 @@ class Judgement:
 
 @dataclass(frozen=True, slots=True)
 class RunSummary:
-    """One run of a test that ran twice."""
+    """One of the two runs of a test that was run again alone."""
 
     verdict: Verdict
     cpu_s: float
@@ -163,7 +165,7 @@ class Outcome:
     output_digest: Digest | None = None  # set unless accepted; see Job.keep_output for the file
     stderr: str = ""  # the end of standard error; empty when accepted
     transcript: str = ""  # interactive: `> ` lines went to the program, `< ` lines came from it
-    runs: tuple[RunSummary, ...] = ()  # both runs, if it was rerun alone
+    runs: tuple[RunSummary, ...] = ()  # both, if it was run again alone
     machine: str = ""
     disturbed: bool = False  # it ended at the wall limit while the machine was busy, or was killed
 

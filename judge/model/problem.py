@@ -54,7 +54,7 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Expectation:
-    """A package's demand on one solution, over some of the tests."""
+    """What a package says that one solution must get, on some of the tests."""
 
     name: str  # as the package puts it
     tests: tuple[str, ...]
@@ -106,7 +106,7 @@ class Problem:
     checker: Checker = field(default_factory=Comparison)
     task: Task = field(default_factory=Task)
     language_limits: dict[str, Limits] = field(default_factory=dict)
-    # By language: files built with every submission. A non-empty entry takes over the start.
+    # By language: files built with every submission. If it has an `entry`, the program starts there.
     graders: dict[str, Program] = field(default_factory=dict)
     statements: tuple[Statement, ...] = ()
     images: tuple[File, ...] = ()  # pictures that statements refer to by name

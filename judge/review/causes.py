@@ -42,7 +42,7 @@ class Investigation:
         """The likeliest cause only. Its flag names no author yet."""
         flag = yield from self._python2()
         if self._reviewed.is_plain and self._score.verdict is not Verdict.CE:
-            flag = flag or (yield from self._spoilt_output())
+            flag = flag or (yield from self._extra_output())
             if self._fails_even_the_smallest():
                 flag = flag or (yield from self._named_files())
                 flag = flag or (yield from self._other_problem(others))
@@ -61,7 +61,7 @@ class Investigation:
         return [test for test in self._reviewed.smallest_first if self._earned(test) < 1]
 
     def _probe(self, trial: Trial, tests: Sequence[Test]) -> Plan[_Fix | None]:
-        """The mildest way to tidy the trial's outputs that gains the most on these tests."""
+        """The cleanup that gains the most on these tests. In a tie, the mildest."""
         best = None
         for cleanup, outcomes in zip(CLEANUPS, (yield from trial.judge(tests, CLEANUPS)), strict=True):
             gains = {test: outcomes[test.name].fraction - self._earned(test) for test in tests}
@@ -103,7 +103,7 @@ class Investigation:
             message += f" The score is that of a rough translation{_also(fix.cleanup)}."
         return self._flag("python-2", message, sign[1], sign[0], score)
 
-    def _spoilt_output(self) -> Plan[Flag | None]:
+    def _extra_output(self) -> Plan[Flag | None]:
         """Prompts, debug text or a bad exit status: stored outputs tell, with nothing run."""
         trial = Trial(self._reviewed, self._program, runs=dict(self._ran))
         printed = [

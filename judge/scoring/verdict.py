@@ -69,7 +69,7 @@ def _limit_verdict(limit: str, facts: Facts, limits: Limits) -> tuple[Verdict, s
 
 
 def run_failure(facts: Facts, limits: Limits) -> Judgement | None:
-    """None means that the run ended well and the checker decides."""
+    """The verdict of a run that passed a limit or crashed. None if it ended well, and the checker decides."""
     if limit := _exceeded(facts, limits):
         verdict, message = _limit_verdict(limit, facts, limits)
         return Judgement(verdict, message=message)

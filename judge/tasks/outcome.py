@@ -1,9 +1,10 @@
-"""Put a run's facts and its judgement together, keeping only what a report needs."""
+"""Make a test's Outcome from the run's facts and the verdict, keeping only what a report needs."""
 
 import hashlib
 import os
 import signal
-from typing import BinaryIO
+from io import FileIO
+from typing import BinaryIO, cast
 
 from judge.base.text import excerpt
 from judge.model.facts import Facts
@@ -17,7 +18,8 @@ _KEPT_WRONG_BYTES = 256 * 1024
 _KEPT_RIGHT_BYTES = 512  # enough to draw a sample's answer when there are several right ones
 
 
-def _keep(store: Store, job: Job, verdict: Verdict, output: BinaryIO) -> str | None:
+def _store_output(store: Store, job: Job, verdict: Verdict, output: BinaryIO) -> str | None:
+    """The output's digest. A large wrong output is only hashed, so that review can still compare it."""
     accepted = verdict is Verdict.AC
     if accepted and not job.keep_output and not isinstance(job.checker, Tool):
         return None
@@ -28,10 +30,7 @@ def _keep(store: Store, job: Job, verdict: Verdict, output: BinaryIO) -> str | N
         return store.put(output.read())
     if accepted or verdict is Verdict.OLE:
         return None
-    digest = hashlib.sha256()
-    while chunk := output.read(1 << 20):
-        digest.update(chunk)
-    return digest.hexdigest()
+    return hashlib.file_digest(cast(FileIO, output), "sha256").hexdigest()
 
 
 def _was_disturbed(facts: Facts) -> bool:
@@ -58,7 +57,7 @@ def make_outcome(
         difference=judgement.difference,
         private_message=judgement.private_message,
         output=shown,
-        output_digest=None if output is None else _keep(store, job, judgement.verdict, output),
+        output_digest=None if output is None else _store_output(store, job, judgement.verdict, output),
         stderr=stderr,
         machine=MACHINE_NAME,
         disturbed=_was_disturbed(facts),

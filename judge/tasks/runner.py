@@ -1,4 +1,4 @@
-"""A built program in a box of its own, ready to run any number of times."""
+"""A built program in a box (one open sandbox) of its own, ready to run any number of times."""
 
 import errno
 import os
@@ -97,7 +97,7 @@ def open_result(box: Box, name: str) -> BinaryIO | None:
             descriptor = inner
         return open(os.dup(descriptor), "rb") if stat.S_ISREG(os.fstat(descriptor).st_mode) else None
     except OSError as error:
-        # Only what the program could have caused means "no such file"; the rest is our trouble.
+        # Only what the program could have caused means "no such file"; the rest is a fault of the machine.
         if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EACCES):
             return None
         raise

@@ -129,7 +129,7 @@ class Builder:
         return compiler.run(files, entry)
 
     def _compile_in_any_dialect(self, compiler: Compiler, files: Mapping[str, bytes], entry: str) -> Compiled:
-        """A source seldom names its dialect. If none takes it, the usual one's errors stand."""
+        """Try the usual dialect, then the others. If all fail, report the usual one's errors."""
         compiled = self._compile_quickly(compiler, files, entry)
         usual, *others = self.language.dialects or ("",)
         if not compiled.build.failure or compiled.hit_limit or usual not in self.language.compile:
@@ -142,7 +142,7 @@ class Builder:
         return compiled
 
     def _require_header(self, build: Build) -> None:
-        """Every judge offers this header, so a compiler without it, such as Apple's, is our fault."""
+        """Online judges all offer this header, so a compiler without it, such as Apple's, gives JE."""
         header = self.language.header
         if header and re.search(
             rf"(?m)fatal error: '?{re.escape(header)}('|:) (file not found|No such)", build.output

@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.languages import Language
 from judge.tasks.machine import Machine
 
-# Building it costs about as much as four compiles save.
+# Building the header takes about as long as it saves in four compiles.
 PAYS_FROM = 5
 
 _COMMENTS_AND_SPACE = re.compile(rb"(?:\s+|//[^\n\\]*\n|/\*.*?\*/)*+", re.DOTALL)

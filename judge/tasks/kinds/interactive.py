@@ -36,7 +36,7 @@ class _Interaction:
     """One run of both sides."""
 
     facts: Facts
-    said: Judgement  # by the interactor
+    interactor_says: Judgement
     ending: Ending
 
     def __init__(self, worker: Worker, job: Job, case: Case, tool: Tool, feedback: Feedback | None) -> None:
@@ -49,7 +49,7 @@ class _Interaction:
         self.interactor = prepare_interactor(worker, tool, case, self.feedback)
 
     def _links(self, route: Route, opened: ExitStack) -> tuple[Link, Link]:
-        scratch = self.runner.box.scratch if _by_name(self.tool) else None
+        scratch = self.runner.box.scratch if _uses_named_pipes(self.tool) else None
         hears, says = self.interactor.fifos or (None, None)
         ends = [(protocols.TO_PROGRAM, says), (protocols.FROM_PROGRAM, hears)]
         if route == "relay backwards":
@@ -69,8 +69,8 @@ class _Interaction:
         return False
 
     def _interactor_ended(self) -> bool:
-        self.said, self.interactor_cpu_s = self.interactor.collect()
-        return self.said.verdict in (Verdict.WA, Verdict.JE)
+        self.interactor_says, self.interactor_cpu_s = self.interactor.collect()
+        return self.interactor_says.verdict in (Verdict.WA, Verdict.JE)
 
     def run(self, route: Route, extra_wall_s: float = 0) -> "_Interaction":
         runner, limits = self.runner, self.job.limits
@@ -81,7 +81,7 @@ class _Interaction:
             stderr = opened.enter_context(Capture())
             to_program, from_program = self._links(route, opened)
             stdin, stdout, args = to_program.sink.reader, from_program.source.writer, []
-            if _by_name(self.tool):
+            if _uses_named_pipes(self.tool):
                 stdin = stdout = os.open(os.devnull, os.O_RDWR)
                 opened.callback(os.close, stdin)
                 args = [protocols.TO_PROGRAM, protocols.FROM_PROGRAM]
@@ -101,7 +101,7 @@ class _Interaction:
                     output_bytes=limits.output_bytes,
                     patience_s=_PATIENCE_S,
                     short_only=route == "relay if short",
-                    may_be_backwards=route == "relay" and _by_name(self.tool) and not extra_wall_s,
+                    may_be_backwards=route == "relay" and _uses_named_pipes(self.tool) and not extra_wall_s,
                 )
             except BaseException:
                 # A box with a run still in it would answer the next test with this one's facts.
@@ -116,26 +116,30 @@ class _Interaction:
         limits = self.runner.limits
         if self.ending == "program flooded":
             flooded = Facts(output_bytes=limits.output_bytes + 1)
-            return run_failure(flooded, limits) or self.said
+            return run_failure(flooded, limits) or self.interactor_says
         if self.ending == "interactor hung":
             name = protocols.named(self.tool, interactive=True)
             return failed(f"{name} was still running {_PATIENCE_S:g} s after the program had ended")
-        if self.said.verdict is Verdict.JE or self.ending == "interactor settled it":
-            return self.said
+        if self.interactor_says.verdict is Verdict.JE or self.ending == "interactor settled it":
+            return self.interactor_says
         if broken := run_failure(self.facts, limits):
-            hint = hints.in_conversation(self.facts, broken.verdict, self.said.verdict)
+            hint = hints.in_conversation(self.facts, broken.verdict, self.interactor_says.verdict)
             return replace(broken, message=broken.message + hint)
         checker = self.case.checker or self.job.checker
-        if self.said.verdict is Verdict.AC and isinstance(checker, Tool) and self.tool.protocol == "testlib":
+        if (
+            self.interactor_says.verdict is Verdict.AC
+            and isinstance(checker, Tool)
+            and self.tool.protocol == "testlib"
+        ):
             written = self.interactor.written()
             if written is None:
                 return failed(f"{protocols.named(self.tool, interactive=True)} removed its output file")
             with written:
                 return checking.check(self.worker, checker, self.case, written)
-        return self.said
+        return self.interactor_says
 
 
-def _by_name(tool: Tool) -> bool:
+def _uses_named_pipes(tool: Tool) -> bool:
     return tool.protocol == "cms" and protocols.FIFO_IO in tool.args
 
 
@@ -148,9 +152,9 @@ def run(worker: Worker, job: Job, case: Case, feedback: Feedback | None = None) 
         return _Interaction(worker, job, case, tool, feedback).run(route, extra_wall_s)
 
     # Two boxes cannot share a FIFO, so when both sides need one the judge is always between them.
-    route: Route = "relay" if _by_name(tool) else "relay if short"
+    route: Route = "relay" if _uses_named_pipes(tool) else "relay if short"
     recorded = last = interact(route)
-    if _by_name(tool) and last.ending in ("backwards", "interactor hung"):
+    if _uses_named_pipes(tool) and last.ending in ("backwards", "interactor hung"):
         # On CMS a FIFO has no direction, and older tasks use each the other way round.
         route = "relay backwards"
         last = interact(route)
@@ -165,7 +169,7 @@ def run(worker: Worker, job: Job, case: Case, feedback: Feedback | None = None) 
         # The program may have spent its wall time waiting for the other side to think.
         route = "relay" if route == "relay if short" else route
         last = interact(route, TOOL_LIMITS.time_s)
-    if route == "direct" and last.said.verdict is Verdict.JE:
+    if route == "direct" and last.interactor_says.verdict is Verdict.JE:
         # Only a relay can count the output, and a flood that broke the interactor is the program's fault.
         counted = interact("relay")
         last = counted if counted.ending == "program flooded" else last

@@ -73,7 +73,7 @@ def _call(
     ):
         server = functions.server_for(worker, program, mode)
         files = [given.fileno(), output.fileno(), answer.fileno()]
-        server.ask(files, args, point_value=int(full) if full.denominator == 1 else float(full))
+        server.call(files, args, point_value=int(full) if full.denominator == 1 else float(full))
         return server.reply()
 
 

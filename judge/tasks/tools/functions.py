@@ -1,4 +1,4 @@
-"""A setter's Python function, kept loaded in a box. hosted/_judge_host.py is the other side."""
+"""A setter's Python function, kept loaded in a box by a small server: hosted/_judge_host.py."""
 
 import json
 import socket
@@ -33,7 +33,7 @@ class Reply(msgspec.Struct):
     message: str = ""
     picture: str = ""
     cpu_s: float = 0.0
-    spent: bool = False  # the call left a process running
+    spent: bool = False  # the call left a process running, so the server cannot be used again
 
     def judgement(self, role: str) -> Judgement:
         if self.error:
@@ -65,7 +65,7 @@ class FunctionServer:
             self.close()
             raise
 
-    def ask(self, files: Sequence[int], args: Sequence[str] = (), **more: float) -> None:
+    def call(self, files: Sequence[int], args: Sequence[str] = (), **more: float) -> None:
         request = json.dumps({"args": args, "wall_s": TOOL_LIMITS.wall_s, **more}).encode() + b"\n"
         with suppress(OSError):  # a server that could not load its file has already said why
             self._channel.sendall(request[socket.send_fds(self._channel, [request], files) :])

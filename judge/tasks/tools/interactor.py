@@ -27,7 +27,7 @@ class FunctionInteractor:
 
     def start(self, hears: int, says: int, opened: ExitStack) -> None:
         files = [opened.enter_context(open(path, "rb")).fileno() for path in self._paths]  # noqa: SIM115
-        self.process.ask([*files, hears, says], self._args, wall_s=_WALL_S)
+        self.process.call([*files, hears, says], self._args, wall_s=_WALL_S)
 
     def collect(self) -> tuple[Judgement, float]:
         """Its verdict and the CPU time that it took."""
