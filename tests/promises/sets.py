@@ -46,23 +46,21 @@ def differences(old, new, varying=(), at=""):
         yield f"{at}: {old!r} became {new!r}"
 
 
-def _columns(path, names):
-    return [column for column in zip(*table(path), strict=True) if column[0] in names]
+def _contents(path, columns):
+    if path.suffix == ".json":
+        return json.loads(path.read_bytes())
+    if path.name == "scores.csv":
+        kept = [list(column) for column in zip(*table(path), strict=True) if column[0] in columns]
+        return {"byte-order mark": path.read_bytes()[:3], "columns": kept}
+    if path.suffix == ".xlsx":
+        return list(openpyxl.load_workbook(path).active.values)
+    if path.suffix == ".zip":
+        with zipfile.ZipFile(path) as archive:
+            return archive.namelist()
+    return path.read_bytes()
 
 
 def assert_agrees(old, new, varying=()):
-    if old.suffix == ".json":
-        assert not list(differences(json.loads(old.read_bytes()), json.loads(new.read_bytes()), varying))
-    elif old.name == "scores.csv":
-        names = table(old)[0]
-        assert _columns(new, names) == _columns(old, names)
-        assert new.read_bytes()[:3] == old.read_bytes()[:3]  # the byte-order mark
-    elif old.suffix == ".xlsx":
-        assert list(openpyxl.load_workbook(new).active.values) == list(
-            openpyxl.load_workbook(old).active.values
-        )
-    elif old.suffix == ".zip":
-        with zipfile.ZipFile(old) as before, zipfile.ZipFile(new) as after:
-            assert after.namelist() == before.namelist()
-    else:
-        assert new.read_bytes() == old.read_bytes()
+    columns = table(old)[0] if old.name == "scores.csv" else ()
+    found = list(differences(_contents(old, columns), _contents(new, columns), varying, old.name))
+    assert not found, "\n".join(found)

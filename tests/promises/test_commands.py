@@ -58,7 +58,7 @@ def files(tmp_path):
 @pytest.mark.parametrize("line", LINES, ids=lambda line: line.split()[0])
 def test_every_flag_and_choice_is_accepted(judge, line):
     done = judge(*shlex.split(line), status=2)
-    assert re.fullmatch(r"judge: absent: .*\n", done.stderr)
+    assert re.fullmatch(r"judge: absent: .*\n", done.stderr), done.stderr
     assert not done.stdout
 
 
