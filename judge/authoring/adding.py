@@ -12,8 +12,9 @@ from judge.authoring import setter
 from judge.authoring.candidates import Candidate, ended
 from judge.authoring.display import verdict_and_message
 from judge.base.atomic import write_atomically
+from judge.base.encoding import decode, normalise
 from judge.base.errors import JudgeError, UserError, suggestion
-from judge.base.text import count, decode, normalise
+from judge.base.text import count
 from judge.formats import load_problem
 from judge.formats.detect import is_native
 from judge.formats.native import generated
@@ -227,7 +228,7 @@ def _make_folder(path: Path, undo: contextlib.ExitStack) -> None:
 
 def _append_recipes(path: Path, tests: Sequence[NewTest]) -> None:
     old = path.read_bytes() if path.exists() else b""
-    rows = decode(normalise(old))[0].removesuffix("\n").split("\n") if old else []
+    rows = decode(normalise(old)).removesuffix("\n").split("\n") if old else []
     for test in tests:
         rows.append(str(generated.Line(0, test.name, generated.pinned(test.candidate.call or (), test.case))))
     ending = "\r\n" if b"\r\n" in old else "\n"

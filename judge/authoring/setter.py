@@ -4,8 +4,9 @@ import hashlib
 import shlex
 from dataclasses import replace
 
+from judge.base.encoding import normalise
 from judge.base.errors import UserError
-from judge.base.text import excerpt, normalise
+from judge.base.text import excerpt
 from judge.formats.native.directory import Directory
 from judge.formats.native.groups import blank_case
 from judge.formats.native.schema import ProblemKeys

@@ -4,38 +4,20 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-# What Windows writes without saying so. The first wins a tie.
-_CODE_PAGES = ("cp437", "cp737", "cp1253")
-_GREEK = "\u0386-\u03ce"
-_UNLIKELY = re.compile(
-    f"(?=[^\\x00-\\x7f{_GREEK}À-ÖØ-öø-ÿ]"  # box drawing and symbols
-    f"|[{_GREEK}][A-Za-zÀ-ÿ]|[A-Za-zÀ-ÿ][{_GREEK}]"  # two alphabets in one word
-    "|[À-ÿ]{2}"
-    "|[ά-ώ][Ά-Ϋ]|[a-zß-ÿ][À-Þ]"  # a capital inside a word
-    "|[άέήίόύώΆΈΉΊΌΎΏ][α-ω]*[άέήίόύώ]"  # two accents
-    f"|ς[{_GREEK}])"
-)
+from judge.base.encoding import guess_code_page, is_utf8
+
+_CODE_PAGES = ("cp437", "cp737", "cp1253")  # what Windows writes without saying so
 
 
-def _is_utf8(raw: bytes) -> bool:
-    try:
-        raw.decode()
-    except UnicodeError:
-        return False
-    return True
-
-
-def guess_encoding(names: Iterable[bytes]) -> str:
-    """The code page in which the names that are not UTF-8 look most like words; empty if all are."""
-    sample = b"/".join(name for name in names if not _is_utf8(name))[:20_000]
-    if not sample:
-        return ""
-    return min(_CODE_PAGES, key=lambda page: len(_UNLIKELY.findall(sample.decode(page, "replace"))))
+def encoding_of_names(names: Iterable[bytes]) -> str:
+    """The code page of the names that are not UTF-8; empty if all are."""
+    others = b"/".join(name for name in names if not is_utf8(name))
+    return guess_code_page(others, _CODE_PAGES) if others else ""
 
 
 def decode_name(raw: bytes, encoding: str) -> str:
     """Composed (NFC), as macOS does not store it."""
-    text = raw.decode() if _is_utf8(raw) else raw.decode(encoding or _CODE_PAGES[0], "replace")
+    text = raw.decode() if is_utf8(raw) else raw.decode(encoding or _CODE_PAGES[0], "replace")
     return unicodedata.normalize("NFC", text)
 
 

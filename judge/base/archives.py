@@ -21,7 +21,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any, Literal, Self, cast
 
-from judge.base.archive_names import confine, decode_name, guess_encoding
+from judge.base.archive_names import confine, decode_name, encoding_of_names
 from judge.base.errors import UserError
 from judge.base.text import one_line
 
@@ -169,7 +169,7 @@ class Archive:
         if len(infos) > self._limits.max_files:
             raise self._too_many
         names = [_stored_name(info) for info in infos]
-        self.encoding = guess_encoding(names)
+        self.encoding = encoding_of_names(names)
         for raw, info in zip(names, infos, strict=True):
             mode = info.external_attr >> 16
             entry = Entry("", "file", info.file_size, bool(mode & 0o100), handle=info)
@@ -203,7 +203,7 @@ class Archive:
                 raise EOFError("it breaks off before its end")
         while guarded.read(_MIB):  # the checksum comes last
             pass
-        self.encoding = guess_encoding(raw for raw, _ in found)
+        self.encoding = encoding_of_names(raw for raw, _ in found)
         for raw, entry in found:
             self._add(raw, entry)
 

@@ -4,7 +4,6 @@ The `csv` module forgets how a cell was quoted and how a line ended. A teacher's
 back with nothing changed but the grades, so cells here remember their place in the text.
 """
 
-import codecs
 import csv
 import io
 import re
@@ -16,21 +15,14 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from judge.base.encoding import encoding_of, guess_encoding, marked_encoding
 from judge.base.errors import UserError
-from judge.base.text import decode
 
 MAX_BYTES = 32 << 20
 MAX_WORKBOOK_ROWS = 100_000
 MAX_WORKBOOK_COLUMNS = 200
 
 _SEPARATORS = ",;\t|"
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _SEPARATOR_LINE = re.compile(r'\ufeff?"?sep=(.)"?[,;\t]*(?:\r*\n|\r)', re.IGNORECASE)
 _LINE_END = re.compile(r"\r*\n|\r|\Z")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x1a]")
@@ -90,15 +82,6 @@ class Sheet:
         if quoted or any(special in value for special in (self.separator, '"', "\n", "\r")):
             return '"' + value.replace('"', '""') + '"'
         return value
-
-
-def _encoding(data: bytes) -> str:
-    """A codec that keeps the byte-order mark as a character, so that it is written back."""
-    if marked := next((name for mark, name in _MARKS if data.startswith(mark)), None):
-        return marked
-    if b"\0" in data:
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    return decode(data)[1]
 
 
 def _split(path: Path, text: str, position: int, separator: str) -> Iterator[Row]:
@@ -170,8 +153,9 @@ def parse(data: bytes, path: Path) -> Sheet:
         raise UserError(f"{path}: larger than {MAX_BYTES >> 20} MB, the limit for a sheet.")
     if data.startswith(b"PK\x03\x04"):
         return Sheet(path, _workbook_rows(path, data))
-    encoding = _encoding(data)
-    try:
+    is_unmarked_utf16 = b"\0" in data and not marked_encoding(data)
+    encoding = guess_encoding(data, ("utf-16-le", "utf-16-be")) if is_unmarked_utf16 else encoding_of(data)
+    try:  # the mark and undefined bytes stay in the text, so that they are written back
         text = data.decode(
             encoding, "strict" if "-16" in encoding or "-32" in encoding else "surrogateescape"
         )

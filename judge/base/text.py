@@ -1,53 +1,13 @@
-"""Text as people save it, and text made safe to show."""
+"""Text made safe to show, and names, scores and counts in the form that people read."""
 
-import codecs
 import math
 import re
 from fractions import Fraction
 
-_WIDE_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # Controls, direction overrides, invisible marks and the stand-ins for undecodable bytes.
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    return next((name for mark, name in _WIDE_MARKS if data.startswith(mark)), None)
-
-
-def normalise(data: bytes) -> bytes:
-    """The clean file: no byte-order mark, UTF-16 as UTF-8, LF line ends. Binary data is left alone."""
-    if encoding := _wide_encoding(data):
-        try:
-            data = data.decode(encoding).encode()
-        except UnicodeError:
-            return data
-    if b"\0" in data:
-        return data
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if b"\r" not in data:
-        return data
-    if b"\n" not in data:
-        return data.replace(b"\r", b"\n")
-    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").removesuffix(b"\r")
-
-
-def decode(data: bytes) -> tuple[str, str]:
-    """The text and the name of its encoding. cp1253 and cp1252 are guesses: say so where it matters."""
-    try:
-        if encoding := _wide_encoding(data):
-            return data.decode(encoding), encoding
-        return data.decode("utf-8-sig"), "utf-8"
-    except UnicodeError:
-        # Greek words are runs of high bytes; accented Latin letters stand alone.
-        encoding = "cp1253" if re.search(rb"[\xb6-\xfe]{3}", data) else "cp1252"
-        return data.decode(encoding, "replace"), encoding
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
+from judge.base.encoding import decode
 from judge.base.errors import UserError
-from judge.base.text import decode
 from judge.base.yamlnode import Location, Node
 
 MAX_BYTES = 1 << 20
@@ -74,7 +74,7 @@ def _check_depth(path: Path, text: str) -> None:
 def parse(data: bytes, path: Path) -> Node:
     if len(data) > MAX_BYTES:
         raise UserError(f"{path}: larger than {MAX_BYTES >> 20} MB, the limit for a YAML file.")
-    text = decode(data)[0]
+    text = decode(data)
     reader = _Reader(path)
     try:
         _check_depth(path, text)

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
-from judge.base.text import format_score, normalise, one_line
+from judge.base.text import format_score, one_line
 from judge.cli.options import add_engine_options, open_engine
 from judge.grading import evaluate, prepare
 from judge.grading.preparation import make_answer

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from judge.base.text import normalise
+from judge.base.encoding import normalise
 from judge.formats.native.directory import SETTINGS_NAMES
 
 # Each of the other judges' formats, with the file that marks it.

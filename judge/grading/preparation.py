@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import BinaryIO
 
 from judge.base.codec import key_of
+from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError
-from judge.base.text import normalise
 from judge.grading import time_limit
 from judge.grading.engine import Engine
 from judge.model.job import Case, Digest, Judgement, Limits, Program, Verdict

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from judge.base.text import count, decode, excerpt, visible
+from judge.base.encoding import decode
+from judge.base.text import count, excerpt, visible
 from judge.grading.evaluation import Evaluation, Graded
 from judge.model import results as stored
 from judge.model.job import MIB, File, Limits, Outcome, Verdict
@@ -89,7 +90,8 @@ def _test_result(group: Group, test: Test, outcome: Outcome, figure: str) -> sto
 
 
 def _source_file(store: Store, file: File, shown: int) -> stored.SourceFile:
-    text = decode(store.read(file.digest, 4 * shown))[0]
+    start = store.read(file.digest, 4 * shown)
+    text = decode(start, whole=len(start) < 4 * shown)
     return stored.SourceFile(visible(file.name), file.digest, excerpt(text, shown))
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from judge.base.text import normalise
+from judge.base.encoding import normalise
 from judge.intake.context import Context
 from judge.intake.ledger import Ledger
 from judge.intake.tree import Unreadable

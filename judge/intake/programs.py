@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import takewhile
 from posixpath import splitext
 
-from judge.base.text import decode
+from judge.base.encoding import decode
 from judge.intake.context import Context
 from judge.intake.naming import without_copy_mark
 from judge.intake.uploads import Upload
@@ -33,7 +33,7 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        return decode(self.upload.data)[0].replace("\r", "\n")
+        return decode(self.upload.data).replace("\r", "\n")
 
     @cached_property
     def stem(self) -> str:

@@ -5,7 +5,8 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from judge.base.archives import is_archive
-from judge.base.text import count, normalise
+from judge.base.encoding import normalise
+from judge.base.text import count
 from judge.intake.authors import Person
 from judge.intake.context import Context
 from judge.intake.kinds import Kind

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
-from judge.base.archive_names import decode_name, guess_encoding
+from judge.base.archive_names import decode_name, encoding_of_names
 from judge.base.archives import Archive, ArchiveError, Entry, is_archive
 from judge.base.errors import UserError
 from judge.base.text import natural_key, one_line
@@ -103,7 +103,7 @@ def _from_disk(node: Node, path: Path, ours: Collection[Path] = ()) -> Node:
 
 def _list_folder(path: Path, shown: str, ours: Collection[Path]) -> list[Node]:
     names = sorted(os.listdir(os.fsencode(path)))
-    encoding, siblings = guess_encoding(names), _Siblings(shown)
+    encoding, siblings = encoding_of_names(names), _Siblings(shown)
     nodes = []
     for name in names:
         child = path / os.fsdecode(name)
@@ -155,7 +155,7 @@ def open_archive(node: Node, opened: ExitStack) -> Node:
 
 def name_on_disk(path: Path) -> str:
     raw = os.fsencode(os.path.basename(os.path.abspath(path)))
-    return one_line(decode_name(raw, guess_encoding([raw])))
+    return one_line(decode_name(raw, encoding_of_names([raw])))
 
 
 def open_path(path: Path, shown: str, opened: ExitStack, ours: Collection[Path]) -> Node:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from judge.base import yamlfile
+from judge.base.encoding import decode
 from judge.base.errors import suggestion
-from judge.base.text import decode
 from judge.languages import definition, sources
 from judge.languages.definition import Language
 from judge.languages.sources import ProgramError
@@ -51,7 +51,7 @@ class Languages:
         extension = PurePosixPath(name).suffix
         for language in self if data else ():
             pattern = language.claims.get(extension) or language.claims.get(extension.lower())
-            if pattern and re.search(pattern, decode(data[:4096])[0]):
+            if pattern and re.search(pattern, decode(data[:4096], whole=False)):
                 return language
         return self._by_extension.get(extension.lower())
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
+from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError
-from judge.base.text import decode, normalise
 from judge.languages.definition import Language
 from judge.model.job import MIB, File, Program
 from judge.store import Store
@@ -52,7 +52,7 @@ def compiled_files(language: Language, files: Mapping[str, bytes], entry: str) -
 def _clean(language: Language, data: bytes) -> bytes:
     data = normalise(data)
     if language.needs_utf8 and not data.isascii() and not _DECLARED_ENCODING.match(data):
-        return decode(data)[0].encode()
+        return decode(data).encode()
     return data
 
 

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from judge.base.text import decode, excerpt
+from judge.base.encoding import decode
+from judge.base.text import excerpt
 from judge.grading import Evaluation, Graded
 from judge.model.results import Flag
 from judge.model.submission import Notice
@@ -59,7 +60,7 @@ def _flag(store: Store, graded: Graded, left_out: set[str]) -> Flag | None:
                     text = f"It needs {name}. {file} was handed in, but its name or place differs."
                     return flag(kind, text, line, test)
                 return flag(kind, message.format(name=name, problem=submission.problem), line, test)
-    sources = [decode(store.read(file.digest))[0] for file in submission.program.files] if left_out else []
+    sources = [decode(store.read(file.digest)) for file in submission.program.files] if left_out else []
     for name in sorted(left_out):
         quoted = re.compile(rf"""["'/]{re.escape(name)}["']""")
         for source in sources:

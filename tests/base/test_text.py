@@ -4,25 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.base.text import decode, format_score, natural_key, normalise, one_line
-
-
-@given(
-    st.lists(st.text("ab 1λ", min_size=1), min_size=1),
-    st.sampled_from(["\r\n", "\r", "\n"]),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
-)
-def test_a_file_as_people_save_it_is_the_clean_file(lines, ending, encoding):
-    assert normalise((ending.join(lines) + ending).encode(encoding)) == ("\n".join(lines) + "\n").encode()
-
-
-def test_binary_data_is_left_alone():
-    assert normalise(b"\0\r\n\xff") == b"\0\r\n\xff"
-
-
-@pytest.mark.parametrize(("text", "encoding"), [("Καλημέρα", "cp1253"), ("café crème", "cp1252")])
-def test_legacy_encodings(text, encoding):
-    assert decode(text.encode(encoding)) == (text, encoding)
+from judge.base.text import format_score, natural_key, one_line
 
 
 @given(st.binary())

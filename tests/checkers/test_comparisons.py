@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from judge.base.encoding import normalise
 from judge.base.errors import JudgeError
-from judge.base.text import normalise
 from judge.checkers import KINDS, compare
 from judge.model.job import Comparison, Difference
 

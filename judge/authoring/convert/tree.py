@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 
 import yaml
 
+from judge.base.encoding import normalise
 from judge.base.errors import UserError
-from judge.base.text import normalise
 from judge.grading import Engine
 from judge.model.job import Digest, Program
 from judge.model.problem import Problem

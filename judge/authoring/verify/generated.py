@@ -11,8 +11,9 @@ from judge.authoring.setter import first_admitting, generate, scored_groups
 from judge.authoring.stress.calls import Call
 from judge.authoring.verify.findings import Finding
 from judge.base.atomic import write_atomically
+from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError
-from judge.base.text import count, decode, normalise
+from judge.base.text import count
 from judge.formats.native import generated as listing
 from judge.grading import Engine
 from judge.model.problem import Problem, Recipe, Test
@@ -35,7 +36,7 @@ def _write_pins(tests: list[Test]) -> None:
     path = Path(tests[0].origin.rpartition(":")[0])
     by_origin = {test.origin: test.case for test in tests}
     data = path.read_bytes()
-    rows = decode(normalise(data))[0].split("\n")
+    rows = decode(normalise(data)).split("\n")
     for line in listing.parse(data, path):
         if case := by_origin.get(f"{path}:{line.number}"):
             rows[line.number - 1] = str(replace(line, recipe=listing.pinned(line.recipe.args, case)))

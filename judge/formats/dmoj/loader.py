@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from judge.base.archives import Archive
-from judge.base.text import normalise
+from judge.base.encoding import normalise
 from judge.base.yamlnode import Node
 from judge.formats import zipped
 from judge.formats.dmoj import config, programs

@@ -6,7 +6,7 @@ import shlex
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from judge.base.text import normalise
+from judge.base.encoding import normalise
 from judge.base.yamlnode import Node
 from judge.formats.dmoj import config
 from judge.formats.dmoj.config import Data

@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from judge.base import yamlfile
+from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError, unsupported
-from judge.base.text import decode, normalise
 from judge.base.yamlnode import Node
 from judge.formats import lfs
 from judge.formats.foreign.python2 import is_python2
@@ -123,7 +123,7 @@ class Package:
                 )
 
     def text(self, name: str) -> str:
-        return decode(normalise(self.read(name)))[0]
+        return decode(normalise(self.read(name)))
 
     def put(self, name: str) -> Digest:
         return self.store.put(normalise(self.read(name)))

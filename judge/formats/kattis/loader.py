@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from judge.base.encoding import normalise
 from judge.base.errors import UserError
-from judge.base.text import normalise
 from judge.base.yamlnode import parse_number
 from judge.formats.foreign.groups import with_full_scores
 from judge.formats.foreign.package import Package

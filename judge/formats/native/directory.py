@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.base import yamlfile
+from judge.base.encoding import normalise
 from judge.base.errors import UserError
-from judge.base.text import natural_key, normalise
+from judge.base.text import natural_key
 from judge.base.yamlnode import Location
 from judge.formats import lfs
 from judge.languages import Languages

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError
-from judge.base.text import decode, normalise
 from judge.model.job import Case
 from judge.model.problem import Recipe
 
@@ -41,7 +41,7 @@ def pinned(args: tuple[str, ...], case: Case) -> Recipe:
 
 
 def parse(data: bytes, path: Path) -> Iterator[Line]:
-    for number, text in enumerate(decode(normalise(data))[0].split("\n"), 1):
+    for number, text in enumerate(decode(normalise(data)).split("\n"), 1):
         code = match[0] if (match := _CODE.match(text)) else ""
         if not code.strip():
             continue

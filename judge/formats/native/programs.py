@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+from judge.base.encoding import normalise
 from judge.base.errors import UserError, suggestion
-from judge.base.text import normalise
 from judge.base.yamlnode import Location
 from judge.formats.native.directory import Directory, entries, find, is_clutter
 from judge.formats.native.schema import (

@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 from typing import Literal
 from urllib.parse import unquote
 
+from judge.base.encoding import decode, encoding_of, normalise
 from judge.base.errors import UserError
-from judge.base.text import decode, normalise
 from judge.formats.native.directory import Directory, entries
 from judge.model.job import File
 from judge.model.problem import Statement
@@ -38,8 +38,9 @@ def load(directory: Directory) -> tuple[tuple[Statement, ...], tuple[File, ...]]
         language = match[1] or "en"
         if language in statements:
             raise UserError(f"{path}: a second statement in language '{language}'. Keep one.")
-        text, encoding = decode(normalise(directory.read(path, MAX_STATEMENT_BYTES)))
-        if encoding != "utf-8":
+        data = normalise(directory.read(path, MAX_STATEMENT_BYTES))
+        text = decode(data)
+        if (encoding := encoding_of(data)) != "utf-8":
             directory.notes.append(f"{path} is not UTF-8; it was read as {encoding}.")
         statements[language] = Statement(language, text, _MARKUPS[match[2].lower()])
         for named in _PICTURE.finditer(text):

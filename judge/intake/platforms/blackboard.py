@@ -3,7 +3,8 @@
 import os
 import re
 
-from judge.base.text import decode, one_line
+from judge.base.encoding import decode
+from judge.base.text import one_line
 from judge.intake.share import Share
 from judge.intake.tree import Node, Unreadable
 from judge.model.submission import Author
@@ -19,7 +20,7 @@ _MAX_RECEIPT_BYTES = 1 << 20
 def _person(receipt: Node, prefix: str) -> tuple[str, str] | None:
     """The username and the name, from a receipt's first line."""
     try:
-        text = decode(receipt.read())[0] if receipt.size <= _MAX_RECEIPT_BYTES else ""
+        text = decode(receipt.read()) if receipt.size <= _MAX_RECEIPT_BYTES else ""
     except Unreadable:
         return None
     match = _NAME_LINE.fullmatch(text[:500].partition("\n")[0])
