@@ -71,7 +71,7 @@ def load_course(path: Path | None) -> Course:
     """With no path: course.yaml in the current folder, or no policy if there is none."""
     if path is None and not os.path.lexists(DEFAULT_FILE):
         return Course()
-    from judge.gradebook.course_file import read
+    from judge.gradebook.course_schema import read
 
     return read(path or DEFAULT_FILE)
 
