@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from judge.base.errors import UserError
-from judge.gradebook.course import DEFAULT_FILE, load_course, remembered
+from judge.gradebook.course import DEFAULT_FILE
+from judge.gradebook.course_file import load_course, remembered
 from judge.gradebook.policy import apply
 from judge.model.results import Results
 
