@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from judge.base.clutter import is_clutter
 from judge.base.errors import UserError
 from judge.base.text import natural_key
-from judge.formats.native.directory import is_clutter
 
 _INPUT_WORDS = ("inputs", "input", "inp", "in")
 _ANSWER_WORDS = ("outputs", "output", "out", "answers", "answer", "ans", "expected")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.base.archives import is_archive
+from judge.base.clutter import is_clutter
 from judge.base.errors import UserError
 from judge.formats import find_problems
 from judge.formats.detect import is_native
-from judge.formats.native.directory import is_clutter
 from judge.grading import Engine
 from judge.languages import MAX_SOURCE_BYTES, MAX_SOURCE_FILES
 from judge.model.job import Program

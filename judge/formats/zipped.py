@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from judge.base.archives import ArchiveLimits, unpack
+from judge.base.clutter import is_clutter
 from judge.store import Store
 
 LIMITS = ArchiveLimits(8 << 30, 100_000)
@@ -33,5 +34,5 @@ def unpacked(path: Path, store: Store) -> Iterator[Path]:
 
 def _top_folder(folder: Path) -> Path:
     """Zipping a folder puts one more level around its files."""
-    entries = [entry for entry in folder.glob("*") if not entry.name.startswith((".", "__MACOSX"))]
+    entries = [entry for entry in folder.glob("*") if not is_clutter(entry.name)]
     return _top_folder(entries[0]) if len(entries) == 1 and entries[0].is_dir() else folder

@@ -5,11 +5,11 @@ from functools import lru_cache
 from posixpath import splitext
 
 from judge.base.archives import SUFFIXES, is_archive
+from judge.base.clutter import is_system_file
 from judge.languages import Languages
 
-_CLUTTER = {
-    *("__macosx", "__pycache__", "node_modules", "venv", "site-packages", "cmakefiles"),
-    *("thumbs.db", "desktop.ini", "icon\\x0d"),
+_FROM_TOOLS = {
+    *("node_modules", "venv", "site-packages", "cmakefiles", "icon\\x0d"),
     *("module-info.java", "package-info.java"),
 }
 _FOREIGN_SOURCES = {
@@ -34,8 +34,10 @@ class Kind(Enum):
 
 
 def is_clutter(name: str, languages: Languages) -> bool:
-    """What systems and editors leave behind."""
-    if name.lower() in _CLUTTER or name.startswith(("._", ".#", "~$", "cmake-build-")) or name.endswith("~"):
+    """What systems, editors and build tools leave behind. A hidden source may still be a submission."""
+    if is_system_file(name) or name.lower() in _FROM_TOOLS:
+        return True
+    if name.startswith((".#", "~$", "cmake-build-")) or name.endswith("~"):
         return True
     return name.startswith(".") and not name.startswith("..") and not kind_of(name, languages).may_be_work
 

@@ -9,13 +9,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge import __version__
+from judge.base.clutter import is_system_file
 from judge.base.codec import key_of
 from judge.base.errors import UserError
 from judge.model.results import Results
 from judge.report import stored, swap
 
 RESULTS = "results.json"
-_CLUTTER = {".gitkeep", ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
+
+
+def _is_content(name: str) -> bool:
+    """False for what an empty folder may hold."""
+    return not is_system_file(name) and name not in (".gitkeep", ".gitignore", "lost+found")
 
 
 def check_destination(out: Path) -> None:
@@ -37,7 +42,7 @@ def check_destination(out: Path) -> None:
         raise
     except UserError:
         pass
-    if not is_report and (others := sorted(names - _CLUTTER)):
+    if not is_report and (others := sorted(filter(_is_content, names))):
         raise UserError(
             f"{out}: is not a report, and already holds {others[0]}. "
             "Give --out a new or empty folder, or an earlier report."
@@ -85,7 +90,7 @@ def places(out: Path) -> list[Path]:
     found = [out]
     for parent in (out.parent, Path("reports")):
         with contextlib.suppress(OSError):
-            entries = [path for path in parent.iterdir() if path.name not in _CLUTTER]
+            entries = [path for path in parent.iterdir() if _is_content(path.name)]
             reports = [path for path in entries if os.path.isdir(path / swap.WORK)]
             found += [parent] if reports == entries else reports
     return found

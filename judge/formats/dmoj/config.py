@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from judge.base.archives import Archive, Entry
+from judge.base.clutter import is_system_file
 from judge.base.yamlnode import Node
 from judge.formats.foreign.package import Package
 
@@ -98,7 +99,6 @@ class Data:
 
 # An optional batch number and a case number, with no digits after them.
 _POSITION = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$"
-_MACOS_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._)")
 
 
 def listed_cases(top: Scope, data: Data, *, needs_answers: bool) -> list[Node]:
@@ -115,7 +115,7 @@ def listed_cases(top: Scope, data: Data, *, needs_answers: bool) -> list[Node]:
         usual = rf"^(?=.*?\.{side}|{side}){_POSITION}"
         pattern = re.compile(given[key].validate(re.Pattern, re.compile(usual)).pattern, re.IGNORECASE)
         for name in data.archived:
-            if not _MACOS_CLUTTER.search(name) and (match := pattern.match(name)):
+            if not any(map(is_system_file, name.split("/"))) and (match := pattern.match(name)):
                 batch, case = match.groupdict().get("batch"), match.groupdict().get("case")
                 if case is None:
                     raise given[key].error(f"{key} gives no (?P<case>...) for {name}.")

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from judge.base import yamlfile
+from judge.base.clutter import is_clutter
 from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError, unsupported
 from judge.base.yamlnode import Node
@@ -89,7 +90,7 @@ class Package:
         if folder.count("/") > _MAX_DEPTH:
             raise self.error(folder, f"nested over {_MAX_DEPTH} folders deep. Does a link lead in a circle?")
         found = sorted(os.listdir(self.path(folder)))
-        kept = (n for n in found if n[0] not in ".-#" and n[-1] != "~" and n != "__pycache__")
+        kept = (n for n in found if not is_clutter(n) and n[0] not in "-#" and n[-1] != "~")
         return [f"{folder}/{name}" for name in kept]
 
     def walk(self, name: str) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.base import yamlfile
+from judge.base.clutter import is_clutter
 from judge.base.encoding import normalise
 from judge.base.errors import UserError
 from judge.base.text import natural_key
@@ -16,13 +17,6 @@ from judge.store import Store
 
 SETTINGS_NAMES = ("problem.yaml", "problem.yml")
 MAX_FILE_BYTES = 256 << 20
-
-_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
-
-
-def is_clutter(name: str) -> bool:
-    """What file managers and interpreters leave behind."""
-    return name.startswith(".") or name.lower() in _CLUTTER
 
 
 def folder_name(path: Path) -> str:

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from judge.base.clutter import is_clutter
 from judge.base.errors import UserError
 from judge.formats.native import groups, programs, statements
-from judge.formats.native.directory import Directory, entries, folder_name, is_clutter
+from judge.formats.native.directory import Directory, entries, folder_name
 from judge.formats.native.schema import CheckerKeys, ProblemKeys, ProgramKeys, ToolKeys
 from judge.languages import Languages
 from judge.model.job import Checker, Comparison, Limits, Program, Task, Tool

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+from judge.base.clutter import is_clutter
 from judge.base.encoding import normalise
 from judge.base.errors import UserError, suggestion
 from judge.base.yamlnode import Location
-from judge.formats.native.directory import Directory, entries, find, is_clutter
+from judge.formats.native.directory import Directory, entries, find
 from judge.formats.native.schema import (
     COMPARISONS,
     OWN_COMPARISONS,

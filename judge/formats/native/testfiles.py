@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from judge.base.clutter import is_clutter
 from judge.base.errors import UserError
 from judge.base.text import natural_key
 from judge.formats.native import generated
-from judge.formats.native.directory import Directory, entries, find, is_clutter
+from judge.formats.native.directory import Directory, entries, find
 from judge.model.problem import Recipe
 
 MAX_TESTS = 10_000
