@@ -13,7 +13,7 @@ from judge.languages.toolchain import MissingToolchain
 from judge.model.job import MIB, Limits
 from judge.tasks import Worker
 from judge.tasks.admission import free_memory
-from judge.tasks.probe import check_toolchain
+from judge.tasks.probe import BrokenToolchain, check_toolchain
 from judge.tasks.tools.programs import run_tool
 
 _MODES = {
@@ -36,7 +36,7 @@ def _try_language(worker: Worker, language: Language) -> list[str]:
     except MissingToolchain as error:
         return [language.id, "missing", str(error)]
     except JudgeError as error:
-        return [language.id, "broken", str(error).removesuffix(" See `judge doctor`.")]
+        return [language.id, "broken", error.reason if isinstance(error, BrokenToolchain) else str(error)]
     allowance = f"; {language.allowance_mb} MB allowance" if language.allowance_mb else ""
     return [language.id, "ok" if language.probe else "untried", version + allowance]
 

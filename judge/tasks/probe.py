@@ -16,6 +16,14 @@ _GOOD_FOR_S = 20
 _LIMITS = Limits(10, 256 * MIB)
 
 
+class BrokenToolchain(JudgeError):
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"{self.reason} See `judge doctor`."
+
+
 def _fault(worker: Worker, language_id: str, compiling: bool) -> str:
     machine, store = worker.machine, worker.store
     toolchain = machine.toolchain(language_id)
@@ -33,7 +41,7 @@ def _fault(worker: Worker, language_id: str, compiling: bool) -> str:
 
 
 def check_toolchain(worker: Worker, language_id: str, *, compiling: bool) -> None:
-    """Raises JudgeError if the toolchain is broken. Without `compiling`, an earlier build may be run."""
+    """Raises BrokenToolchain if it fails. Without `compiling`, an earlier build may be run."""
     language = worker.machine.toolchain(language_id).language
     if not language.probe:
         return
@@ -43,7 +51,7 @@ def check_toolchain(worker: Worker, language_id: str, *, compiling: bool) -> Non
         wait=not worker.admission.entered,
     )
     if fault:
-        raise JudgeError(
+        raise BrokenToolchain(
             f"{language.name} fails in the sandbox even on a known good program: "
-            f"{one_line(fault.strip()[:400])}. See `judge doctor`."
+            f"{one_line(fault.strip()[:400])}."
         )
