@@ -24,9 +24,9 @@ from typing import IO, Any, Literal, Self, cast
 from judge.base.archive_names import confine, decode_name, encoding_of_names
 from judge.base.errors import UserError
 from judge.base.text import one_line
+from judge.model.job import MIB
 
 SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
-_MIB = 1 << 20
 _MAX_LINK_HOPS = 16
 _MAX_NAME = 4096
 _UTF8_FLAG, _ENCRYPTED_FLAG, _UNICODE_PATH_FIELD = 0x800, 0x1, 0x7075
@@ -67,7 +67,7 @@ def is_archive(name: str) -> bool:
 
 
 def _size(limit: int) -> str:
-    return f"{limit // _MIB:,} MB" if limit >= _MIB else f"{limit:,} bytes"
+    return f"{limit // MIB:,} MB" if limit >= MIB else f"{limit:,} bytes"
 
 
 class _Guarded:
@@ -188,9 +188,9 @@ class Archive:
         for magic, opener in ((b"\x1f\x8b", gzip.open), (b"BZh", bz2.open), (b"\xfd7zXZ", lzma.open)):
             if start.startswith(magic):
                 stream = self._opened.enter_context(cast(Any, opener)(stream))
-        headers = 2048 * self._limits.max_files + _MIB
-        guarded = cast(IO[bytes], _Guarded(stream, _MIB, self._limits.max_bytes + headers, self._too_big))
-        self._spool = self._opened.enter_context(tempfile.SpooledTemporaryFile(4 * _MIB))  # noqa: SIM115
+        headers = 2048 * self._limits.max_files + MIB
+        guarded = cast(IO[bytes], _Guarded(stream, MIB, self._limits.max_bytes + headers, self._too_big))
+        self._spool = self._opened.enter_context(tempfile.SpooledTemporaryFile(4 * MIB))  # noqa: SIM115
         found: list[tuple[bytes, Entry]] = []
         with tarfile.open(fileobj=guarded, mode="r:", encoding="utf-8", errors="surrogateescape") as tar:
             for info in tar:
@@ -201,7 +201,7 @@ class Archive:
             guarded.seek(tar.offset)
             if guarded.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
                 raise EOFError("it breaks off before its end")
-        while guarded.read(_MIB):  # the checksum comes last
+        while guarded.read(MIB):  # the checksum comes last
             pass
         self.encoding = encoding_of_names(raw for raw, _ in found)
         for raw, entry in found:
@@ -223,7 +223,7 @@ class Archive:
             if position + info.size > self._limits.max_bytes:
                 raise self._too_big
             contents = cast(IO[bytes], tar.extractfile(info))
-            while chunk := contents.read(_MIB // 2):
+            while chunk := contents.read(MIB // 2):
                 self._spool.write(chunk)
         return Entry("", "file", info.size, bool(info.mode & 0o100), handle=position)
 

@@ -76,7 +76,11 @@ def _layouts(paths: Sequence[Path], context: Context, opened: ExitStack, ours: s
             layouts.append(finder.of_file(root, name_on_disk(path.absolute().parent)))
             continue
         if not root.children and (root.refusal or len(distinct) == 1):
-            mend = "Check its permissions" if root.refusal else _LAYOUT
+            mend = (
+                "Check its permissions"
+                if root.refusal
+                else "Put submissions in it as <author>/<problem>.<ext>"
+            )
             raise UserError(f"{one_line(str(path))}: {root.refusal or 'it is empty'}. {mend}.")
         layouts.append(finder.of_folder(root))
         if not root.children:
@@ -84,15 +88,12 @@ def _layouts(paths: Sequence[Path], context: Context, opened: ExitStack, ours: s
     return layouts
 
 
-_LAYOUT = "Put submissions in it as <author>/<problem>.<ext>"
-
-
 def _nothing_to_grade(paths: Sequence[Path], notices: list[Notice], context: Context) -> str:
     where = ", ".join(one_line(str(path)) for path in paths[:3]) + (", …" if len(paths) > 3 else "")
     lines = [
         f"{where}: there is nothing to grade. Submissions are <author>/<problem>.<ext>, and the problems "
+        f"being graded are {', '.join(context.wanted)}."
     ]
-    lines[0] += f"being graded are {', '.join(context.wanted)}."
     if not context.only:
         lines[0] += " If the files are all for one problem and not named after it, add --problem ID."
     reasons = sorted((one for one in notices if one.kind != "guess"), key=lambda one: one.kind != "unsettled")

@@ -4,13 +4,13 @@ import re
 import sys
 
 from judge.intake.uploads import Upload
+from judge.languages.sources import INCLUDE
 
-_HEADER = r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"'
 _IMPORT = r"^[ \t]*(?:import|from)[ \t]+(\w+)"
 # How a source asks for a file by its name. Java and Go find a class or a function in any file.
 _ASKS = {
-    "c": _HEADER,
-    "cpp": _HEADER,
+    "c": INCLUDE,
+    "cpp": INCLUDE,
     "python": _IMPORT,
     "pypy": _IMPORT,
     "javascript": r"""(?:\brequire\(|\bfrom)[ \t]*["']\./([^"'\n]+)""",
@@ -37,7 +37,7 @@ def lost_name(source: Upload, language: str, text: str, others: list[Upload]) ->
     for name in re.findall(pattern, text, re.MULTILINE):
         if pattern == _IMPORT and name in sys.stdlib_module_names:
             continue
-        file = name.lower() if pattern == _HEADER else source.extension
+        file = name.lower() if pattern == INCLUDE else source.extension
         if any(file.endswith(other.extension) for other in beside):
             return " ".join(name.split())
     return ""

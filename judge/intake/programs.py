@@ -13,14 +13,14 @@ from judge.base.encoding import decode
 from judge.intake.context import Context
 from judge.intake.naming import without_copy_mark
 from judge.intake.uploads import Upload
+from judge.languages.sources import INCLUDE
 
 _WITH_HEADERS = ("", "c", "cpp", "pascal")
 _IMPORTS = re.compile(
-    r"""^[ \t]*(?:
-        \#[ \t]*include[ \t]*"(?P<included>[^"\n]+)"
-      | (?P<named>(?:import|from|(?i:uses)|(?:pub[ ])?mod)[ \t][^\n\#;]{1,300})
-    ) | \brequire\([ \t]*["'](?P<required>[^"'\n]+)""",
-    re.MULTILINE | re.VERBOSE,
+    INCLUDE
+    + r"|^[ \t]*(?P<named>(?:import|from|(?i:uses)|(?:pub )?mod)[ \t][^\n#;]{1,300})"
+    + r"""|\brequire\([ \t]*["'](?P<required>[^"'\n]+)""",
+    re.MULTILINE,
 )
 _WORD = re.compile(r"\w+")
 

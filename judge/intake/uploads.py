@@ -70,8 +70,9 @@ class Unpacker:
             if not share.skip:
                 self._add(share)
             elif has_files:
-                self._leave_out(
-                    share.node, Notice("", f"Left out: {share.skip}.", "ignored", code="not-used")
+                message = f"Left out: {share.skip}."
+                self.notices.append(
+                    Notice(share.node.path, message, "ignored", self._author_id, code="not-used")
                 )
             else:
                 self._keep(share.node, share, (), "", f"{share.skip}, and no file came with it")
@@ -155,7 +156,7 @@ class Unpacker:
         if not folder.children and folder.refusal:
             return self._keep(node, share, folders, name, folder.refusal)
         if not folder.children:
-            return self._leave_out(node, Notice("", "Left out: it is empty.", "ignored", code="empty"))
+            return self._leave_out(node, Notice(node.path, "Left out: it is empty.", "ignored", code="empty"))
         self.notices += [
             Notice(node.path or node.name, text, "guess", self._author_id, code="encoding")
             for text in folder.guesses

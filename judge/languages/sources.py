@@ -13,6 +13,7 @@ from judge.store import Store
 MAX_SOURCE_BYTES = 8 * MIB
 MAX_SOURCE_FILES = 500
 
+INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*"(?P<included>[^"\n]+)"'
 _DECLARED_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?!utf)[-\w.]+", re.IGNORECASE)
 
 
@@ -40,7 +41,7 @@ def compiled_files(language: Language, files: Mapping[str, bytes], entry: str) -
     included = {
         PurePosixPath(name.decode(errors="replace")).name
         for data in files.values()
-        for name in re.findall(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', data)
+        for name in re.findall(INCLUDE.encode(), data, re.MULTILINE)
     }
     return [
         name

@@ -4,6 +4,7 @@ Stored reports must open in every later release, so a new field needs a default.
 """
 
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 from judge.model.job import Difference, Verdict
 from judge.model.problem import Statement
@@ -240,3 +241,7 @@ class Results:
     course_file: str = ""  # the course policy and the roster that were used, relative to the report's folder
     roster_file: str = ""
     not_graded: tuple[str, ...] = ()  # problems with a weight in the course file that this grading lacks
+
+    def is_open(self, problem: str, test: TestInfo) -> bool:
+        """Whether students may see the test's name, data and messages."""
+        return test.sample or any(fnmatchcase(f"{problem}/{test.name}", each) for each in self.open_tests)

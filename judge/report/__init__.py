@@ -11,19 +11,10 @@ __all__ = [
     "newest",
     "places",
     "previous",
-    "student_page",
-    "student_page_names",
     "student_pages",
     "student_reasons",
     "write",
 ]
-
-
-def student_page_names(results: Results) -> dict[str, str]:
-    """By author id, the name of each page in students/."""
-    from judge.report.board import Board
-
-    return {row.author.id: row.page for row in Board(results).rows}
 
 
 def student_reasons(results: Results) -> Callable[[str, Sequence[str]], Sequence[str]]:
@@ -40,11 +31,3 @@ def student_pages(results: Results) -> Iterator[tuple[str, str]]:
 
     site = Site(results)
     return ((row.author.id, site.student_page(row)) for row in site.board.rows)
-
-
-def student_page(results: Results, author_id: str) -> str:
-    """One author's page. For a whole class, `student_pages` does the shared work once."""
-    from judge.report.pages import Site
-
-    site = Site(results)
-    return site.student_page(site.board.by_id[author_id])

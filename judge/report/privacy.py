@@ -8,11 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 from judge.model.job import Verdict
 from judge.model.results import SubmissionResult, TestInfo, TestResult
-from judge.report.board import Board, Cell, Column
+from judge.report.board import Board, Cell
 
 JUDGE_ERROR = "The judge could not finish grading this program. The grade is pending; it is not a zero."
 WITHHELD = "Ask your teacher for the reason."
@@ -30,14 +29,6 @@ class OwnWork:
     adjusted: bool
     reasons: tuple[str, ...]
     tests: dict[str, TestInfo]  # the open ones
-
-
-def _open_tests(column: Column, patterns: Sequence[str]) -> dict[str, TestInfo]:
-    return {
-        name: test
-        for name, test in column.tests.items()
-        if test.sample or any(fnmatchcase(f"{column.problem.id}/{name}", pattern) for pattern in patterns)
-    }
 
 
 def _test(number: int, test: TestResult, is_open: bool) -> TestResult:
@@ -91,7 +82,12 @@ def _words(text: str) -> list[str]:
 
 class Privacy:
     def __init__(self, board: Board) -> None:
-        self._open = {c.problem.id: _open_tests(c, board.results.open_tests) for c in board.columns}
+        self._open = {
+            problem: {
+                name: test for name, test in column.tests.items() if board.results.is_open(problem, test)
+            }
+            for problem, column in board.column_of.items()
+        }
         self._owners: dict[str, set[str]] = defaultdict(set)
         for row in board.rows:
             for word in _words(f"{row.author.name} {row.author.username} {row.author.email}"):

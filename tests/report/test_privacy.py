@@ -6,6 +6,7 @@ from judge import report
 from judge.model.job import Difference, Verdict
 from judge.model.results import Change, Flag, Grade, ProblemGrade, Run, TestResult
 from judge.model.submission import Notice
+from judge.report.board import Board
 from judge.report.pictures import figure
 from tests.report.samples import PICTURE, problem, results_of, submission
 
@@ -27,6 +28,10 @@ TRACES = [
 NEVER = {"private_message": "secret-note", "machine": "secret-machine", "output_digest": "secret-digest"}
 
 
+def student_page(results):
+    return dict(report.student_pages(results))["student"]
+
+
 def telling_on(name, verdict=Verdict.PA, **more):
     """Results in which every field of one test holds something recognisable."""
     info = problem("sum")
@@ -40,7 +45,7 @@ def telling_on(name, verdict=Verdict.PA, **more):
 
 
 def shown(results):
-    page = report.student_page(results, "student")
+    page = student_page(results)
     return [trace for trace in (*TRACES, *NEVER.values()) if trace in page]
 
 
@@ -53,7 +58,7 @@ def test_every_field_of_a_test_is_accounted_for():
 def test_a_hidden_test_shows_verdict_time_and_memory_alone(verdict):
     results = telling_on("main/2", verdict)
     assert shown(results) == []
-    page = report.student_page(results, "student")
+    page = student_page(results)
     assert "main/2" not in page
     assert all(fact in page for fact in (">#3<", f">{verdict}</abbr>", "0.777 s", "1.111 s", "16.0 MB"))
 
@@ -74,7 +79,7 @@ def test_the_teacher_can_open_tests(pattern, opens):
 def test_a_long_sample_is_shown_in_full(fate):
     info, text = problem("sum"), " ".join(map(str, range(3000)))
     info = replace(info, tests=(replace(info.tests[0], input=text), *info.tests[1:]))
-    assert text in report.student_page(results_of([submission("student", info, **fate)], [info]), "student")
+    assert text in student_page(results_of([submission("student", info, **fate)], [info]))
 
 
 def test_a_judge_error_is_pending_and_says_no_more():
@@ -88,7 +93,7 @@ def test_a_judge_error_is_pending_and_says_no_more():
     )
     results = replace(results, submissions=(failed,))
     assert shown(results) == ["secret-input", "secret-answer"]
-    assert "pending; it is not a zero" in report.student_page(results, "student")
+    assert "pending; it is not a zero" in student_page(results)
 
 
 def test_nobody_else_is_named(tmp_path):
@@ -113,7 +118,7 @@ def test_nobody_else_is_named(tmp_path):
 
 def test_the_pages_for_export_are_those_in_the_folder(written):
     results = report.load(written)
-    names = report.student_page_names(results)
+    names = {row.author.id: row.page for row in Board(results).rows}
     exported = {names[author]: page for author, page in report.student_pages(results)}
     assert exported == {path.name: path.read_text("utf-8") for path in (written / "students").iterdir()}
     assert len(exported) == len(results.authors)

@@ -8,7 +8,6 @@ is what a pending grade is.
 import json
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any
 
@@ -52,8 +51,7 @@ class _Writer:
             (problem.id, test.name)
             for problem in results.problems
             for test in problem.tests
-            if test.sample
-            or any(fnmatchcase(f"{problem.id}/{test.name}", each) for each in results.open_tests)
+            if results.is_open(problem.id, test)
         }
 
     def groups(self, work: SubmissionResult, worth: Fraction) -> Iterator[dict[str, Any]]:
