@@ -13,7 +13,6 @@ from judge.grading.engine import Engine
 from judge.model.job import Case, Digest, Judgement, Limits, Program, Verdict
 from judge.model.problem import Problem, Recipe, Test
 from judge.tasks import Worker
-from judge.tasks.kinds import batch
 from judge.tasks.kinds.table import kind_of
 from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.tools.programs import run_tool
@@ -64,8 +63,8 @@ def answering_limits(limits: Limits) -> Limits:
 
 
 def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") -> Digest:
-    reference = problem.reference
-    if not kind_of(problem.task).needs_answers:
+    reference, run = problem.reference, kind_of(problem.task).run_reference
+    if run is None:
         return worker.store.put(b"")
     if reference is None:
         raise JudgeError(
@@ -85,9 +84,7 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
 
         worker.artifact(job.program)
         with worker.admission.enter(limits.memory_bytes):
-            outcome = worker.with_retry(
-                lambda: batch.run_once(worker, replace(job, limits=limits), case, keep)
-            )
+            outcome = worker.with_retry(lambda: run(worker, replace(job, limits=limits), case, keep))
         if not answers:
             raise JudgeError(
                 f"the reference solution {reference.entry}: {outcome.message}\n{outcome.stderr}".strip()

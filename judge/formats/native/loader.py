@@ -197,7 +197,7 @@ def _task(directory: Directory, keys: ProblemKeys) -> Task:
     if not KINDS[kind].has_interactor and chosen is not None:
         raise error(("kind",), f"a {kind} problem has no use for {chosen.file}. Remove it, or this line.")
     for key in ("input_file", "output_file"):
-        if not KINDS[kind].gives_input and getattr(keys, key):
+        if not KINDS[kind].reads_input and getattr(keys, key):
             raise error((key,), f"'{key}' has no meaning in an {kind} problem. Remove it.")
     if keys.input_file and keys.input_file == keys.output_file:
         raise error(("output_file",), "the output file has the input file's name. Rename one.")
@@ -232,7 +232,7 @@ def _complete(directory: Directory, problem: Problem, test: Test) -> Test:
     """Makes sure that whatever the test lacks can be made."""
     if test.recipe and not (test.recipe.generator or problem.generator):
         raise UserError(f"{test.origin}: there is no generator to make this test. Add generator.py.")
-    if test.case.input and not directory.store.size(test.case.input) and kind_of(problem.task).gives_input:
+    if test.case.input and not directory.store.size(test.case.input) and kind_of(problem.task).reads_input:
         directory.notes.append(f"{test.origin} is empty.")
     if test.case.answer:
         return test

@@ -7,7 +7,6 @@ TLE, MLE, OLE or RE; after a good one, the checker says AC, PA or WA.
 import contextlib
 import os
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
@@ -42,9 +41,7 @@ def run_pass(worker: Worker, job: Job, case: Case, feedback: Feedback) -> Outcom
     return run_once(worker, job, case, partial(checking.check, worker, checker, case, feedback=feedback))
 
 
-def run_once(
-    worker: Worker, job: Job, case: Case, check: Callable[[BinaryIO], Judgement], *, quick: bool = False
-) -> Outcome:
+def run_once(worker: Worker, job: Job, case: Case, check: checking.Check, *, quick: bool = False) -> Outcome:
     task, store = job.task, worker.store
     runner = worker.runner_for(job, case)
     spec = runner.spec(job.limits, quick=quick)

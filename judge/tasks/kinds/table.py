@@ -6,32 +6,35 @@ from functools import partial
 
 from judge.model.job import Case, Job, Outcome, Task
 from judge.tasks.kinds import batch, interactive, multipass, output_only
+from judge.tasks.tools.checking import Check
 from judge.tasks.worker import Worker
 
 
 @dataclass(frozen=True)
 class TaskKind:
     run: Callable[[Worker, Job, Case], Outcome]
-    run_pass: multipass.RunPass | None = None  # None: the kind refuses `passes`
+    # Runs the reference and gives its output to a function, to make an answer. None: tests need no answers.
+    run_reference: Callable[[Worker, Job, Case, Check], Outcome] | None
+    run_pass: multipass.RunPass | None = None  # runs one pass of several. None: `passes` is refused
     runs_program: bool = True  # False: students hand in one output file for each test
     has_interactor: bool = False  # a setter's program talks to the student's, and gives the verdict
-    gives_input: bool = True  # the program reads the test's input; allows `input_file` and `output_file`
-    needs_answers: bool = True  # a missing answer is made by one batch run of the reference
+    reads_input: bool = True  # False: `input_file` and `output_file` are refused
     has_one_output: bool = True  # one run prints one output, which review may tidy and check again
+
+    @property
+    def needs_answers(self) -> bool:
+        return self.run_reference is not None
 
 
 # By the value of `kind:` in problem.yaml.
 KINDS = {
-    "batch": TaskKind(batch.run, batch.run_pass),
+    "batch": TaskKind(batch.run, batch.run_once, batch.run_pass),
     "interactive": TaskKind(
-        interactive.run,
-        interactive.run,
-        has_interactor=True,
-        gives_input=False,
-        needs_answers=False,
-        has_one_output=False,
+        interactive.run, None, interactive.run, has_interactor=True, reads_input=False, has_one_output=False
     ),
-    "output-only": TaskKind(output_only.run, runs_program=False, gives_input=False, has_one_output=False),
+    "output-only": TaskKind(
+        output_only.run, batch.run_once, runs_program=False, reads_input=False, has_one_output=False
+    ),
 }
 
 
@@ -40,4 +43,4 @@ def kind_of(task: Task) -> TaskKind:
     kind = KINDS[task.kind]
     if task.passes == 1 or kind.run_pass is None:
         return kind
-    return replace(kind, run=partial(multipass.run, kind.run_pass), needs_answers=False, has_one_output=False)
+    return replace(kind, run=partial(multipass.run, kind.run_pass), run_reference=None, has_one_output=False)

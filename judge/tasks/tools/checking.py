@@ -1,7 +1,7 @@
 """Judge one output: by a comparison, by a setter's Python function, or by a program."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
@@ -12,6 +12,8 @@ from judge.sandbox import Capture
 from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.tools import functions, programs
 from judge.tasks.worker import Worker
+
+Check = Callable[[BinaryIO], Judgement]  # what to do with a run's output
 
 
 def check(
