@@ -1,8 +1,8 @@
 """From scores to grades: rosters, course policy, what moved, and the platforms' sheets."""
 
+from judge.gradebook.comparison import changes
 from judge.gradebook.course import Course
 from judge.gradebook.course_file import load_course, open_course
-from judge.gradebook.history import changes
 from judge.gradebook.policy import apply
 from judge.gradebook.roster import with_roster
 from judge.gradebook.scores import scores_csv

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from judge.gradebook.class_list import Listing, Person
 from judge.gradebook.names import agree, plain_name, resemble, spellings, squashed
-from judge.gradebook.people import Listing, Person
 from judge.model.submission import Author
 
 _NUMBERED = ("moodle", "canvas")  # their ids mean nothing outside the platform

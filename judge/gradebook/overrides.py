@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from judge.base.errors import UserError
 from judge.base.text import one_line
+from judge.gradebook.author_index import Directory
 from judge.gradebook.course import Course, Override
-from judge.gradebook.directory import Directory
 from judge.gradebook.names import label
-from judge.gradebook.remarks import not_graded
+from judge.gradebook.policy_warnings import not_graded
 from judge.model.results import Results
 from judge.model.submission import COURSE_POLICY, Author, Notice
 

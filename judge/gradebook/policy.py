@@ -9,7 +9,7 @@ from judge.base.errors import UserError
 from judge.base.text import format_score, one_line
 from judge.gradebook.course import DEFAULT_FILE, Amount, Course, Override
 from judge.gradebook.overrides import assign
-from judge.gradebook.remarks import not_graded, remarks
+from judge.gradebook.policy_warnings import not_graded, remarks
 from judge.model.results import (
     NO_PROGRAM,
     NOTHING_HANDED_IN,

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from judge.base import sheets
 from judge.base.text import natural_key, one_line
+from judge.gradebook.class_list import Listing, Person, list_people
 from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import label, plain_name, resemble
-from judge.gradebook.people import Listing, Person, list_people
-from judge.gradebook.strays import strays_of
+from judge.gradebook.unowned_files import strays_of
 from judge.model.submission import MATCHED_BY_NAME, Author, Intake, Notice
 
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from judge.base.text import natural_key
+from judge.intake.handin import Share
 from judge.intake.layout import Layout
-from judge.intake.naming import words
-from judge.intake.share import Share
+from judge.intake.problem_names import words
 from judge.model.submission import Author, Notice
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from judge.intake import kinds
+from judge.intake import file_kinds
 from judge.intake.choices import IGNORE, Choices, line
-from judge.intake.naming import ProblemNames
+from judge.intake.problem_names import ProblemNames
 from judge.intake.tree import Node
 from judge.languages import Languages
 from judge.model.problem import Problem
@@ -40,14 +40,14 @@ class Context:
             if not kind_of(problem.task).runs_program
         }
 
-    def kind(self, node: Node) -> kinds.Kind:
-        return kinds.Kind.OTHER if node.is_folder else kinds.kind_of(node.name, self.languages)
+    def kind(self, node: Node) -> file_kinds.Kind:
+        return file_kinds.Kind.OTHER if node.is_folder else file_kinds.kind_of(node.name, self.languages)
 
     def stem(self, node: Node, as_file: bool = False) -> str:
-        return node.name if node.is_folder and not as_file else kinds.stem_of(node.name, self.languages)
+        return node.name if node.is_folder and not as_file else file_kinds.stem_of(node.name, self.languages)
 
     def is_clutter(self, node: Node) -> bool:
-        return node.is_ours or kinds.is_clutter(node.name, self.languages)
+        return node.is_ours or file_kinds.is_clutter(node.name, self.languages)
 
     def clutter_notice(self, node: Node) -> Notice:
         why = "it holds your problems or reports" if node.is_ours else "a system's or an editor's own files"

@@ -9,10 +9,10 @@ from judge.base.text import count
 from judge.intake import limits
 from judge.intake.choices import IGNORE, ignored_by_teacher
 from judge.intake.context import Context
-from judge.intake.kinds import Kind
-from judge.intake.naming import without_copy_mark
+from judge.intake.file_kinds import Kind
+from judge.intake.handin import Share
 from judge.intake.platforms import PLATFORMS
-from judge.intake.share import Share
+from judge.intake.problem_names import without_copy_mark
 from judge.intake.tree import Node, Unreadable, open_archive
 from judge.model.submission import Author, Notice
 

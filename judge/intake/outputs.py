@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from judge.base.encoding import normalise
 from judge.intake.context import Context
-from judge.intake.ledger import Ledger
+from judge.intake.decisions import Ledger
 from judge.intake.tree import Unreadable
 from judge.intake.uploads import Unpacker, Upload
 from judge.model.job import File, Program

@@ -11,7 +11,7 @@ from posixpath import splitext
 
 from judge.base.encoding import decode
 from judge.intake.context import Context
-from judge.intake.naming import without_copy_mark
+from judge.intake.problem_names import without_copy_mark
 from judge.intake.uploads import Upload
 from judge.languages.sources import INCLUDE
 

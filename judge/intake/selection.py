@@ -9,14 +9,14 @@ from judge.base.encoding import normalise
 from judge.base.text import count
 from judge.intake.authors import Person
 from judge.intake.context import Context
-from judge.intake.kinds import Kind
-from judge.intake.ledger import BY_SECOND_PATH, Ledger
-from judge.intake.leftovers import account_for
-from judge.intake.nameless import folder_of, lost_name
-from judge.intake.naming import words
+from judge.intake.decisions import BY_SECOND_PATH, Ledger
+from judge.intake.file_kinds import Kind
+from judge.intake.lost_names import folder_of, lost_name
 from judge.intake.outputs import take_outputs
+from judge.intake.problem_names import words
 from judge.intake.programs import Candidate, DuplicateFile, file_names, find_candidates
 from judge.intake.tree import Unreadable
+from judge.intake.unused_files import account_for
 from judge.intake.uploads import Unpacker, Upload
 from judge.languages import MAX_SOURCE_BYTES, ProgramError
 from judge.model.job import MIB

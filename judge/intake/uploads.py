@@ -9,8 +9,8 @@ from judge.intake import limits
 from judge.intake.authors import Person
 from judge.intake.choices import IGNORE, Choice, ignored_by_teacher
 from judge.intake.context import Context
-from judge.intake.kinds import Kind, kind_of, source_name, stem_of
-from judge.intake.share import Share
+from judge.intake.file_kinds import Kind, kind_of, source_name, stem_of
+from judge.intake.handin import Share
 from judge.intake.tree import Node, Unreadable, open_archive
 from judge.model.job import MIB
 from judge.model.submission import IGNORED_BY_TEACHER, Notice

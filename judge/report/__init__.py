@@ -19,8 +19,8 @@ __all__ = [
 
 def student_reasons(results: Results) -> Callable[[str, Sequence[str]], Sequence[str]]:
     """Given an author's id and the reasons for a grade, what that author may read."""
-    from judge.report.board import Board
     from judge.report.privacy import Privacy
+    from judge.report.scoreboard import Board
 
     return Privacy(Board(results)).reasons
 

@@ -13,7 +13,7 @@ from judge.base.clutter import is_system_file
 from judge.base.codec import key_of
 from judge.base.errors import UserError
 from judge.model.results import Results
-from judge.report import stored, swap
+from judge.report import staging, stored
 
 RESULTS = "results.json"
 
@@ -33,7 +33,7 @@ def check_destination(out: Path) -> None:
     if existing != out:
         return
     names = set(os.listdir(out))  # one look, since another writer may be filling the folder
-    is_report = swap.WORK in names
+    is_report = staging.WORK in names
     try:
         if (out / RESULTS).is_file():
             (stored.check_format if is_report else stored.read)(out / RESULTS)
@@ -51,7 +51,7 @@ def check_destination(out: Path) -> None:
 
 def load(out: Path) -> Results:
     if out.is_dir():
-        swap.recover(out)
+        staging.recover(out)
     if (out / RESULTS).is_file():
         return stored.read(out / RESULTS)
     if out.is_file():
@@ -72,15 +72,15 @@ def previous(out: Path) -> Results | None:
 
 def newest(parent: Path) -> Path:
     """The report under `parent` that was written last."""
-    for work in parent.glob(f"*/{swap.WORK}"):
-        swap.recover(work.parent)
+    for work in parent.glob(f"*/{staging.WORK}"):
+        staging.recover(work.parent)
     found = [path for path in (parent / RESULTS, *parent.glob(f"*/{RESULTS}")) if path.is_file()]
     if not found:
         raise UserError(f"{parent}: holds no report. Run `judge grade` first, or name a report's folder.")
 
     def written(path: Path) -> int:
         # A grading that changed nothing touches only the hidden folder.
-        return max((swap.stamp(each) or (0, 0))[1] for each in (path, path.with_name(swap.WORK)))
+        return max((staging.stamp(each) or (0, 0))[1] for each in (path, path.with_name(staging.WORK)))
 
     return max(found, key=written).parent
 
@@ -91,7 +91,7 @@ def places(out: Path) -> list[Path]:
     for parent in (out.parent, Path("reports")):
         with contextlib.suppress(OSError):
             entries = [path for path in parent.iterdir() if _is_content(path.name)]
-            reports = [path for path in entries if os.path.isdir(path / swap.WORK)]
+            reports = [path for path in entries if os.path.isdir(path / staging.WORK)]
             found += [parent] if reports == entries else reports
     return found
 
@@ -105,14 +105,14 @@ def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: boo
         write(stored.encodable(results), out, extra, force=force)
         return
     check_destination(out)
-    with swap.locked(out):
-        old = swap.read_manifest(out)
+    with staging.locked(out):
+        old = staging.read_manifest(out)
         if not force and old.fingerprint == fingerprint and _intact(out, old):
-            os.utime(out / swap.WORK)
+            os.utime(out / staging.WORK)
             return
         from judge.report.pages import FOLDERS, Site
 
-        with swap.Stage(out) as stage:
+        with staging.Stage(out) as stage:
             stage.add(RESULTS, stored.encode(results), durable=True)
             for name, data in extra.items():
                 stage.add(name, data)
@@ -127,14 +127,16 @@ def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: boo
 def _renderer() -> list[object]:
     """Changes with the code and the templates, even between releases."""
     here = Path(__file__).parent
-    return [__version__, *map(swap.stamp, sorted([*here.glob("*.py"), *here.glob("templates/*")]))]
+    return [__version__, *map(staging.stamp, sorted([*here.glob("*.py"), *here.glob("templates/*")]))]
 
 
-def _intact(out: Path, manifest: swap.Manifest) -> bool:
-    return all(swap.stamp(out / name) == stamp for name, stamp in manifest.files.items())
+def _intact(out: Path, manifest: staging.Manifest) -> bool:
+    return all(staging.stamp(out / name) == stamp for name, stamp in manifest.files.items())
 
 
-def _keep_earlier(stage: swap.Stage, old: swap.Manifest, new: Results, digests: Mapping[str, str]) -> None:
+def _keep_earlier(
+    stage: staging.Stage, old: staging.Manifest, new: Results, digests: Mapping[str, str]
+) -> None:
     """Results that differ, or are damaged, go to history/. So does a sheet that someone edited."""
     out = stage.out
     present = [name for name in (RESULTS, *digests) if (out / name).is_file()]

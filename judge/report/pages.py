@@ -13,11 +13,11 @@ from markupsafe import Markup
 from judge.base.text import count, excerpt, one_line
 from judge.model.results import Results, SourceFile
 from judge.report import summaries, widgets
-from judge.report.board import NO_LIMITS, Board, Row
-from judge.report.bytecode import CompiledTemplates
 from judge.report.highlight import highlight
 from judge.report.pictures import figure
 from judge.report.privacy import Privacy
+from judge.report.scoreboard import NO_LIMITS, Board, Row
+from judge.report.template_cache import CompiledTemplates
 
 FOLDERS = ("pages", "students")
 _TEMPLATES = Path(__file__).with_name("templates")

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from judge.model.job import Verdict
 from judge.model.results import SubmissionResult, TestInfo, TestResult
-from judge.report.board import Board, Cell
+from judge.report.scoreboard import Board, Cell
 
 JUDGE_ERROR = "The judge could not finish grading this program. The grade is pending; it is not a zero."
 WITHHELD = "Ask your teacher for the reason."

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from judge.model.job import Verdict
 from judge.model.results import AppliedLimits, Flag, TestResult
-from judge.report.board import Board, Cell, Column
+from judge.report.scoreboard import Board, Cell, Column
 
 NOT_FAILURES = (Verdict.AC, Verdict.SKIP, Verdict.JE, Verdict.CE)
 MOST_FAILED = 8

@@ -14,7 +14,7 @@ from judge.base.text import format_score
 from judge.model.job import Verdict
 from judge.model.problem import Statement
 from judge.model.results import AppliedLimits, GroupResult, SourceFile, SubmissionResult, TestResult
-from judge.report.board import Cell, Column
+from judge.report.scoreboard import Cell, Column
 
 # The name in words, and the mark that stands for it where there is room for one character.
 VERDICTS = {

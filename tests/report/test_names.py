@@ -4,7 +4,7 @@ import unicodedata
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.report.names import page_names
+from judge.report.page_names import page_names
 
 ALIKE = st.text("aAáσςΣßsıIi/\\. -\u0301\x00", max_size=3)
 

@@ -6,8 +6,8 @@ from judge import report
 from judge.model.job import Difference, Verdict
 from judge.model.results import Change, Flag, Grade, ProblemGrade, Run, TestResult
 from judge.model.submission import Notice
-from judge.report.board import Board
 from judge.report.pictures import figure
+from judge.report.scoreboard import Board
 from tests.report.samples import PICTURE, problem, results_of, submission
 
 CHANNELS = {

@@ -3,11 +3,11 @@
 import re
 
 from judge.base.sheets import Row
+from judge.gradebook.class_list import Listing
 from judge.gradebook.exports import filling
 from judge.gradebook.exports.filling import Column, Target
 from judge.gradebook.exports.request import Export, Request
 from judge.gradebook.names import squashed
-from judge.gradebook.people import Listing
 
 _HEADER = re.compile(r"(.*?)(?: ?\[([^\[\]]*)\])?(?: ?\| ?(\w+))?")
 _POINTS = re.compile(r"[^:]*: ?(.*?)([0-9][0-9.,]*) ?(.*)")

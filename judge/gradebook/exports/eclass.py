@@ -9,7 +9,7 @@ import io
 import openpyxl
 
 from judge.base.text import count, one_line
-from judge.gradebook.exports.marks import Marks
+from judge.gradebook.exports.exported_grades import Marks
 from judge.gradebook.exports.request import Export, Request
 
 

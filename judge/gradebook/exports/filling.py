@@ -9,12 +9,12 @@ from fractions import Fraction
 from judge.base.errors import UserError
 from judge.base.sheets import Row, as_text
 from judge.base.text import count
-from judge.gradebook.exports.marks import Mark, Marks
+from judge.gradebook.class_list import Listing, list_people
+from judge.gradebook.exports.exported_grades import Mark, Marks
 from judge.gradebook.exports.request import Export, Request, open_questions
 from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import squashed
-from judge.gradebook.people import Listing, list_people
-from judge.gradebook.strays import strays_of
+from judge.gradebook.unowned_files import strays_of
 from judge.model.results import NO_PROGRAM
 from judge.model.submission import Author
 

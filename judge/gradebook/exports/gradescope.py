@@ -13,8 +13,8 @@ from typing import Any
 
 from judge.base.errors import UserError
 from judge.base.text import count, excerpt, format_score
-from judge.gradebook.directory import Directory
-from judge.gradebook.exports.marks import Mark, Marks
+from judge.gradebook.author_index import Directory
+from judge.gradebook.exports.exported_grades import Mark, Marks
 from judge.gradebook.exports.request import Export, Request, zipped
 from judge.gradebook.names import label
 from judge.gradebook.policy import exact

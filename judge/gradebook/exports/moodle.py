@@ -5,11 +5,11 @@ whether it can be changed, ..., `Last modified (grade)`, then the comments.
 """
 
 from judge.base.sheets import Row
+from judge.gradebook.class_list import Listing
 from judge.gradebook.exports import filling
 from judge.gradebook.exports.filling import Column, Target, number
 from judge.gradebook.exports.request import Export, Request
 from judge.gradebook.names import squashed
-from judge.gradebook.people import Listing
 
 _GRADE = {squashed(word) for word in ("Grade", "Βαθμός", "Bewertung", "Note", "Calificación", "Valutazione")}
 _NO = {squashed(word) for word in ("No", "Όχι", "Nein", "Non", "Não", "Nee", "Нет", "Nie", "Hayır")}

@@ -8,7 +8,7 @@ import re
 
 from judge.base.errors import UserError
 from judge.base.text import count
-from judge.gradebook.exports.marks import Marks
+from judge.gradebook.exports.exported_grades import Marks
 from judge.gradebook.exports.request import Export, Request, zipped
 from judge.gradebook.names import plain_name
 from judge.model.submission import Author

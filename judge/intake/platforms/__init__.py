@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from judge.intake.handin import Share
 from judge.intake.platforms import blackboard, canvas, eclass, moodle
-from judge.intake.share import Share
 from judge.intake.tree import Node
 
 # The most distinctive names first.

@@ -5,7 +5,7 @@ import re
 
 from judge.base.encoding import decode
 from judge.base.text import one_line
-from judge.intake.share import Share
+from judge.intake.handin import Share
 from judge.intake.tree import Node, Unreadable
 from judge.model.submission import Author
 

@@ -2,7 +2,7 @@
 
 import re
 
-from judge.intake.share import Share
+from judge.intake.handin import Share
 from judge.intake.tree import Node
 from judge.model.submission import Author
 

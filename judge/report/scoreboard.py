@@ -18,7 +18,7 @@ from judge.model.results import (
     TestInfo,
 )
 from judge.model.submission import Author, Notice
-from judge.report.names import page_names
+from judge.report.page_names import page_names
 from judge.scoring.questions import notices_to_show
 
 NO_LIMITS = AppliedLimits(0, 0, 0, 0)  # for results that do not record them: no bars are drawn

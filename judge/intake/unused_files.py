@@ -4,8 +4,8 @@ import difflib
 
 from judge.intake.choices import line
 from judge.intake.context import Context
-from judge.intake.kinds import Kind
-from judge.intake.ledger import BY_SECOND_PATH, Ledger
+from judge.intake.decisions import BY_SECOND_PATH, Ledger
+from judge.intake.file_kinds import Kind
 from judge.intake.uploads import Upload
 
 _NEVER_PLAIN_TEXT = {

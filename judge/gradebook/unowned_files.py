@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from posixpath import basename, splitext
 
+from judge.gradebook.class_list import Listing, Person
 from judge.gradebook.matching import match
-from judge.gradebook.people import Listing, Person
 from judge.model.submission import IGNORED_BY_TEACHER, Author, Notice
 
 

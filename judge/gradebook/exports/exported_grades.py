@@ -9,7 +9,7 @@ from judge.base.text import format_score
 from judge.gradebook.exports.request import Export, Request
 from judge.gradebook.names import label
 from judge.gradebook.policy import exact
-from judge.gradebook.remarks import rarely_handed_in
+from judge.gradebook.policy_warnings import rarely_handed_in
 from judge.gradebook.scores import shown
 from judge.model.results import Grade, ProblemGrade
 from judge.model.submission import Author
