@@ -76,10 +76,10 @@ def _check(args: argparse.Namespace, name: str) -> None:
             raise UserError(f"{flag} does not apply to {name}. Leave it out.")
 
 
-def _destination(args: argparse.Namespace, folder: Path, done: Export) -> Destination:
+def _destination(args: argparse.Namespace, folder: Path, output: Export) -> Destination:
     sheet: Path | None = args.sheet
     default = (
-        sheet.with_stem(f"{sheet.stem}-graded") if sheet else Path(f"{folder.resolve().name}-{done.name}")
+        sheet.with_stem(f"{sheet.stem}-graded") if sheet else Path(f"{folder.resolve().name}-{output.name}")
     )
     out: Path = args.out or default
     if out.is_dir():
@@ -92,7 +92,7 @@ def _destination(args: argparse.Namespace, folder: Path, done: Export) -> Destin
         "index.html",
     ):
         raise UserError(f"{out}: is part of the report. Give another --out.")
-    if done.name.endswith(".zip") and out.suffix.lower() == ".json":
+    if output.name.endswith(".zip") and out.suffix.lower() == ".json":
         raise UserError(f"{out}: the report has several authors. Give --author ID, or name a .zip file.")
     return Destination(out, out.name == default.name)
 
@@ -106,20 +106,20 @@ def run(args: argparse.Namespace) -> int:
     sheet = sheets.load(args.sheet) if args.sheet else None
     options = {field: getattr(args, field) for field in _FLAGS}
     readable = report.student_reasons(results)
-    done = export(name, Request(results, lambda: report.student_pages(results), readable, sheet, **options))
+    output = export(name, Request(results, lambda: report.student_pages(results), readable, sheet, **options))
     if course := unapplied_course(results, folder):
-        done.missing.append(
+        output.missing.append(
             f"the changes to {course} since this report; run `judge grade` again to apply them"
         )
-    destination = _destination(args, folder, done)
+    destination = _destination(args, folder, output)
     out = destination.path
-    if done.data and (kept := destination.write(done.data)):
-        done.notes.append(f"{out} may have been edited since the last export, and is kept as {kept}")
-    lines = [*(f"note: {note}" for note in done.notes), *(f"MISSING: {entry}" for entry in done.missing)]
-    if not done.data:
+    if output.data and (kept := destination.write(output.data)):
+        output.notes.append(f"{out} may have been edited since the last export, and is kept as {kept}")
+    lines = [*(f"note: {note}" for note in output.notes), *(f"MISSING: {entry}" for entry in output.missing)]
+    if not output.data:
         lines.append("Wrote nothing." + (f" {out} is from an earlier export." if out.exists() else ""))
     else:
-        lines.append(f"Wrote {done.summary} to {out}")
-        lines += [f"It goes to: {done.upload}"] if done.upload else []
+        lines.append(f"Wrote {output.summary} to {out}")
+        lines += [f"It goes to: {output.upload}"] if output.upload else []
     print("\n".join(map(one_line, lines)))
-    return 1 if done.missing else 0
+    return 1 if output.missing else 0

@@ -8,7 +8,7 @@ from judge.gradebook.names import label, plain_name, spellings
 from judge.model.submission import Author
 
 
-class Directory:
+class AuthorIndex:
     """An id wins over a username, an address or a student number, and those over a name."""
 
     def __init__(self, authors: Sequence[Author]) -> None:

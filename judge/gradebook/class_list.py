@@ -54,7 +54,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Listing:
+class ClassList:
     sheet: Sheet
     platform: str  # moodle, canvas or blackboard when the sheet has that platform's layout
     header: Row | None
@@ -109,7 +109,7 @@ def _below(sheet: Sheet, index: int) -> list[Row]:
     return rows
 
 
-def _moodle(sheet: Sheet, index: int) -> Listing | None:
+def _moodle(sheet: Sheet, index: int) -> ClassList | None:
     """Its headers are translated, but each row starts with one word and a number: `Participant 12`."""
     header, rows = sheet.rows[index], _below(sheet, index)
     columns = _columns(header)
@@ -135,7 +135,7 @@ def _moodle(sheet: Sheet, index: int) -> Listing | None:
         for row, match in found
         for person in _people([row], columns | {"id": first})
     ]
-    return Listing(sheet, "moodle", header, tuple(people))
+    return ClassList(sheet, "moodle", header, tuple(people))
 
 
 def _is_blackboards(header: Row) -> bool:
@@ -144,7 +144,7 @@ def _is_blackboards(header: Row) -> bool:
     return bool(with_id) and ("username" in _columns(header) or with_id[0] > 2)
 
 
-def _by_headers(sheet: Sheet, index: int) -> Listing:
+def _by_headers(sheet: Sheet, index: int) -> ClassList:
     header, rows = sheet.rows[index], _below(sheet, index)
     columns = _columns(header)
     titles = [squashed(text) for text in header]
@@ -156,10 +156,10 @@ def _by_headers(sheet: Sheet, index: int) -> Listing:
         platform = "blackboard"
         if "username" not in columns:  # in a language that is not listed above
             columns = {"last": 0, "first": 1, "username": 2}
-    return Listing(sheet, platform, header, tuple(_people(rows, columns)))
+    return ClassList(sheet, platform, header, tuple(_people(rows, columns)))
 
 
-def _bare_list(sheet: Sheet) -> Listing | None:
+def _bare_list(sheet: Sheet) -> ClassList | None:
     """One name, id or address a line, with no header."""
     if any(len([text for text in row if text]) > 1 for row in sheet.rows):
         return None
@@ -168,23 +168,23 @@ def _bare_list(sheet: Sheet) -> Listing | None:
         text = next(text for text in row if text)
         field = "email" if _EMAIL.fullmatch(text) else "name" if " " in text else "username"
         people += [] if text.startswith("#") else [Person(row, **{field: text})]
-    return Listing(sheet, "", None, tuple(people))
+    return ClassList(sheet, "", None, tuple(people))
 
 
-def list_people(sheet: Sheet) -> Listing:
+def list_people(sheet: Sheet) -> ClassList:
     top = range(min(len(sheet.rows), HEADER_SEARCH_ROWS))
     # A title such as `Name:` above the table is outdone by the real header.
     best = max(top, key=lambda index: len(_columns(sheet.rows[index])))
     if _columns(sheet.rows[best]) or _is_blackboards(sheet.rows[best]):
-        listing = _moodle(sheet, best) or _by_headers(sheet, best)
+        class_list = _moodle(sheet, best) or _by_headers(sheet, best)
     elif unnamed := next(filter(None, (_moodle(sheet, index) for index in top)), None) or _bare_list(sheet):
-        listing = unnamed
+        class_list = unnamed
     else:
         raise sheet.error(
             sheet.rows[0],
             "no column says who the students are. Head one 'Name' (or 'First name' and 'Last name'), "
             "'Username', 'ID' or 'Email'.",
         )
-    if not listing.people:
+    if not class_list.people:
         raise sheet.error(sheet.rows[best], "no student is listed below this header.")
-    return listing
+    return class_list

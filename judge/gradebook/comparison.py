@@ -145,7 +145,7 @@ class _Comparison:
             moved = before != after and (all(lines) or any(line and line.raw is not None for line in lines))
             if not any(line and line.raw is not None for line in lines) and not (before or after):
                 moved = moved and bool(lines[1] and lines[1].weight)  # no work, and no part in the total
-            masked = [] if moved else _masked(*lines)
+            masked = [] if moved else _hidden_by_policy(*lines)
             if moved or masked:
                 yield Change(
                     author_id, name, problem, before, after, (*masked, *self.problem(author_id, *lines))
@@ -157,7 +157,7 @@ class _Comparison:
                 yield Change(author_id, name, "", was.total, now.total, causes, "" if own else REWEIGHTED)
 
 
-def _masked(was: ProblemGrade | None, now: ProblemGrade | None) -> list[str]:
+def _hidden_by_policy(was: ProblemGrade | None, now: ProblemGrade | None) -> list[str]:
     """An override written for the old work may not suit the new."""
     if was and now and now.final is not None and was.raw != now.raw and was.reasons == now.reasons:
         raw = " -> ".join(shown(line.raw) or "none" for line in (was, now))

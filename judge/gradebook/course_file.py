@@ -19,12 +19,12 @@ def load_course(path: Path | None) -> Course:
     return read(path or DEFAULT_FILE)
 
 
-def remembered(stored: str, out: Path) -> Path:
+def stored_path(stored: str, out: Path) -> Path:
     path = Path(os.path.normpath(out.resolve() / stored))
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-def _to_remember(path: Path | None, out: Path) -> str:
+def _path_to_store(path: Path | None, out: Path) -> str:
     """Relative, so that a course's folder can be moved or copied with its reports."""
     return os.path.relpath(path.parent.resolve() / path.name, out.resolve()) if path else ""
 
@@ -37,7 +37,7 @@ def open_course(
         raise UserError("--course and --no-course contradict each other. Keep one.")
     notices = []
     if previous and previous.course_file and not path and not forget:
-        path = remembered(previous.course_file, out)
+        path = stored_path(previous.course_file, out)
         if not path.exists():
             raise UserError(
                 f"{path}: the last grading into {out} used this course file, and it is gone. Give "
@@ -51,7 +51,7 @@ def open_course(
         notices.append(Notice(str(out / "results.json"), message, code="unreadable-report"))
     course = Course() if forget else load_course(path)
     if previous and previous.roster_file and not roster and not course.roster and not forget:
-        last = remembered(previous.roster_file, out)
+        last = stored_path(previous.roster_file, out)
         if last.exists():
             roster = last
             message = "used again as the roster, as in the last grading"
@@ -63,6 +63,6 @@ def open_course(
         course,
         roster=roster or course.roster,
         notices=tuple(notices),
-        course_file=_to_remember(course.path, out),
-        roster_file=_to_remember(roster, out),
+        course_file=_path_to_store(course.path, out),
+        roster_file=_path_to_store(roster, out),
     )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from judge.gradebook.class_list import Listing, Person
+from judge.gradebook.class_list import ClassList, Person
 from judge.gradebook.names import agree, plain_name, resemble, spellings, squashed
 from judge.model.submission import Author
 
@@ -18,25 +18,27 @@ class Matches:
     other_name: set[str] = field(default_factory=set)  # paired by an id that stands beside quite another name
     ambiguous: dict[str, list[Person]] = field(default_factory=dict)  # an author, and who it could be
 
-    def are_mostly_strangers(self, author_ids: Collection[str]) -> bool:
+    def names_mostly_differ(self, author_ids: Collection[str]) -> bool:
         """Then the ids agree by chance: they are another course's, or those of groups."""
         paired = self.people.keys() & author_ids
         return 2 * len(paired & self.other_name) > len(paired)
 
-    def unclaimed(self, listing: Listing) -> list[Person]:
+    def unclaimed(self, class_list: ClassList) -> list[Person]:
         """The students whom no author is, or could be."""
         claimed = {
             *self.people.values(),
             *(person for people in self.ambiguous.values() for person in people),
         }
         return [
-            each for each in listing.people if each not in claimed and not _is_test_student(each, listing)
+            each
+            for each in class_list.people
+            if each not in claimed and not _is_test_student(each, class_list)
         ]
 
 
-def _is_test_student(person: Person, listing: Listing) -> bool:
+def _is_test_student(person: Person, class_list: ClassList) -> bool:
     """Canvas adds one for the teacher's Student View."""
-    return listing.platform == "canvas" and squashed(person.name) in ("studenttest", "teststudent")
+    return class_list.platform == "canvas" and squashed(person.name) in ("studenttest", "teststudent")
 
 
 def _keys(*values: str) -> set[str]:
@@ -63,8 +65,8 @@ def _loose_person_keys(person: Person) -> set[str]:
 
 
 class _Matcher:
-    def __init__(self, listing: Listing, authors: Sequence[Author]) -> None:
-        self.listing = listing
+    def __init__(self, class_list: ClassList, authors: Sequence[Author]) -> None:
+        self.class_list = class_list
         self.authors = authors
         self.matches = Matches()
         self.taken: set[Person] = set()
@@ -77,7 +79,7 @@ class _Matcher:
     ) -> set[str]:
         """Pairs those who share a key with each other and with nobody else."""
         index = defaultdict(list)
-        for person in self.listing.people:
+        for person in self.class_list.people:
             if person not in self.taken:
                 for key in of_person(person):
                     index[key].append(person)
@@ -97,11 +99,11 @@ class _Matcher:
         return candidates.keys() & self.matches.people.keys()
 
     def has_own_id(self, author: Author) -> bool:
-        return author.platform in _NUMBERED and author.platform == self.listing.platform
+        return author.platform in _NUMBERED and author.platform == self.class_list.platform
 
     def same_kind_of_id(self, author: Author, person: Person) -> bool:
         """A platform's number can equal somebody else's student number by chance."""
-        if author.platform not in _NUMBERED and self.listing.platform not in _NUMBERED:
+        if author.platform not in _NUMBERED and self.class_list.platform not in _NUMBERED:
             return True
         if _keys(author.username, author.number, author.email, "" if author.platform else author.id) & (
             _keys(person.username, person.number, person.email, person.email.partition("@")[0])
@@ -112,9 +114,9 @@ class _Matcher:
         return author.name == author.id or agree(plain_name(author), person.name)
 
 
-def match(listing: Listing, authors: Sequence[Author], *, trust_ids: bool) -> Matches:
+def match(class_list: ClassList, authors: Sequence[Author], *, trust_ids: bool) -> Matches:
     """With `trust_ids`, a platform's id that its own sheet lacks is never made up for by a name."""
-    matcher = _Matcher(listing, authors)
+    matcher = _Matcher(class_list, authors)
     matcher.pair(
         lambda author: (author.id, *author.other_ids) if matcher.has_own_id(author) else (),
         lambda person: _keys(person.id),

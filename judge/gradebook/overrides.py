@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from judge.base.errors import UserError
 from judge.base.text import one_line
-from judge.gradebook.author_index import Directory
+from judge.gradebook.author_index import AuthorIndex
 from judge.gradebook.course import Course, Override
 from judge.gradebook.names import label
 from judge.gradebook.policy_warnings import not_graded
@@ -14,7 +14,7 @@ from judge.model.submission import COURSE_POLICY, Author, Notice
 
 
 @dataclass
-class Assigned:
+class OverridesByAuthor:
     overrides: dict[str, list[Override]] = field(default_factory=lambda: defaultdict(list))  # by Author.id
     in_doubt: set[str] = field(default_factory=set)  # namesakes, one of whom an override is for
     notices: list[Notice] = field(default_factory=list)
@@ -27,15 +27,15 @@ def _check_no_clash(new: Override, earlier: list[Override], author: Author) -> N
             raise UserError(f"{new.where}: {old.where} already sets this for {label(author)}. Keep one.")
 
 
-def assign(course: Course, results: Results) -> Assigned:
+def assign(course: Course, results: Results) -> OverridesByAuthor:
     overrides = course.overrides
-    assigned = Assigned()
-    directory = Directory(results.authors if overrides else ())
+    assigned = OverridesByAuthor()
+    author_index = AuthorIndex(results.authors if overrides else ())
     graded = {problem.id for problem in results.problems}
     part_of_total = bool(not_graded(results, course))
     for override in overrides:
         name, where = one_line(override.author), one_line(override.where)
-        found = directory.find(override.author)
+        found = author_index.find(override.author)
         if override.problem and override.problem not in graded:
             message = f"the override for '{name}' was not applied: {override.problem} is not in this grading"
             assigned.notices.append(Notice(where, message, code=COURSE_POLICY))
@@ -43,7 +43,9 @@ def assign(course: Course, results: Results) -> Assigned:
             message = f"the override for '{name}' was not applied: this grading is only a part of the total"
             assigned.notices.append(Notice(where, message, code=COURSE_POLICY))
         elif not found:
-            message = f"the override for '{name}' matches nobody and was not applied. {directory.hint(name)}"
+            message = (
+                f"the override for '{name}' matches nobody and was not applied. {author_index.hint(name)}"
+            )
             assigned.notices.append(Notice(where, message, "unsettled", code=COURSE_POLICY))
         elif len(found) > 1:
             assigned.in_doubt.update(author.id for author in found)

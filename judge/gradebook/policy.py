@@ -9,7 +9,7 @@ from judge.base.errors import UserError
 from judge.base.text import format_score, one_line
 from judge.gradebook.course import DEFAULT_FILE, Amount, Course, Override
 from judge.gradebook.overrides import assign
-from judge.gradebook.policy_warnings import not_graded, remarks
+from judge.gradebook.policy_warnings import not_graded, policy_warnings
 from judge.model.results import (
     NO_PROGRAM,
     NOTHING_HANDED_IN,
@@ -71,7 +71,7 @@ def _overridden(
 
 
 @dataclass(frozen=True)
-class _Scheme:
+class _Policy:
     """How the problems make up the total."""
 
     maxima: dict[str, Fraction]
@@ -79,12 +79,12 @@ class _Scheme:
     late_penalty: Amount | None
 
     def after_lateness(
-        self, score: Fraction, late: bool, rulings: list[Override], reasons: list[str]
+        self, score: Fraction, late: bool, late_overrides: list[Override], reasons: list[str]
     ) -> Fraction:
-        if rulings:
-            ruling = max(rulings, key=lambda override: bool(override.problem))
-            late = bool(ruling.late)
-            reasons.append(f"counted as {'late' if late else 'on time'}: {ruling.reason}")
+        if late_overrides:
+            override = max(late_overrides, key=lambda override: bool(override.problem))
+            late = bool(override.late)
+            reasons.append(f"counted as {'late' if late else 'on time'}: {override.reason}")
         if not late or not self.late_penalty:
             return score
         reasons.append(f"late: {self.late_penalty} off")
@@ -104,8 +104,10 @@ class _Scheme:
             reasons = [_NOT_JUDGED if None in scores else _SEVERAL]
         else:
             reasons = []
-            rulings = [each for each in overrides if each.late is not None and each.problem in ("", problem)]
-            final = self.after_lateness(raw, all(each.late for each in work), rulings, reasons)
+            late_overrides = [
+                each for each in overrides if each.late is not None and each.problem in ("", problem)
+            ]
+            final = self.after_lateness(raw, all(each.late for each in work), late_overrides, reasons)
         own = [override for override in overrides if override.problem == problem]
         final = _overridden(final, self.maxima[problem], own, reasons)
         weight = float(self.weights[problem])
@@ -156,7 +158,7 @@ def apply(results: Results, course: Course) -> Results:
     for problem, weight in weights.items():
         if weight and not maxima[problem]:
             raise UserError(f"{course.path}: {problem} has no points, so it cannot have a weight. Remove it.")
-    scheme = _Scheme(maxima, weights, course.late_penalty)
+    policy = _Policy(maxima, weights, course.late_penalty)
     assigned = assign(course, results)
     work, questions = defaultdict(list), defaultdict(set)
     for submission in results.submissions:
@@ -165,18 +167,18 @@ def apply(results: Results, course: Course) -> Results:
         counts = not (course.weights and notice.problem) or notice.problem in maxima
         if notice.kind == "unsettled" and counts:
             questions[notice.author_id].add(notice.problem)
-    ruled_out = {notice.author_id for notice in results.notices if notice.code == IGNORED_BY_TEACHER}
+    has_ignored_files = {notice.author_id for notice in results.notices if notice.code == IGNORED_BY_TEACHER}
     grades = []
     for author in results.authors:
-        grade = scheme.grade(author.id, work[author.id], questions[author.id], assigned.overrides[author.id])
-        if author.id in ruled_out and not grade.handed_in:
+        grade = policy.grade(author.id, work[author.id], questions[author.id], assigned.overrides[author.id])
+        if author.id in has_ignored_files and not grade.handed_in:
             grade = replace(grade, handed_in=True, reasons=(_NO_PROGRAM,), code=NO_PROGRAM)
         if author.id in assigned.in_doubt:
             lines = tuple(replace(line, final=None, reasons=(_IN_DOUBT,), code="") for line in grade.problems)
             grade = Grade(author.id, None, grade.max_total, lines, (_IN_DOUBT,))
         grades.append(grade)
     path = one_line(str(course.path or DEFAULT_FILE))
-    warnings = [Notice(path, remark, code=COURSE_POLICY) for remark in remarks(results, course)]
+    warnings = [Notice(path, remark, code=COURSE_POLICY) for remark in policy_warnings(results, course)]
     return replace(
         results,
         title=course.title or results.title,

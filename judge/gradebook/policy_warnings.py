@@ -24,7 +24,7 @@ def not_graded(results: Results, course: Course) -> tuple[str, ...]:
     return tuple(problem for problem, weight in course.weights.items() if weight and problem not in graded)
 
 
-def remarks(results: Results, course: Course) -> Iterator[str]:
+def policy_warnings(results: Results, course: Course) -> Iterator[str]:
     graded = [problem.id for problem in results.problems]
     if not course.weights:
         for remark in rarely_handed_in(results, graded):
@@ -33,13 +33,13 @@ def remarks(results: Results, course: Course) -> Iterator[str]:
         yield f"the total leaves out {', '.join(unnamed)}, which the weights do not name"
     if left_out := not_graded(results, course):
         yield f"the total leaves out {', '.join(left_out)}, which this grading does not include"
-    rulings = [override.late for override in course.overrides if override.late is not None]
+    late_overrides = [override.late for override in course.overrides if override.late is not None]
     knows_lateness = any(each.late for each in results.submissions) or any(
         author.platform == "canvas" for author in results.authors
     )
-    if course.late_penalty and not knows_lateness and not any(rulings):
+    if course.late_penalty and not knows_lateness and not any(late_overrides):
         yield "late_penalty changed nothing: this download does not say who was late; see 'late' in overrides"
-    if any(rulings) and not course.late_penalty:
+    if any(late_overrides) and not course.late_penalty:
         yield "'late: true' changed nothing, as there is no late_penalty"
     tests = [f"{problem.id}/{test.name}" for problem in results.problems for test in problem.tests]
     for pattern in course.open_tests:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from judge.base import sheets
 from judge.base.text import natural_key, one_line
-from judge.gradebook.class_list import Listing, Person, list_people
+from judge.gradebook.class_list import ClassList, Person, list_people
 from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import label, plain_name, resemble
-from judge.gradebook.unowned_files import strays_of
+from judge.gradebook.unowned_files import unowned_files
 from judge.model.submission import MATCHED_BY_NAME, Author, Intake, Notice
 
 
@@ -28,11 +28,11 @@ def _completed(author: Author, person: Person, guessed: bool) -> Author:
     )
 
 
-def _absent(person: Person, listing: Listing, used: set[str]) -> Author:
+def _absent(person: Person, class_list: ClassList, used: set[str]) -> Author:
     """With the id that a later download would give, where the roster holds it."""
-    own = person.id if listing.platform in ("moodle", "canvas") else person.username
+    own = person.id if class_list.platform in ("moodle", "canvas") else person.username
     key = one_line(own or person.id or person.number or person.email or person.name)
-    platform = listing.platform
+    platform = class_list.platform
     if key in used:
         key, platform = f"{key} line {person.row.line}", ""
     used.add(key)
@@ -47,42 +47,43 @@ def _absent(person: Person, listing: Listing, used: set[str]) -> Author:
 
 
 def _question(path: str, author: Author) -> Notice:
-    from judge.intake.choices import IGNORE, line  # brings YAML, which `judge report` does without
+    from judge.intake.choices import IGNORE, choice_line  # brings YAML, which `judge report` does without
 
     message = (
         f"Not graded: it is not a source file, but is named for {label(author)}, who handed in nothing else. "
         "If it holds a source as plain text, name its problem and language as in "
-        f"{line(path, 'PROBLEM.py')}, or put {line(path, IGNORE)} under `files:` in course.yaml."
+        f"{choice_line(path, 'PROBLEM.py')}, or put {choice_line(path, IGNORE)} "
+        "under `files:` in course.yaml."
     )
     return Notice(path, message, "unsettled", author.id, code="cannot-grade")
 
 
-def _without_repeats(listing: Listing) -> Listing:
+def _without_repeats(class_list: ClassList) -> ClassList:
     """A student in two sections is listed twice. Rows that hold only a name may be namesakes."""
     people: dict[object, Person] = {}
-    for person in listing.people:
+    for person in class_list.people:
         keys = (person.id, person.username, person.number, person.email)
         people.setdefault((person.name, keys) if any(keys) else person.row.line, person)
-    return replace(listing, people=tuple(people.values()))
+    return replace(class_list, people=tuple(people.values()))
 
 
-def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]:
-    path = one_line(str(listing.sheet.path))
+def _notices(intake: Intake, class_list: ClassList, matches: Matches) -> list[Notice]:
+    path = one_line(str(class_list.sheet.path))
     notices = []
-    if listing.header is None:
+    if class_list.header is None:
         message = "has no header, so every line is taken for a student"
         notices.append(Notice(path, message, "guess", code="roster-layout"))
-    if listing.sheet.encoding.startswith("cp"):
-        message = f"was read as {listing.sheet.encoding}; if names look wrong, save it as CSV UTF-8"
+    if class_list.sheet.encoding.startswith("cp"):
+        message = f"was read as {class_list.sheet.encoding}; if names look wrong, save it as CSV UTF-8"
         notices.append(Notice(path, message, "guess", code="encoding"))
-    from_moodle = listing.platform == "moodle" and all(
+    from_moodle = class_list.platform == "moodle" and all(
         author.platform == "moodle" for author in intake.authors
     )
     if from_moodle and matches.by_name == matches.people.keys():
         message = "is another assignment's worksheet: `judge export` needs this one's"
         notices.append(Notice(path, message, code="other-worksheet"))
     doubtful = any(author.platform == "eclass" and "_" in author.id for author in intake.authors)
-    if doubtful and not any(person.username for person in listing.people):
+    if doubtful and not any(person.username for person in class_list.people):
         message = "has no column headed 'Username', so it cannot restore the dots that eClass writes as '_'"
         notices.append(Notice(path, message, code="roster-layout"))
     for author in intake.authors:
@@ -93,12 +94,12 @@ def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]
             notices.append(Notice(f"{path}:{person.row.line}", message, "guess", author.id, code=code))
         elif people := matches.ambiguous.get(author.id):
             lines = " or ".join(f"{one_line(person.label)} on line {person.row.line}" for person in people)
-            mend = (  # a Moodle download holds no id that a class list has
+            fix = (  # a Moodle download holds no id that a class list has
                 "use the grading worksheet as the roster"
                 if author.platform == "moodle"
                 else "add ids or usernames to the roster"
             )
-            message = f"{label(author)} could be {lines}, but not for certain; {mend}"
+            message = f"{label(author)} could be {lines}, but not for certain; {fix}"
             notices.append(Notice(path, message, "warning", author.id, code="namesakes"))
         elif author.id not in matches.people:
             message = f"{label(author)} is not on the roster, but was graded"
@@ -106,20 +107,20 @@ def _notices(intake: Intake, listing: Listing, matches: Matches) -> list[Notice]
     return notices
 
 
-def _why_unusable(listing: Listing, matches: Matches) -> str:
+def _why_unusable(class_list: ClassList, matches: Matches) -> str:
     if not matches.people and not matches.ambiguous:
         return (
             "lists none of the authors, so it was not used; is it another class's, or does it lack their ids?"
         )
-    if listing.platform == "moodle" and matches.are_mostly_strangers(matches.people):
+    if class_list.platform == "moodle" and matches.names_mostly_differ(matches.people):
         return "has other names for the authors' ids, so it was not used; are the authors groups?"
     return ""
 
 
 def with_roster(intake: Intake, roster: Path) -> Intake:
-    listing = _without_repeats(list_people(sheets.load(roster)))
-    matches = match(listing, intake.authors, trust_ids=False)
-    if message := _why_unusable(listing, matches):
+    class_list = _without_repeats(list_people(sheets.load(roster)))
+    matches = match(class_list, intake.authors, trust_ids=False)
+    if message := _why_unusable(class_list, matches):
         notice = Notice(one_line(str(roster)), message, code="roster-not-used")
         return replace(intake, notices=(*intake.notices, notice))
 
@@ -131,11 +132,11 @@ def with_roster(intake: Intake, roster: Path) -> Intake:
         for author in intake.authors
     ]
     used = {author.id for author in authors}
-    absent = {person: _absent(person, listing, used) for person in matches.unclaimed(listing)}
+    absent = {person: _absent(person, class_list, used) for person in matches.unclaimed(class_list)}
     authors += absent.values()
-    strays = strays_of(list(absent), listing, intake.notices)
-    questions = [_question(notice.path, absent[person]) for person, notice in strays.items()]
-    notices = [notice for notice in intake.notices if notice not in strays.values()]
+    files = unowned_files(list(absent), class_list, intake.notices)
+    questions = [_question(notice.path, absent[person]) for person, notice in files.items()]
+    notices = [notice for notice in intake.notices if notice not in files.values()]
     namesakes = Counter(author.name for author in authors)
     by_id = {
         author.id: replace(author, name=f"{author.name} ({author.id})")
@@ -147,5 +148,5 @@ def with_roster(intake: Intake, roster: Path) -> Intake:
         intake,
         authors=tuple(sorted(by_id.values(), key=lambda author: natural_key(author.name))),
         submissions=tuple(replace(each, author=by_id[each.author.id]) for each in intake.submissions),
-        notices=(*notices, *questions, *_notices(intake, listing, matches)),
+        notices=(*notices, *questions, *_notices(intake, class_list, matches)),
     )

@@ -4,18 +4,18 @@ from pathlib import Path
 
 from judge.base.errors import UserError
 from judge.gradebook.course import DEFAULT_FILE
-from judge.gradebook.course_file import load_course, remembered
+from judge.gradebook.course_file import load_course, stored_path
 from judge.gradebook.policy import apply
 from judge.model.results import Results
 
 
-def _figures(results: Results) -> list[object]:
+def _numbers(results: Results) -> list[object]:
     return [(each.total, each.max_total, [line.final for line in each.problems]) for each in results.grades]
 
 
 def unapplied_course(results: Results, folder: Path) -> Path | None:
     """The course file that the next grading would read, if it gives other grades than the stored ones."""
-    path = remembered(results.course_file, folder) if results.course_file else DEFAULT_FILE
+    path = stored_path(results.course_file, folder) if results.course_file else DEFAULT_FILE
     if not path.is_file():
         return None
     if not results.course_file and path.stat().st_mtime <= (folder / "results.json").stat().st_mtime:
@@ -26,4 +26,4 @@ def unapplied_course(results: Results, folder: Path) -> Path | None:
         return path
     # The stored scores cannot show a weight for a problem that was not graded.
     has_new_problem = again.not_graded not in ((), results.not_graded)
-    return path if has_new_problem or _figures(again) != _figures(results) else None
+    return path if has_new_problem or _numbers(again) != _numbers(results) else None

@@ -4,48 +4,48 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from judge.base.text import natural_key
-from judge.intake.handin import Share
+from judge.intake.handin import Handin
 from judge.intake.layout import Layout
 from judge.intake.problem_names import words
 from judge.model.submission import Author, Notice
 
 
 @dataclass(eq=False)
-class Person:
+class AuthorWork:
     author: Author
-    shares: list[Share] = field(default_factory=list)
+    handins: list[Handin] = field(default_factory=list)
 
     @property
     def assignments(self) -> set[str]:
-        return {share.assignment_id for share in self.shares}
+        return {handin.assignment_id for handin in self.handins}
 
 
-def _same_person(namesakes: list[Person]) -> bool:
+def _same_person(namesakes: list[AuthorWork]) -> bool:
     """Moodle numbers a student anew in each assignment, so there the name is all there is to go by."""
     assignments = [assignment for person in namesakes for assignment in person.assignments]
     return all(assignments) and len(set(assignments)) == len(assignments)
 
 
-def _join(person: Person, other: Person, reason: str, notices: list[Notice]) -> None:
-    path, author = other.shares[0].node.path, person.author
+def _join(person: AuthorWork, other: AuthorWork, reason: str, notices: list[Notice]) -> None:
+    path, author = other.handins[0].node.path, person.author
     message = f"Taken for the work of {author.name} ({author.id}): {reason}."
     if other.author.platform:
         person.author = replace(author, other_ids=(*author.other_ids, other.author.id))
     else:
         # It stands in for an upload, so it must neither shed its lateness nor lose to an earlier attempt.
-        uploads = [share for share in person.shares if share.author.platform]
-        late, attempt = all(share.late for share in uploads), max(share.attempt for share in uploads)
-        other.shares = [replace(share, late=late, attempt=attempt) for share in other.shares]
+        uploads = [handin for handin in person.handins if handin.author.platform]
+        late, attempt = all(handin.late for handin in uploads), max(handin.attempt for handin in uploads)
+        other.handins = [replace(handin, late=late, attempt=attempt) for handin in other.handins]
         if late:
             message += " It counts as late, as their upload does."
-        elif any(share.late for share in uploads):
+        elif any(handin.late for handin in uploads):
             doubt = (
                 "Counted as on time, though some of the author's uploads are late; see 'late' in overrides."
             )
             notices.append(Notice(path, doubt, "warning", author.id, code="lateness-unknown"))
     notices.append(Notice(path, message, "guess", author.id, code="same-author"))
-    person.shares += other.shares
-    other.shares = []
+    person.handins += other.handins
+    other.handins = []
 
 
 def _letters(name: str) -> str:
@@ -53,8 +53,8 @@ def _letters(name: str) -> str:
     return "".join(words(name)) or name
 
 
-def _join_across_downloads(people: list[Person], notices: list[Notice]) -> None:
-    by_name: dict[str, list[Person]] = defaultdict(list)
+def _join_across_downloads(people: list[AuthorWork], notices: list[Notice]) -> None:
+    by_name: dict[str, list[AuthorWork]] = defaultdict(list)
     for person in people:
         if person.author.platform:
             by_name[person.author.name].append(person)
@@ -69,13 +69,13 @@ def _join_across_downloads(people: list[Person], notices: list[Notice]) -> None:
                 "assignment, so each id is listed as an author of its own. Grade one download at a time."
             )
             notices += [
-                Notice(one.shares[0].node.path, message, "warning", one.author.id, code="namesakes")
+                Notice(one.handins[0].node.path, message, "warning", one.author.id, code="namesakes")
                 for one in namesakes
             ]
-    by_id: dict[str, list[Person]] = {}
-    by_letters: dict[str, list[Person]] = defaultdict(list)
+    by_id: dict[str, list[AuthorWork]] = {}
+    by_letters: dict[str, list[AuthorWork]] = defaultdict(list)
     for person in people:
-        if person.author.platform and person.shares:
+        if person.author.platform and person.handins:
             by_id[person.author.id] = [person]
             for shown in (person.author.name, f"{person.author.name} ({person.author.id})"):
                 by_letters[_letters(shown)].append(person)
@@ -86,24 +86,26 @@ def _join_across_downloads(people: list[Person], notices: list[Notice]) -> None:
             _join(owners[0], person, "it bears that student's name or id", notices)
 
 
-def gather(layouts: list[Layout]) -> tuple[list[Person], list[Notice]]:
+def group_by_author(layouts: list[Layout]) -> tuple[list[AuthorWork], list[Notice]]:
     """People in the order of their names, each with an id and a name that nobody else has."""
     notices: list[Notice] = []
-    found: dict[tuple[str, str], Person] = {}
+    found: dict[tuple[str, str], AuthorWork] = {}
     for layout in layouts:
-        earlier = set(found) if len(layout.shares) > 1 else set()
-        for share in layout.shares:
-            key = share.author.platform, share.author.id
-            if key in earlier and not share.author.platform:
-                message = f"Taken for more work of '{share.author.name}', who is in an earlier PATH too."
-                notices.append(Notice(share.node.path, message, "guess", share.author.id, code="same-author"))
-            person = found.setdefault(key, Person(share.author))
-            person.shares.append(share)
+        earlier = set(found) if len(layout.handins) > 1 else set()
+        for handin in layout.handins:
+            key = handin.author.platform, handin.author.id
+            if key in earlier and not handin.author.platform:
+                message = f"Taken for more work of '{handin.author.name}', who is in an earlier PATH too."
+                notices.append(
+                    Notice(handin.node.path, message, "guess", handin.author.id, code="same-author")
+                )
+            person = found.setdefault(key, AuthorWork(handin.author))
+            person.handins.append(handin)
             # Moodle's feedback goes back through the folder of the files, not that of the typed text.
-            if share.author.folder.rstrip("_").endswith("_file") and "_file" not in person.author.folder:
-                person.author = share.author
+            if handin.author.folder.rstrip("_").endswith("_file") and "_file" not in person.author.folder:
+                person.author = handin.author
     _join_across_downloads(list(found.values()), notices)
-    people = [person for person in found.values() if person.shares]
+    people = [person for person in found.values() if person.handins]
     ids = Counter(person.author.id for person in people)
     names = Counter(person.author.name for person in people)
     for person in people:

@@ -32,7 +32,7 @@ def ignored_by_teacher(path: str) -> Notice:
     return Notice(path, "Left out, as course.yaml says.", "ignored", code=IGNORED_BY_TEACHER)
 
 
-def line(path: str, value: str) -> str:
+def choice_line(path: str, value: str) -> str:
     """A line for `files:`, quoted so that any name survives YAML."""
     return f"`{json.dumps(path, ensure_ascii=False)}: {value}`"
 
@@ -97,11 +97,11 @@ class Choices:
         # `*` crosses folders, so a wide pattern must not undo what was said of one author's folder.
         return max(chosen, key=lambda choice: choice.is_path, default=None)
 
-    def reach_into(self, path: str) -> bool:
+    def asks_for_file_in(self, path: str) -> bool:
         """Whether a line asks by its path for something inside this folder or archive."""
         return not self._around_wanted.isdisjoint(self._forms(path))
 
-    def doubts(self) -> Iterator[Notice]:
+    def warnings(self) -> Iterator[Notice]:
         for pattern, paths in self._matched.items():
             if not paths:
                 message = "matches no file. Copy the path from its notice."

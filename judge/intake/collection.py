@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.base.errors import UserError, suggestion
 from judge.base.text import one_line
-from judge.intake.authors import gather
+from judge.intake.authors import group_by_author
 from judge.intake.context import Context
 from judge.intake.layout import Layout, LayoutFinder
 from judge.intake.selection import select
@@ -44,8 +44,8 @@ def collect(
         # Each may be a link, and intake may meet either the link or its target.
         places = {form for path in ours for form in (path.resolve(), path.parent.resolve() / path.name)}
         layouts = _layouts(paths, context, opened, places)
-        people, notices = gather(layouts)
-        owners = {share.node.path: person.author.id for person in people for share in person.shares}
+        people, notices = group_by_author(layouts)
+        owners = {handin.node.path: person.author.id for person in people for handin in person.handins}
         notices[:0] = [
             replace(notice, author_id=owners[notice.path]) if notice.author_id else notice
             for layout in layouts
@@ -53,12 +53,12 @@ def collect(
         ]
         submissions: list[Submission] = []
         for person in people:
-            ledger = select(person, context)
-            submissions += [ledger.submissions[name] for name in problems if name in ledger.submissions]
-            notices += ledger.notices
+            decisions = select(person, context)
+            submissions += [decisions.submissions[name] for name in problems if name in decisions.submissions]
+            notices += decisions.notices
     if not submissions:
         raise UserError(_nothing_to_grade(paths, notices, context))
-    notices += context.choices.doubts()
+    notices += context.choices.warnings()
     return Intake(tuple(person.author for person in people), tuple(submissions), tuple(notices))
 
 
@@ -76,12 +76,12 @@ def _layouts(paths: Sequence[Path], context: Context, opened: ExitStack, ours: s
             layouts.append(finder.of_file(root, name_on_disk(path.absolute().parent)))
             continue
         if not root.children and (root.refusal or len(distinct) == 1):
-            mend = (
+            fix = (
                 "Check its permissions"
                 if root.refusal
                 else "Put submissions in it as <author>/<problem>.<ext>"
             )
-            raise UserError(f"{one_line(str(path))}: {root.refusal or 'it is empty'}. {mend}.")
+            raise UserError(f"{one_line(str(path))}: {root.refusal or 'it is empty'}. {fix}.")
         layouts.append(finder.of_folder(root))
         if not root.children:
             layouts[-1].notices.append(Notice(shown, "Left out: it is empty.", "ignored", code="empty"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from judge.intake import file_kinds
-from judge.intake.choices import IGNORE, Choices, line
+from judge.intake.choices import IGNORE, Choices, choice_line
 from judge.intake.problem_names import ProblemNames
 from judge.intake.tree import Node
 from judge.languages import Languages
@@ -40,30 +40,32 @@ class Context:
             if not kind_of(problem.task).runs_program
         }
 
-    def kind(self, node: Node) -> file_kinds.Kind:
-        return file_kinds.Kind.OTHER if node.is_folder else file_kinds.kind_of(node.name, self.languages)
+    def kind(self, node: Node) -> file_kinds.FileKind:
+        return file_kinds.FileKind.OTHER if node.is_folder else file_kinds.kind_of(node.name, self.languages)
 
     def stem(self, node: Node, as_file: bool = False) -> str:
         return node.name if node.is_folder and not as_file else file_kinds.stem_of(node.name, self.languages)
 
     def is_clutter(self, node: Node) -> bool:
-        return node.is_ours or file_kinds.is_clutter(node.name, self.languages)
+        return node.is_teachers or file_kinds.is_clutter(node.name, self.languages)
 
     def clutter_notice(self, node: Node) -> Notice:
-        why = "it holds your problems or reports" if node.is_ours else "a system's or an editor's own files"
+        why = (
+            "it holds your problems or reports" if node.is_teachers else "a system's or an editor's own files"
+        )
         return Notice(node.path, f"Left out: {why}.", "ignored", code="clutter")
 
     def is_output(self, node: Node) -> bool:
         return not node.is_folder and any(node.name.lower() in names for names in self.outputs.values())
 
-    def stray(self, node: Node) -> Notice:
+    def no_author_notice(self, node: Node) -> Notice:
         """The notice for a file that lies among the authors' folders."""
         if not self.kind(node).may_be_work:
             message = "Left out: it is not a source, and lies in no author's folder."
             return Notice(node.path, message, "ignored", code="no-author")
         message = (
             "Not graded: it lies in no author's folder. Move it into one, or put under `files:` in "
-            f"course.yaml {line(node.path, self.default or 'PROBLEM')} to grade it as the work of "
-            f"'{self.stem(node)}', or {line(node.path, IGNORE)}."
+            f"course.yaml {choice_line(node.path, self.default or 'PROBLEM')} to grade it as the work of "
+            f"'{self.stem(node)}', or {choice_line(node.path, IGNORE)}."
         )
         return Notice(node.path, message, "unsettled", code="no-author")

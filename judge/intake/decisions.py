@@ -2,17 +2,17 @@
 
 from typing import Literal
 
-from judge.intake.choices import IGNORE, line
+from judge.intake.choices import IGNORE, choice_line
 from judge.intake.uploads import Upload
 from judge.model.job import Program
 from judge.model.submission import Author, Notice, Submission
 
 _MAX_LISTED = 3
 # A download is one zip that is best left as it came.
-BY_SECOND_PATH = "in extra/<author's name or id>/ and add extra to the command"
+IN_EXTRA_FOLDER = "in extra/<author's name or id>/ and add extra to the command"
 
 
-class Ledger:
+class Decisions:
     def __init__(self, author: Author, notices: list[Notice]) -> None:
         self.author, self.notices = author, notices
         self.submissions: dict[str, Submission] = {}
@@ -21,7 +21,7 @@ class Ledger:
         self.done: set[Upload] = set()  # graded, or given a notice
 
     def submit(self, problem: str, program: Program, uploads: list[Upload], source: str) -> None:
-        late = any(upload.share.late for upload in uploads)
+        late = any(upload.handin.late for upload in uploads)
         self.submissions[problem] = Submission(self.author, problem, source, program, late)
         self.entries[problem] = uploads[0]
         self.done.update(uploads)
@@ -42,11 +42,11 @@ class Ledger:
     def leave_out(self, upload: Upload, reason: str, problem: str | None) -> None:
         self.note(upload, "ignored", f"Left out: {reason}.", problem, "not-used")
 
-    def refuse(self, upload: Upload, reason: str, problem: str | None, mend: str, folder: str = "") -> None:
+    def refuse(self, upload: Upload, reason: str, problem: str | None, fix: str, folder: str = "") -> None:
         # The upload is still there after a replacement has come by a second PATH.
-        link = ". Then, or to give nothing for it," if mend.endswith(BY_SECOND_PATH) else ", or"
-        ignore = f"put {line(folder or upload.path, IGNORE)} under `files:` in course.yaml"
-        message = f"Not graded: {reason.rstrip('.')}. {mend}{link} {ignore}."
+        link = ". Then, or to give nothing for it," if fix.endswith(IN_EXTRA_FOLDER) else ", or"
+        ignore = f"put {choice_line(folder or upload.path, IGNORE)} under `files:` in course.yaml"
+        message = f"Not graded: {reason.rstrip('.')}. {fix}{link} {ignore}."
         self.note(upload, "unsettled", message, problem, "cannot-grade")
 
     def ask_which_file(self, rivals: list[Upload], problem: str, what: str) -> None:
@@ -56,14 +56,14 @@ class Ledger:
             others = [other.path.removeprefix(folder) for other in listed]
             message = (
                 f"Not graded: {len(rivals)} files could be {what}; see also {', '.join(others)}. "
-                f"To grade this one, put {line(upload.path, problem)} under `files:` in course.yaml."
+                f"To grade this one, put {choice_line(upload.path, problem)} under `files:` in course.yaml."
             )
             self.note(upload, "unsettled", message, problem, "which-file")
 
     def ask_which_problem(self, upload: Upload, reason: str, likely: list[str], holds: str | None) -> None:
         first, *others = [*likely, IGNORE]
         message = (
-            f"Not graded: {reason}. Put {line(upload.path, first)} under `files:` in course.yaml, "
+            f"Not graded: {reason}. Put {choice_line(upload.path, first)} under `files:` in course.yaml, "
             f"or {' or '.join(others)} in place of {first}."
         )
         self.note(upload, "unsettled", message, holds, "which-problem")

@@ -20,7 +20,7 @@ _FOREIGN_SOURCES = {
 _FOREIGN_ARCHIVES = {".rar", ".7z", ".gz", ".bz2", ".xz", ".zst", ".zipx", ".jar", ".cab", ".ace"}
 
 
-class Kind(Enum):
+class FileKind(Enum):
     SOURCE = auto()
     COMPANION = auto()
     ARCHIVE = auto()
@@ -30,7 +30,7 @@ class Kind(Enum):
 
     @property
     def may_be_work(self) -> bool:
-        return self not in (Kind.COMPANION, Kind.OTHER)
+        return self not in (FileKind.COMPANION, FileKind.OTHER)
 
 
 def is_clutter(name: str, languages: Languages) -> bool:
@@ -52,18 +52,18 @@ def source_name(name: str, languages: Languages) -> str:
 
 
 @lru_cache(maxsize=1024)
-def kind_of(name: str, languages: Languages) -> Kind:
+def kind_of(name: str, languages: Languages) -> FileKind:
     if is_archive(name):
-        return Kind.ARCHIVE
+        return FileKind.ARCHIVE
     name = source_name(name, languages)
     if languages.detect(name):
-        return Kind.SOURCE
+        return FileKind.SOURCE
     if languages.is_companion(name):
-        return Kind.COMPANION
+        return FileKind.COMPANION
     extension = splitext(name)[1].lower()
     if extension in _FOREIGN_SOURCES:
-        return Kind.FOREIGN_SOURCE
-    return Kind.FOREIGN_ARCHIVE if extension in _FOREIGN_ARCHIVES else Kind.OTHER
+        return FileKind.FOREIGN_SOURCE
+    return FileKind.FOREIGN_ARCHIVE if extension in _FOREIGN_ARCHIVES else FileKind.OTHER
 
 
 @lru_cache(maxsize=1024)

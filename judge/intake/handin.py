@@ -7,7 +7,7 @@ from judge.model.submission import Author
 
 
 @dataclass(frozen=True, slots=True)
-class Share:
+class Handin:
     author: Author
     node: Node
     # The name that the author gave it. An extension alone (`.py`) or nothing: the name is not theirs.

@@ -9,8 +9,8 @@ from judge.base.text import count
 from judge.intake import limits
 from judge.intake.choices import IGNORE, ignored_by_teacher
 from judge.intake.context import Context
-from judge.intake.file_kinds import Kind
-from judge.intake.handin import Share
+from judge.intake.file_kinds import FileKind
+from judge.intake.handin import Handin
 from judge.intake.platforms import PLATFORMS
 from judge.intake.problem_names import without_copy_mark
 from judge.intake.tree import Node, Unreadable, open_archive
@@ -25,11 +25,11 @@ _PROJECT_FOLDERS = {
 
 @dataclass
 class Layout:
-    shares: list[Share] = field(default_factory=list)
+    handins: list[Handin] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
 
-def _plain(name: str) -> Author:
+def _plain_author(name: str) -> Author:
     return Author(name, name, folder=name)
 
 
@@ -47,21 +47,21 @@ class LayoutFinder:
         stem = self._context.stem(node)
         if download := self._as_download(Node(parent, node.path), [node]):
             return download
-        if shares := self._claim(Node(parent, ""), [Node(parent, "", lister=lambda: [node])])[1]:
-            return Layout([replace(shares[0], node=node, name=node.name)])
+        if handins := self._find_handins(Node(parent, ""), [Node(parent, "", lister=lambda: [node])])[1]:
+            return Layout([replace(handins[0], node=node, name=node.name)])
         if self._context.only and not self._is_own_work(node):
-            return Layout([Share(_plain(stem), node, _extension(node, stem))])
-        return Layout([Share(_plain(parent or stem), node, node.name)])
+            return Layout([Handin(_plain_author(stem), node, _extension(node, stem))])
+        return Layout([Handin(_plain_author(parent or stem), node, node.name)])
 
     def of_folder(self, folder: Node, depth: int = 0) -> Layout:
         entries = [node for node in folder.children if not self._context.is_clutter(node)]
         layout = self._as_download(folder, entries)
-        if layout is None and (shares := self._claim(folder, [folder])[1]):
-            return Layout(shares)  # one author's folder out of a download
+        if layout is None and (handins := self._find_handins(folder, [folder])[1]):
+            return Layout(handins)  # one author's folder out of a download
         layout = layout or self._inside_wrapper(folder, entries, depth) or self._as_downloads(entries, depth)
         if layout is None and self._is_one_author(entries):
             name = self._context.stem(folder, as_file=is_archive(folder.name))
-            return Layout([Share(_plain(name), folder)])
+            return Layout([Handin(_plain_author(name), folder)])
         layout = layout or self._as_class(entries)
         layout.notices += [
             Notice(folder.path or folder.name, text, "guess", code="encoding") for text in folder.guesses
@@ -69,27 +69,29 @@ class LayoutFinder:
         layout.notices += map(self._context.clutter_notice, filter(self._context.is_clutter, folder.children))
         return layout
 
-    def _claim(self, folder: Node, entries: list[Node]) -> tuple[str, list[Share]]:
-        claims = ((platform, claim(folder, entries)) for platform, claim in PLATFORMS.items())
+    def _find_handins(self, folder: Node, entries: list[Node]) -> tuple[str, list[Handin]]:
+        claims = ((platform, find_handins(folder, entries)) for platform, find_handins in PLATFORMS.items())
         return next((found for found in claims if found[1]), ("", []))
 
     def _as_download(self, folder: Node, entries: list[Node]) -> Layout | None:
-        platform, shares = self._claim(folder, entries)
-        if not shares:
+        platform, handins = self._find_handins(folder, entries)
+        if not handins:
             return None
-        claimed = {path for share in shares for path in (share.node.path, share.node.path.rpartition("/")[0])}
+        claimed = {
+            path for handin in handins for path in (handin.node.path, handin.node.path.rpartition("/")[0])
+        }
         layout = self._as_class([node for node in entries if node.path not in claimed], flat=False)
-        for share in layout.shares:
+        for handin in layout.handins:
             message = (
-                f"Not named as {platform} names its files, so taken for the work of '{share.author.name}'."
+                f"Not named as {platform} names its files, so taken for the work of '{handin.author.name}'."
             )
             layout.notices.append(
-                Notice(share.node.path, message, "guess", share.author.id, code="author-guessed")
+                Notice(handin.node.path, message, "guess", handin.author.id, code="author-guessed")
             )
-        authors = count(len({share.author.id for share in shares}), "author")
+        authors = count(len({handin.author.id for handin in handins}), "author")
         message = f"Read as a download from {platform}, with {authors}."
         found = Notice(folder.path or folder.name, message, "guess", code="platform")
-        return Layout(shares + layout.shares, [found, *layout.notices])
+        return Layout(handins + layout.handins, [found, *layout.notices])
 
     def _as_downloads(self, entries: list[Node], depth: int) -> Layout | None:
         """A folder that holds nothing but downloads, such as one for each problem."""
@@ -103,10 +105,10 @@ class LayoutFinder:
             except Unreadable:
                 return None
             inside = [child for child in folder.children if not self._context.is_clutter(child)]
-            if len({share.author.id for share in self._claim(folder, inside)[1]}) < 2:
+            if len({handin.author.id for handin in self._find_handins(folder, inside)[1]}) < 2:
                 return None
             download = self.of_folder(folder, depth + 1)
-            layout.shares += download.shares
+            layout.handins += download.handins
             layout.notices += download.notices
         return layout
 
@@ -130,12 +132,12 @@ class LayoutFinder:
         return layout
 
     def _is_plainly_a_class(self, layout: Layout) -> bool:
-        if any(share.author.platform for share in layout.shares):
+        if any(handin.author.platform for handin in layout.handins):
             return True
         solvers = Counter(
             problem
-            for share in layout.shares
-            for problem in {name for node in share.node.children for name in self._named(node)}
+            for handin in layout.handins
+            for problem in {name for node in handin.node.children for name in self._named(node)}
         )
         return max(solvers.values(), default=0) > 1
 
@@ -157,14 +159,14 @@ class LayoutFinder:
         return without_copy_mark(stem).lower() == "main"
 
     def _may_be_author(self, node: Node) -> bool:
-        packed = self._context.kind(node) in (Kind.ARCHIVE, Kind.FOREIGN_ARCHIVE)
+        packed = self._context.kind(node) in (FileKind.ARCHIVE, FileKind.FOREIGN_ARCHIVE)
         return (node.is_folder or packed) and not self._is_own_work(node)
 
     def _is_one_author(self, entries: list[Node]) -> bool:
         work = [node for node in entries if self._may_be_work(node)]
         if self._context.only:
             own = sum(map(self._is_own_work, work))
-            has_header = any(self._context.kind(node) == Kind.COMPANION for node in entries)
+            has_header = any(self._context.kind(node) == FileKind.COMPANION for node in entries)
             return 2 * own > len(work) or (own > 0 and has_header and not any(map(self._may_be_author, work)))
         authors = sum(map(self._may_be_author, work))
         own = sum(
@@ -180,13 +182,13 @@ class LayoutFinder:
 
         def is_author(node: Node) -> bool:
             kind = context.kind(node)
-            if node.is_folder or kind in (Kind.ARCHIVE, Kind.FOREIGN_ARCHIVE):
+            if node.is_folder or kind in (FileKind.ARCHIVE, FileKind.FOREIGN_ARCHIVE):
                 return True
             return (flat and kind.may_be_work) or (bool(node.refusal) and "." not in node.name)
 
         choices = {node: choice for node in entries if (choice := context.choices.find(node.path))}
         ignored = (node for node, choice in choices.items() if choice.problem == IGNORE)
-        dropped = {node for node in ignored if not context.choices.reach_into(node.path)}
+        dropped = {node for node in ignored if not context.choices.asks_for_file_in(node.path)}
         chosen = {node for node, choice in choices.items() if choice.extension or self._may_be_work(node)}
         authors = {
             context.stem(node)
@@ -198,7 +200,7 @@ class LayoutFinder:
             if node in dropped:
                 layout.notices.append(ignored_by_teacher(node.path))
             elif is_author(node) or node in chosen or (flat and stem in authors):
-                layout.shares.append(Share(_plain(stem), node, _extension(node, stem)))
+                layout.handins.append(Handin(_plain_author(stem), node, _extension(node, stem)))
             else:
-                layout.notices.append(context.stray(node))
+                layout.notices.append(context.no_author_notice(node))
         return layout

@@ -8,7 +8,7 @@ from judge.languages.sources import INCLUDE
 
 _IMPORT = r"^[ \t]*(?:import|from)[ \t]+(\w+)"
 # How a source asks for a file by its name. Java and Go find a class or a function in any file.
-_ASKS = {
+_IMPORT_BY_NAME = {
     "c": INCLUDE,
     "cpp": INCLUDE,
     "python": _IMPORT,
@@ -22,12 +22,12 @@ _ASKS = {
 def folder_of(upload: Upload) -> str:
     """The author's folder of numbered files that holds it, if it is one of those."""
     folder = upload.path.rpartition("/")[0]
-    return folder if not upload.stem and folder.rpartition("/")[2] == upload.share.author.folder else ""
+    return folder if not upload.stem and folder.rpartition("/")[2] == upload.handin.author.folder else ""
 
 
 def lost_name(source: Upload, language: str, text: str, others: list[Upload]) -> str:
     """What the source asks for by name, if that may be a numbered file beside it."""
-    if not (folder := folder_of(source)) or not (pattern := _ASKS.get(language)):
+    if not (folder := folder_of(source)) or not (pattern := _IMPORT_BY_NAME.get(language)):
         return ""
     beside = [
         other

@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from judge.base.encoding import normalise
 from judge.intake.context import Context
-from judge.intake.decisions import Ledger
+from judge.intake.decisions import Decisions
 from judge.intake.tree import Unreadable
 from judge.intake.uploads import Unpacker, Upload
 from judge.model.job import File, Program
 
 
-def take_outputs(problem: str, unpacker: Unpacker, ledger: Ledger, context: Context) -> None:
+def take_outputs(problem: str, unpacker: Unpacker, decisions: Decisions, context: Context) -> None:
     found: dict[str, list[Upload]] = defaultdict(list)
     for upload in unpacker.uploads:
         name = upload.name.lower()
@@ -29,13 +29,13 @@ def take_outputs(problem: str, unpacker: Unpacker, ledger: Ledger, context: Cont
                 data = unpacker.read(copy.node)
                 digests.add(context.store.put(data if context.wanted[problem].binary else normalise(data)))
             except Unreadable as error:
-                ledger.refuse(copy, str(error), problem, "Put a plain file in its place")
-        readable = [copy for copy in best if copy not in ledger.done]
+                decisions.refuse(copy, str(error), problem, "Put a plain file in its place")
+        readable = [copy for copy in best if copy not in decisions.done]
         if len(digests) > 1:
-            ledger.ask_which_file(readable, problem, f"the output {name}")
+            decisions.ask_which_file(readable, problem, f"the output {name}")
         elif digests:
             files.append(File(name, digests.pop()))
             used.append(readable[0])
     if files:
         source = used[0].path.rpartition("/")[0] or used[0].path
-        ledger.submit(problem, Program("", tuple(files), ""), used, source)
+        decisions.submit(problem, Program("", tuple(files), ""), used, source)

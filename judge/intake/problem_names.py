@@ -17,19 +17,19 @@ _LOOK_ALIKES = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТ
 
 
 @dataclass(frozen=True, slots=True)
-class Named:
+class NameMatch:
     problems: tuple[str, ...] = ()  # more than one: the name does not decide
     exact: bool = False  # the name says nothing else
 
 
-def _as_it_looks(word: re.Match[str]) -> str:
+def _in_latin_letters(word: re.Match[str]) -> str:
     latin = word[0].translate(_LOOK_ALIKES)
     return latin if latin.isascii() and any(map(str.isascii, word[0])) else word[0]
 
 
 def words(name: str) -> list[str]:
     bare = "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
-    bare = _WORD.sub(_as_it_looks, bare)
+    bare = _WORD.sub(_in_latin_letters, bare)
     return _WORD.findall(_CASE_CHANGE.sub(" ", bare).casefold())
 
 
@@ -37,7 +37,7 @@ def without_copy_mark(stem: str) -> str:
     return _COPY.sub("", stem) or stem
 
 
-def _key(parts: list[str]) -> str:
+def _comparable(parts: list[str]) -> str:
     """Separators do not count, but for those between numbers: `task 1 2` is not `task12`."""
     return re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(part.lstrip("0") or "0" for part in parts))
 
@@ -46,7 +46,7 @@ class ProblemNames:
     def __init__(self, problems: Mapping[str, Problem], others: Iterable[str] = ()) -> None:
         self.ids = dict.fromkeys([*problems, *others])
         self._known: dict[str, list[str]] = {}
-        self._memo: dict[str, Named] = {}
+        self._memo: dict[str, NameMatch] = {}
         # An id outranks another problem's alias, and an alias another's title.
         for names in (
             [(name, name) for name in self.ids],
@@ -55,25 +55,25 @@ class ProblemNames:
         ):
             taken = {"", *self._known}
             for text, problem in names:
-                if (key := _key(words(text))) not in taken:
+                if (key := _comparable(words(text))) not in taken:
                     self._known.setdefault(key, []).append(problem)
 
-    def find(self, stem: str) -> Named:
+    def find(self, stem: str) -> NameMatch:
         if stem not in self._memo:
-            self._memo[stem] = Named((stem,), True) if stem in self.ids else self._search(stem)
+            self._memo[stem] = NameMatch((stem,), True) if stem in self.ids else self._search(stem)
         return self._memo[stem]
 
-    def _search(self, stem: str) -> Named:
+    def _search(self, stem: str) -> NameMatch:
         for text in (stem, without_copy_mark(stem)):
-            if found := self._known.get(_key(words(text))):
-                return Named(tuple(dict.fromkeys(found)), True)
+            if found := self._known.get(_comparable(words(text))):
+                return NameMatch(tuple(dict.fromkeys(found)), True)
         parts = words(re.sub(r"\(\d+\)", "", stem))[: 4 * _MAX_WORDS]
         problems: list[str] = []
         reach = 0
         for start in range(len(parts)):
             for end in range(min(len(parts), start + _MAX_WORDS), max(start, reach), -1):
-                if found := self._known.get(_key(parts[start:end])):
+                if found := self._known.get(_comparable(parts[start:end])):
                     problems += found
                     reach = end  # `sum` inside `sum 2` is no second match
                     break
-        return Named(tuple(dict.fromkeys(problems)))
+        return NameMatch(tuple(dict.fromkeys(problems)))

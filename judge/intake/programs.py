@@ -94,7 +94,7 @@ def _shared_folders(sources: Sequence[Source]) -> int:
 
 def _compatible(user: Source, other: Source) -> bool:
     one, two = user.upload, other.upload
-    if user is other or one.share.attempt != two.share.attempt:
+    if user is other or one.handin.attempt != two.handin.attempt:
         return False
     if two.folder_problem not in (None, one.folder_problem):
         return False
@@ -103,7 +103,7 @@ def _compatible(user: Source, other: Source) -> bool:
     return not user.language or user.language == other.language
 
 
-def _calls_for(user: Source, other: Source) -> bool:
+def _refers_to(user: Source, other: Source) -> bool:
     if not other.language:
         return other.stem in user.imports
     if not other.is_module:
@@ -118,13 +118,13 @@ def _uses(user: Source, by_stem: dict[str, list[Source]]) -> list[Source]:
     """The sources that it names: of several with one name, the nearest."""
     nearest: dict[str, Source] = {}
     for stem in sorted(by_stem.keys() & (user.imports | user.words)):
-        usable = [other for other in by_stem[stem] if _compatible(user, other) and _calls_for(user, other)]
+        usable = [other for other in by_stem[stem] if _compatible(user, other) and _refers_to(user, other)]
         for other in sorted(usable, key=lambda other: (-_shared_folders([user, other]), len(other.place))):
             nearest.setdefault(f"{stem}/{other.upload.name}", other)
     return list(nearest.values())
 
 
-def _absorbs(user: Source, other: Source) -> bool:
+def _is_only_a_part(user: Source, other: Source) -> bool:
     """`totem.py` stays a program of its own though a test imports it, but not if `main.py` does."""
     upload = other.upload
     if upload.basis == "choice":
@@ -133,7 +133,7 @@ def _absorbs(user: Source, other: Source) -> bool:
     return upload.basis != "file" or other.is_module or user.is_main or misnamed
 
 
-def _closure(entry: Source, uses: dict[Source, list[Source]]) -> list[Source]:
+def _with_all_it_uses(entry: Source, uses: dict[Source, list[Source]]) -> list[Source]:
     members = dict.fromkeys([entry])
     waiting = [entry]
     while waiting:
@@ -144,7 +144,7 @@ def _closure(entry: Source, uses: dict[Source, list[Source]]) -> list[Source]:
     return list(members)
 
 
-def _adopts(entry: Source, module: Source) -> bool:
+def _lies_with(entry: Source, module: Source) -> bool:
     """A module that nothing names still belongs to the program in whose own folder it lies."""
     upload = module.upload
     if upload.basis in ("file", "none") or upload.problem != entry.upload.problem:
@@ -185,7 +185,7 @@ def find_candidates(uploads: list[Upload], context: Context) -> list[Candidate]:
             problem and source.language in problem.graders and source.upload.basis in ("file", "choice")
         )
 
-    parts = {other for user in sources for other in uses[user] if _absorbs(user, other)}
+    parts = {other for user in sources for other in uses[user] if _is_only_a_part(user, other)}
     parts = {part for part in parts if not needs_no_start(part)}
     candidates: list[Candidate] = []
     placed: set[Source] = set()
@@ -193,11 +193,11 @@ def find_candidates(uploads: list[Upload], context: Context) -> list[Candidate]:
     for source in sorted(sources, key=lambda one: (one in parts, one.is_module, not one.is_main)):
         if source in placed and source in parts:
             continue
-        members = _closure(source, uses)
+        members = _with_all_it_uses(source, uses)
         hosts = [
             one
             for one in candidates
-            if source.is_module and not one.entry.is_module and _adopts(one.entry, source)
+            if source.is_module and not one.entry.is_module and _lies_with(one.entry, source)
         ]
         for host in hosts:
             host.members += [other for other in members if other not in host.members]

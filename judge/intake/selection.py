@@ -7,23 +7,23 @@ from typing import NamedTuple
 from judge.base.archives import is_archive
 from judge.base.encoding import normalise
 from judge.base.text import count
-from judge.intake.authors import Person
+from judge.intake.authors import AuthorWork
 from judge.intake.context import Context
-from judge.intake.decisions import BY_SECOND_PATH, Ledger
-from judge.intake.file_kinds import Kind
+from judge.intake.decisions import IN_EXTRA_FOLDER, Decisions
+from judge.intake.file_kinds import FileKind
 from judge.intake.lost_names import folder_of, lost_name
 from judge.intake.outputs import take_outputs
 from judge.intake.problem_names import words
 from judge.intake.programs import Candidate, DuplicateFile, file_names, find_candidates
 from judge.intake.tree import Unreadable
-from judge.intake.unused_files import account_for
+from judge.intake.unused_files import explain_unused
 from judge.intake.uploads import Unpacker, Upload
 from judge.languages import MAX_SOURCE_BYTES, ProgramError
 from judge.model.job import MIB
 
 # `totem_test.py` is about the problem, not for it.
 _TOOLS = {"test", "tests", "tester", "gen", "generator", "checker", "stress", "grader", "validator"}
-_BASES = {
+_WHY_THIS_PROBLEM = {
     "file": "its name suggests so",
     "folder": "the folder or archive around it is named so",
     "assignment": "the assignment is named so",
@@ -37,37 +37,37 @@ class _Rank(NamedTuple):
     naming: int
 
 
-def select(person: Person, context: Context) -> Ledger:
+def select(person: AuthorWork, context: Context) -> Decisions:
     with ExitStack() as opened:
         unpacker = Unpacker(context, person, opened)
-        ledger = Ledger(person.author, unpacker.notices)
+        decisions = Decisions(person.author, unpacker.notices)
         for problem in context.outputs:
-            take_outputs(problem, unpacker, ledger, context)
+            take_outputs(problem, unpacker, decisions, context)
         sources = [
             upload
             for upload in unpacker.uploads
-            if upload.kind in (Kind.SOURCE, Kind.COMPANION) and upload.problem not in context.outputs
-            if not upload.refusal and not _is_supplied(upload, ledger, context) and _load(upload, unpacker)
+            if upload.kind in (FileKind.SOURCE, FileKind.COMPANION) and upload.problem not in context.outputs
+            if not upload.refusal and not _is_supplied(upload, decisions, context) and _load(upload, unpacker)
         ]
     by_problem: dict[str | None, list[Candidate]] = defaultdict(list)
     for candidate in find_candidates(sources, context):
         by_problem[candidate.named_by.problem].append(candidate)
     for problem in context.wanted:
         candidates = by_problem.get(problem, [])
-        if any(_has_lost_a_name(one, problem, sources, ledger) for one in candidates):
+        if any(_has_lost_a_name(one, problem, sources, decisions) for one in candidates):
             continue
-        if placed := [one for one in candidates if not _is_misplaced(one, by_problem, ledger, context)]:
-            _choose(problem, placed, by_problem.get(None, []), ledger, context)
-    account_for(unpacker.uploads, ledger, context)
-    return ledger
+        if placed := [one for one in candidates if not _is_misplaced(one, by_problem, decisions, context)]:
+            _choose(problem, placed, by_problem.get(None, []), decisions, context)
+    explain_unused(unpacker.uploads, decisions, context)
+    return decisions
 
 
-def _is_supplied(upload: Upload, ledger: Ledger, context: Context) -> bool:
+def _is_supplied(upload: Upload, decisions: Decisions, context: Context) -> bool:
     """Students hand back the grader that they were given; the problem's own is used instead."""
     for name, problem in context.wanted.items():
         supplied = (file.name for grader in problem.graders.values() for file in grader.files)
         if upload.problem in (None, name) and upload.name in supplied:
-            ledger.leave_out(upload, f"{name} brings its own {upload.name}", name)
+            decisions.leave_out(upload, f"{name} brings its own {upload.name}", name)
             return True
     return False
 
@@ -85,7 +85,10 @@ def _load(upload: Upload, unpacker: Unpacker) -> bool:
 
 
 def _is_misplaced(
-    candidate: Candidate, by_problem: dict[str | None, list[Candidate]], ledger: Ledger, context: Context
+    candidate: Candidate,
+    by_problem: dict[str | None, list[Candidate]],
+    decisions: Decisions,
+    context: Context,
 ) -> bool:
     """`totem/chores.py` with no other Totem: the file or the folder may be misnamed."""
     upload = candidate.named_by
@@ -93,17 +96,17 @@ def _is_misplaced(
     if upload.basis != "file" or not folder or folder not in context.wanted or folder in by_problem:
         return False
     reason = f"its name says {upload.problem}, but its folder says {folder}"
-    ledger.ask_which_problem(upload, reason, [upload.problem or "", folder], None)
+    decisions.ask_which_problem(upload, reason, [upload.problem or "", folder], None)
     return True
 
 
-def _has_lost_a_name(candidate: Candidate, problem: str, sources: list[Upload], ledger: Ledger) -> bool:
+def _has_lost_a_name(candidate: Candidate, problem: str, sources: list[Upload], decisions: Decisions) -> bool:
     """It would fail through no fault of its author."""
     for member in candidate.members:
         if name := lost_name(member.upload, member.language, member.text, sources):
             reason = f"it needs {name}, and the download does not keep the names of the files beside it"
-            mend = f"Put them, under the author's names for them, {BY_SECOND_PATH}"
-            ledger.refuse(member.upload, reason, problem, mend, folder_of(member.upload))
+            fix = f"Put them, under the author's names for them, {IN_EXTRA_FOLDER}"
+            decisions.refuse(member.upload, reason, problem, fix, folder_of(member.upload))
             return True
     return False
 
@@ -123,7 +126,11 @@ def _is_blank(candidate: Candidate) -> bool:
 
 
 def _choose(
-    problem: str, candidates: list[Candidate], unnamed: list[Candidate], ledger: Ledger, context: Context
+    problem: str,
+    candidates: list[Candidate],
+    unnamed: list[Candidate],
+    decisions: Decisions,
+    context: Context,
 ) -> None:
     # In a problem's own folder, `main` or the problem's name marks the program among its scratch files.
     labelled = {one.entry.place for one in candidates if one.entry.is_main or one.entry.stem == problem}
@@ -136,7 +143,7 @@ def _choose(
             distinct.setdefault((one.entry.language, contents), one)
     if len(distinct) > 1:
         rivals = [one.entry.upload for one in distinct.values()]
-        ledger.ask_which_file(rivals, problem, f"the solution of {problem}")
+        decisions.ask_which_file(rivals, problem, f"the solution of {problem}")
         return
     (best,) = distinct.values()
     entry = best.entry.upload
@@ -144,24 +151,26 @@ def _choose(
     if _is_blank(best) and not entry.choice:  # a failed upload, or a file made and never used
         rivals = [one.entry.upload for one in (*candidates, *unnamed) if not _is_blank(one)]
     if rivals:
-        ledger.ask_which_file([entry, *rivals], problem, f"the solution of {problem}")
+        decisions.ask_which_file([entry, *rivals], problem, f"the solution of {problem}")
         return
     try:
         files = {name: member.upload.data for name, member in file_names(best, problem).items()}
         language = best.entry.language
         program = context.languages.program(files, context.store, language=language, entry=next(iter(files)))
     except DuplicateFile as error:
-        ledger.refuse(error.upload, str(error), problem, "Remove one of them")
+        decisions.refuse(error.upload, str(error), problem, "Remove one of them")
         return
     except ProgramError as error:
-        ledger.refuse(entry, str(error), problem, "Replace it")
+        decisions.refuse(entry, str(error), problem, "Replace it")
         return
-    ledger.submit(problem, program, [member.upload for member in best.members], entry.path)
+    decisions.submit(problem, program, [member.upload for member in best.members], entry.path)
     if guesses := _guesses(best, problem, context):
-        ledger.note(entry, "guess", f"Graded as {problem}: {'; '.join(guesses)}.", problem, "problem-guessed")
+        decisions.note(
+            entry, "guess", f"Graded as {problem}: {'; '.join(guesses)}.", problem, "problem-guessed"
+        )
     for other in candidates:
-        if other.entry.upload not in ledger.done:
-            ledger.leave_out(other.entry.upload, f"{_why_beaten(ranks[other], top)} {entry.path}", problem)
+        if other.entry.upload not in decisions.done:
+            decisions.leave_out(other.entry.upload, f"{_why_beaten(ranks[other], top)} {entry.path}", problem)
 
 
 def _only_adds_to(earlier: Candidate, later: Candidate, ranks: dict[Candidate, _Rank]) -> bool:
@@ -191,9 +200,9 @@ def _guesses(candidate: Candidate, problem: str, context: Context) -> list[str]:
     in_own_folder = entry.folders[:1] == (problem,)
     is_told = named.basis == "choice" or (context.only and not entry.stem)
     if not (is_told or in_own_folder or entry.name == problem + entry.extension):
-        guesses.append(_BASES[named.basis] if named is entry else f"it uses {named.name}")
-    around = entry.path.removeprefix(entry.share.node.path).split("/")[:-1]
-    if entry.share.node.is_archive or any(map(is_archive, around)):
+        guesses.append(_WHY_THIS_PROBLEM[named.basis] if named is entry else f"it uses {named.name}")
+    around = entry.path.removeprefix(entry.handin.node.path).split("/")[:-1]
+    if entry.handin.node.is_archive or any(map(is_archive, around)):
         guesses.append("it was found inside an archive")
     elif entry.folders and not in_own_folder and named.basis != "choice":
         guesses.append(f"it was found in {'/'.join(entry.folders)}/")

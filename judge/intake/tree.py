@@ -32,7 +32,7 @@ class Node:
     lister: Callable[[], list["Node"]] | None = None  # folders only
     refusal: str = ""  # why it is neither
     guesses: list[str] = field(default_factory=list)
-    is_ours: bool = False  # the teacher's problems or reports, which lie among the submissions
+    is_teachers: bool = False  # the teacher's problems or reports, which lie among the submissions
 
     @property
     def is_folder(self) -> bool:
@@ -108,7 +108,7 @@ def _list_folder(path: Path, shown: str, ours: Collection[Path]) -> list[Node]:
     for name in names:
         child = path / os.fsdecode(name)
         nodes.append(node := _from_disk(siblings.node(decode_name(name, encoding)), child, ours))
-        node.is_ours = child in ours
+        node.is_teachers = child in ours
     return nodes
 
 

@@ -2,10 +2,10 @@
 
 import difflib
 
-from judge.intake.choices import line
+from judge.intake.choices import choice_line
 from judge.intake.context import Context
-from judge.intake.decisions import BY_SECOND_PATH, Ledger
-from judge.intake.file_kinds import Kind
+from judge.intake.decisions import IN_EXTRA_FOLDER, Decisions
+from judge.intake.file_kinds import FileKind
 from judge.intake.uploads import Upload
 
 _NEVER_PLAIN_TEXT = {
@@ -14,92 +14,94 @@ _NEVER_PLAIN_TEXT = {
 }
 
 
-def account_for(uploads: list[Upload], ledger: Ledger, context: Context) -> None:
+def explain_unused(uploads: list[Upload], decisions: Decisions, context: Context) -> None:
     elsewhere = [upload for upload in uploads if upload.problem and upload.problem not in context.wanted]
     for upload in elsewhere:
-        ledger.leave_out(upload, f"it is for {upload.problem}, which is not being graded", None)
+        decisions.leave_out(upload, f"it is for {upload.problem}, which is not being graded", None)
     # Documents come last: they matter only if nothing likelier is graded or waiting.
     for upload in sorted(uploads, key=lambda upload: (not upload.may_be_work, upload.basis != "file")):
-        if upload in ledger.done:
+        if upload in decisions.done:
             continue
-        reason = _obstacle(upload, context)
-        at_stake = _at_stake(upload, ledger, context, bool(elsewhere))
+        reason = _why_unused(upload, context)
+        at_stake = _problems_at_stake(upload, decisions, context, bool(elsewhere))
         if not at_stake:
-            ledger.leave_out(upload, reason, upload.problem)
+            decisions.leave_out(upload, reason, upload.problem)
         for problem in at_stake:
-            likely = [problem] if problem else _missing(ledger, context)
-            if upload.kind == Kind.SOURCE and not upload.refusal and upload.problem is None:
+            likely = [problem] if problem else _missing(decisions, context)
+            if upload.kind == FileKind.SOURCE and not upload.refusal and upload.problem is None:
                 likely = difflib.get_close_matches(upload.stem.lower(), likely, len(likely), cutoff=0)
-                ledger.ask_which_problem(upload, reason, likely, problem)
+                decisions.ask_which_problem(upload, reason, likely, problem)
             else:
-                ledger.refuse(upload, reason, problem, _mend(upload, likely[0], context))
+                decisions.refuse(upload, reason, problem, _fix(upload, likely[0], context))
 
 
-def _missing(ledger: Ledger, context: Context) -> list[str]:
-    return [problem for problem in context.wanted if problem not in ledger.submissions]
+def _missing(decisions: Decisions, context: Context) -> list[str]:
+    return [problem for problem in context.wanted if problem not in decisions.submissions]
 
 
-def _at_stake(upload: Upload, ledger: Ledger, context: Context, has_other_work: bool) -> list[str]:
+def _problems_at_stake(
+    upload: Upload, decisions: Decisions, context: Context, has_other_work: bool
+) -> list[str]:
     """The problems whose grade it could change; "" stands for any that has no submission."""
     problem = upload.problem
     if problem is None:
         if not upload.may_be_work:
-            return [] if ledger.submissions or ledger.waiting or has_other_work else [""]
-        earlier = [name for name, entry in ledger.entries.items() if entry.precedence < upload.precedence]
-        return earlier + [""] * bool(_missing(ledger, context))
-    if problem in ledger.entries:
-        return [problem] if _could_replace(upload, ledger.entries[problem], ledger, context) else []
-    if upload.refusal or upload.kind in (Kind.FOREIGN_SOURCE, Kind.FOREIGN_ARCHIVE):
+            return [] if decisions.submissions or decisions.waiting or has_other_work else [""]
+        earlier = [name for name, entry in decisions.entries.items() if entry.precedence < upload.precedence]
+        return earlier + [""] * bool(_missing(decisions, context))
+    if problem in decisions.entries:
+        return [problem] if _could_replace(upload, decisions.entries[problem], decisions, context) else []
+    if upload.refusal or upload.kind in (FileKind.FOREIGN_SOURCE, FileKind.FOREIGN_ARCHIVE):
         return [problem]
     is_named = upload.basis in ("file", "folder", "choice")
-    if problem in ledger.waiting or (not upload.may_be_work and "" in ledger.waiting):
+    if problem in decisions.waiting or (not upload.may_be_work and "" in decisions.waiting):
         return []
     return [problem] if upload.may_be_work or is_named or not has_other_work else []
 
 
-def _could_replace(upload: Upload, entry: Upload, ledger: Ledger, context: Context) -> bool:
+def _could_replace(upload: Upload, entry: Upload, decisions: Decisions, context: Context) -> bool:
     """Whether it may be a part, or a better version, of the submission that is graded."""
     problem = upload.problem or ""
     if outputs := context.outputs.get(problem):
-        incomplete = len(ledger.submissions[problem].program.files) < len(context.wanted[problem].tests)
-        looks_so = upload.extension in (".out", ".txt", ".ans", "") or upload.kind == Kind.FOREIGN_ARCHIVE
+        incomplete = len(decisions.submissions[problem].program.files) < len(context.wanted[problem].tests)
+        looks_so = upload.extension in (".out", ".txt", ".ans", "") or upload.kind == FileKind.FOREIGN_ARCHIVE
         return incomplete and upload.name.lower() not in outputs and (looks_so or bool(upload.refusal))
     if upload.precedence != entry.precedence:
         may_hold_source = upload.basis == "file" and upload.extension in (".txt", "")
         return (upload.may_be_work or may_hold_source) and upload.precedence > entry.precedence
     if upload.refusal:
         return upload.basis in ("file", "folder") or entry.basis != "file"
-    if upload.kind == Kind.FOREIGN_ARCHIVE:
+    if upload.kind == FileKind.FOREIGN_ARCHIVE:
         return upload.basis == "file" or entry.basis in ("default", "assignment")
-    return upload.kind == Kind.FOREIGN_SOURCE and upload.basis == "file"
+    return upload.kind == FileKind.FOREIGN_SOURCE and upload.basis == "file"
 
 
-def _obstacle(upload: Upload, context: Context) -> str:
+def _why_unused(upload: Upload, context: Context) -> str:
     if upload.refusal:
         return upload.refusal
-    if upload.kind == Kind.FOREIGN_ARCHIVE:
+    if upload.kind == FileKind.FOREIGN_ARCHIVE:
         return f"{upload.extension} archives cannot be opened, only zips and tarballs"
     if outputs := context.outputs.get(upload.problem or ""):
         if upload.name.lower() in outputs:
             return "another copy of this output counts"
         return f"{upload.problem} takes output files, named like {next(iter(outputs.values()))}"
-    if upload.kind == Kind.FOREIGN_SOURCE:
+    if upload.kind == FileKind.FOREIGN_SOURCE:
         return f"no language here has the extension {upload.extension}"
-    if upload.kind == Kind.SOURCE and upload.problem is None:
+    if upload.kind == FileKind.SOURCE and upload.problem is None:
         if not upload.stem:
             return "the download does not keep its name, so its problem is not known (--problem tells it)"
         return upload.doubt or "its name matches no problem"
-    return "it is not a source file" if upload.kind == Kind.OTHER else "no graded program uses it"
+    return "it is not a source file" if upload.kind == FileKind.OTHER else "no graded program uses it"
 
 
-def _mend(upload: Upload, problem: str, context: Context) -> str:
-    if upload.kind == Kind.FOREIGN_ARCHIVE:
-        return f"Unpack it {BY_SECOND_PATH}"
+def _fix(upload: Upload, problem: str, context: Context) -> str:
+    if upload.kind == FileKind.FOREIGN_ARCHIVE:
+        return f"Unpack it {IN_EXTRA_FOLDER}"
     if upload.problem in context.outputs:
         return "Rename or replace it"
-    if upload.kind == Kind.FOREIGN_SOURCE:
+    if upload.kind == FileKind.FOREIGN_SOURCE:
         return "Add the language, replace the file"
-    if upload.refusal or upload.kind != Kind.OTHER or upload.extension in _NEVER_PLAIN_TEXT:
-        return f"Put the plain source {BY_SECOND_PATH}"
-    example = line(upload.path, f"{problem}.py")
+    if upload.refusal or upload.kind != FileKind.OTHER or upload.extension in _NEVER_PLAIN_TEXT:
+        return f"Put the plain source {IN_EXTRA_FOLDER}"
+    example = choice_line(upload.path, f"{problem}.py")
     return f"If it holds a source as plain text, name its problem and language as in {example}"

@@ -6,11 +6,11 @@ from posixpath import splitext
 from typing import Literal
 
 from judge.intake import limits
-from judge.intake.authors import Person
+from judge.intake.authors import AuthorWork
 from judge.intake.choices import IGNORE, Choice, ignored_by_teacher
 from judge.intake.context import Context
-from judge.intake.file_kinds import Kind, kind_of, source_name, stem_of
-from judge.intake.handin import Share
+from judge.intake.file_kinds import FileKind, kind_of, source_name, stem_of
+from judge.intake.handin import Handin
 from judge.intake.tree import Node, Unreadable, open_archive
 from judge.model.job import MIB
 from judge.model.submission import IGNORED_BY_TEACHER, Notice
@@ -21,10 +21,10 @@ Basis = Literal["choice", "file", "folder", "assignment", "default", "none"]
 @dataclass(eq=False)
 class Upload:
     node: Node
-    share: Share
+    handin: Handin
     folders: tuple[str, ...]  # the author's own folders and archives around it
     name: str  # the author's own name for it; an extension alone if the platform dropped that
-    kind: Kind
+    kind: FileKind
     stem: str = ""
     refusal: str = ""
     problem: str | None = None
@@ -46,46 +46,46 @@ class Upload:
     @property
     def precedence(self) -> tuple[int, str]:
         """The teacher's choice beats a later attempt, which beats an earlier one."""
-        return self.choice.strength if self.choice else 0, self.share.attempt
+        return self.choice.strength if self.choice else 0, self.handin.attempt
 
     @property
     def extension(self) -> str:
         return splitext(f"_{self.name}")[1].lower()
 
 
-class _TooMuch(Exception):
+class _TooManyFiles(Exception):
     pass
 
 
 class Unpacker:
     """Holds one author to the limits."""
 
-    def __init__(self, context: Context, person: Person, opened: ExitStack) -> None:
+    def __init__(self, context: Context, person: AuthorWork, opened: ExitStack) -> None:
         self._context, self._author_id, self._opened = context, person.author.id, opened
         self._bytes = self._nodes = 0
         self.uploads: list[Upload] = []
         self.notices: list[Notice] = []
-        has_files = not all(share.skip for share in person.shares)
-        for share in person.shares:
-            if not share.skip:
-                self._add(share)
+        has_files = not all(handin.skip for handin in person.handins)
+        for handin in person.handins:
+            if not handin.skip:
+                self._add(handin)
             elif has_files:
-                message = f"Left out: {share.skip}."
+                message = f"Left out: {handin.skip}."
                 self.notices.append(
-                    Notice(share.node.path, message, "ignored", self._author_id, code="not-used")
+                    Notice(handin.node.path, message, "ignored", self._author_id, code="not-used")
                 )
             else:
-                self._keep(share.node, share, (), "", f"{share.skip}, and no file came with it")
+                self._keep(handin.node, handin, (), "", f"{handin.skip}, and no file came with it")
 
-    def _add(self, share: Share) -> None:
+    def _add(self, handin: Handin) -> None:
         kept = len(self.uploads), len(self.notices), self._nodes
         try:
-            self._walk(share.node, share, (), share.name, 0, 0)
-        except _TooMuch:
+            self._walk(handin.node, handin, (), handin.name, 0, 0)
+        except _TooManyFiles:
             del self.uploads[kept[0] :], self.notices[kept[1] :]
             self._nodes = kept[2]
             reason = f"the author handed in more than {limits.MAX_AUTHOR_FILES:,} files and folders"
-            self._keep(share.node, share, (), share.name, reason)
+            self._keep(handin.node, handin, (), handin.name, reason)
 
     def read(self, node: Node) -> bytes:
         self._spend(node)
@@ -124,12 +124,12 @@ class Unpacker:
     def _misplaced_sources(self, node: Node) -> list[Node]:
         """A virtual environment has no source at its top, but beginners save theirs there."""
         children = node.children if node.name.lower() in ("venv", ".venv") else []
-        return [child for child in children if self._context.kind(child) == Kind.SOURCE]
+        return [child for child in children if self._context.kind(child) == FileKind.SOURCE]
 
     def _walk(
         self,
         node: Node,
-        share: Share,
+        handin: Handin,
         folders: tuple[str, ...],
         name: str,
         depth: int,
@@ -141,20 +141,20 @@ class Unpacker:
         unwanted = self._why_unwanted(node, depth, unwanted)
         code = unwanted.code if unwanted else ""
         if self._nodes > limits.MAX_AUTHOR_FILES and code != IGNORED_BY_TEACHER:
-            raise _TooMuch
+            raise _TooManyFiles
         misplaced = self._misplaced_sources(node) if code == "clutter" else []
-        if unwanted and not misplaced and not self._context.choices.reach_into(node.path):
+        if unwanted and not misplaced and not self._context.choices.asks_for_file_in(node.path):
             return self._leave_out(node, unwanted)
         if not (node.is_folder or node.is_archive):
-            return self._keep(node, share, folders, name, node.refusal)
+            return self._keep(node, handin, folders, name, node.refusal)
         try:
             folder = node if node.is_folder else self._open(node, nesting)
         except Unreadable as error:
-            return self._keep(node, share, folders, name, str(error))
+            return self._keep(node, handin, folders, name, str(error))
         if depth >= limits.MAX_DEPTH:
-            return self._keep(node, share, folders, name, f"folders lie more than {limits.MAX_DEPTH} deep")
+            return self._keep(node, handin, folders, name, f"folders lie more than {limits.MAX_DEPTH} deep")
         if not folder.children and folder.refusal:
-            return self._keep(node, share, folders, name, folder.refusal)
+            return self._keep(node, handin, folders, name, folder.refusal)
         if not folder.children:
             return self._leave_out(node, Notice(node.path, "Left out: it is empty.", "ignored", code="empty"))
         self.notices += [
@@ -165,13 +165,13 @@ class Unpacker:
         inside = (*folders, own_name) if own_name else folders
         for child in folder.children:
             inherited = None if child in misplaced else unwanted
-            self._walk(child, share, inside, child.name, depth + 1, nesting + node.is_archive, inherited)
+            self._walk(child, handin, inside, child.name, depth + 1, nesting + node.is_archive, inherited)
         return None
 
     def _stem(self, name: str) -> str:
         return stem_of(f"_{name}", self._context.languages)[1:]
 
-    def _keep(self, node: Node, share: Share, folders: tuple[str, ...], name: str, refusal: str) -> None:
+    def _keep(self, node: Node, handin: Handin, folders: tuple[str, ...], name: str, refusal: str) -> None:
         languages = self._context.languages
         choice = self._context.choices.nearest(node.path or node.name)
         if choice and choice.problem == IGNORE:
@@ -180,9 +180,9 @@ class Unpacker:
         own = source_name(f"_{name}", languages)[1:]
         if choice and choice.extension:
             own = stem + choice.extension
-        kind = Kind.OTHER if node.is_folder else kind_of(f"_{own}", languages)
+        kind = FileKind.OTHER if node.is_folder else kind_of(f"_{own}", languages)
         upload = Upload(
-            node, share, folders, own, kind, stem, refusal, choice=choice, guesses=list(node.guesses)
+            node, handin, folders, own, kind, stem, refusal, choice=choice, guesses=list(node.guesses)
         )
         if own != name and not (choice and choice.extension):
             upload.guesses.append(f"it was read as a {upload.extension} file")
@@ -199,7 +199,7 @@ def _assign(upload: Upload, context: Context) -> None:
     if in_folders and len(in_folders[0].problems) == 1:
         upload.folder_problem = in_folders[0].problems[0]
     in_name = context.names.find(upload.stem).problems
-    in_title = context.names.find(upload.share.assignment).problems
+    in_title = context.names.find(upload.handin.assignment).problems
     if upload.choice:
         upload.problem, upload.basis = upload.choice.problem, "choice"
     elif len(in_name) == 1:

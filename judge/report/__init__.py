@@ -19,15 +19,15 @@ __all__ = [
 
 def student_reasons(results: Results) -> Callable[[str, Sequence[str]], Sequence[str]]:
     """Given an author's id and the reasons for a grade, what that author may read."""
-    from judge.report.privacy import Privacy
-    from judge.report.scoreboard import Board
+    from judge.report.privacy import StudentView
+    from judge.report.scoreboard import Scoreboard
 
-    return Privacy(Board(results)).reasons
+    return StudentView(Scoreboard(results)).reasons
 
 
 def student_pages(results: Results) -> Iterator[tuple[str, str]]:
     """Each author's id and self-contained page."""
-    from judge.report.pages import Site
+    from judge.report.pages import Renderer
 
-    site = Site(results)
-    return ((row.author.id, site.student_page(row)) for row in site.board.rows)
+    renderer = Renderer(results)
+    return ((row.author.id, renderer.student_page(row)) for row in renderer.board.rows)

@@ -33,7 +33,7 @@ def check_destination(out: Path) -> None:
     if existing != out:
         return
     names = set(os.listdir(out))  # one look, since another writer may be filling the folder
-    is_report = staging.WORK in names
+    is_report = staging.HIDDEN_FOLDER in names
     try:
         if (out / RESULTS).is_file():
             (stored.check_format if is_report else stored.read)(out / RESULTS)
@@ -59,8 +59,8 @@ def load(out: Path) -> Results:
     if not out.is_dir():
         raise UserError(f"{out}: no such folder. Name a folder that `judge grade` wrote.")
     inside = next(out.glob(f"*/{RESULTS}"), None)
-    mend = f"Did you mean {inside.parent}?" if inside else "Name a folder that `judge grade` wrote."
-    raise UserError(f"{out}: is not a report, since it has no {RESULTS}. {mend}")
+    fix = f"Did you mean {inside.parent}?" if inside else "Name a folder that `judge grade` wrote."
+    raise UserError(f"{out}: is not a report, since it has no {RESULTS}. {fix}")
 
 
 def previous(out: Path) -> Results | None:
@@ -72,7 +72,7 @@ def previous(out: Path) -> Results | None:
 
 def newest(parent: Path) -> Path:
     """The report under `parent` that was written last."""
-    for work in parent.glob(f"*/{staging.WORK}"):
+    for work in parent.glob(f"*/{staging.HIDDEN_FOLDER}"):
         staging.recover(work.parent)
     found = [path for path in (parent / RESULTS, *parent.glob(f"*/{RESULTS}")) if path.is_file()]
     if not found:
@@ -80,7 +80,9 @@ def newest(parent: Path) -> Path:
 
     def written(path: Path) -> int:
         # A grading that changed nothing touches only the hidden folder.
-        return max((staging.stamp(each) or (0, 0))[1] for each in (path, path.with_name(staging.WORK)))
+        return max(
+            (staging.stamp(each) or (0, 0))[1] for each in (path, path.with_name(staging.HIDDEN_FOLDER))
+        )
 
     return max(found, key=written).parent
 
@@ -91,7 +93,7 @@ def places(out: Path) -> list[Path]:
     for parent in (out.parent, Path("reports")):
         with contextlib.suppress(OSError):
             entries = [path for path in parent.iterdir() if _is_content(path.name)]
-            reports = [path for path in entries if os.path.isdir(path / staging.WORK)]
+            reports = [path for path in entries if os.path.isdir(path / staging.HIDDEN_FOLDER)]
             found += [parent] if reports == entries else reports
     return found
 
@@ -100,7 +102,7 @@ def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: boo
     """Replaces the report in `out`. One that already shows these results stays, unless `force`."""
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in extra.items()}
     try:
-        fingerprint = key_of(replace(results, created=""), digests, _renderer())
+        fingerprint = key_of(replace(results, created=""), digests, _renderer_version())
     except UnicodeEncodeError:
         write(stored.encodable(results), out, extra, force=force)
         return
@@ -108,23 +110,23 @@ def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: boo
     with staging.locked(out):
         old = staging.read_manifest(out)
         if not force and old.fingerprint == fingerprint and _intact(out, old):
-            os.utime(out / staging.WORK)
+            os.utime(out / staging.HIDDEN_FOLDER)
             return
-        from judge.report.pages import FOLDERS, Site
+        from judge.report.pages import FOLDERS, Renderer
 
-        with staging.Stage(out) as stage:
+        with staging.StagedReport(out) as stage:
             stage.add(RESULTS, stored.encode(results), durable=True)
             for name, data in extra.items():
                 stage.add(name, data)
             for name in FOLDERS:
                 stage.add_folder(name)
-            for name, page in Site(results, downloads=(*extra, RESULTS)).pages():
+            for name, page in Renderer(results, downloads=(*extra, RESULTS)).pages():
                 stage.add(name, page.encode())
             _keep_earlier(stage, old, results, digests)
             stage.commit(fingerprint, results.created, digests)
 
 
-def _renderer() -> list[object]:
+def _renderer_version() -> list[object]:
     """Changes with the code and the templates, even between releases."""
     here = Path(__file__).parent
     return [__version__, *map(staging.stamp, sorted([*here.glob("*.py"), *here.glob("templates/*")]))]
@@ -135,7 +137,7 @@ def _intact(out: Path, manifest: staging.Manifest) -> bool:
 
 
 def _keep_earlier(
-    stage: staging.Stage, old: staging.Manifest, new: Results, digests: Mapping[str, str]
+    stage: staging.StagedReport, old: staging.Manifest, new: Results, digests: Mapping[str, str]
 ) -> None:
     """Results that differ, or are damaged, go to history/. So does a sheet that someone edited."""
     out = stage.out

@@ -15,9 +15,9 @@ from judge.model.results import Results, SourceFile
 from judge.report import summaries, widgets
 from judge.report.highlight import highlight
 from judge.report.pictures import figure
-from judge.report.privacy import Privacy
-from judge.report.scoreboard import NO_LIMITS, Board, Row
-from judge.report.template_cache import CompiledTemplates
+from judge.report.privacy import StudentView
+from judge.report.scoreboard import NO_LIMITS, Row, Scoreboard
+from judge.report.template_cache import TemplateCache
 
 FOLDERS = ("pages", "students")
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -38,7 +38,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=CompiledTemplates(),
+        bytecode_cache=TemplateCache(),
     )
     environment.filters.update(count=count, excerpt=excerpt, line=one_line, number="{:g}".format)
     script = (_TEMPLATES / "teacher.js").read_text("utf-8")
@@ -56,11 +56,11 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-class Site:
+class Renderer:
     def __init__(self, results: Results, downloads: tuple[str, ...] = ()) -> None:
-        self.board = Board(results)
+        self.board = Scoreboard(results)
         self._downloads = downloads
-        self._privacy = Privacy(self.board)
+        self._student_view = StudentView(self.board)
         self._toolchains = {toolchain.language: toolchain for toolchain in results.toolchains}
         self._everywhere = {
             "title": results.title or "Grading report",
@@ -90,8 +90,8 @@ class Site:
             name=row.author.name,
             total=row.total,
             max_total=row.max_total,
-            reasons=self._privacy.reasons(row.author.id, row.reasons),
-            works=[self._privacy.own_work(cell) for cell in row.cells if cell.concerns_author],
+            reasons=self._student_view.reasons(row.author.id, row.reasons),
+            works=[self._student_view.own_work(cell) for cell in row.cells if cell.concerns_author],
         )
 
     def pages(self) -> Iterator[tuple[str, str]]:
@@ -102,7 +102,7 @@ class Site:
             self._render,
             board=board,
             results=board.results,
-            attention=summaries.Attention(board),
+            to_review=summaries.ToReview(board),
             downloads=self._downloads,
             root="../",
             pages="",

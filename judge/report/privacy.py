@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from judge.model.job import Verdict
 from judge.model.results import SubmissionResult, TestInfo, TestResult
-from judge.report.scoreboard import Board, Cell
+from judge.report.scoreboard import Cell, Scoreboard
 
 JUDGE_ERROR = "The judge could not finish grading this program. The grade is pending; it is not a zero."
 WITHHELD = "Ask your teacher for the reason."
@@ -80,8 +80,8 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+(?:[@.+-]\w+)*", text)
 
 
-class Privacy:
-    def __init__(self, board: Board) -> None:
+class StudentView:
+    def __init__(self, board: Scoreboard) -> None:
         self._open = {
             problem: {
                 name: test for name, test in column.tests.items() if board.results.is_open(problem, test)

@@ -144,7 +144,7 @@ def _problems(results: Results) -> list[ProblemInfo]:
     return list(known.values())
 
 
-class Board:
+class Scoreboard:
     def __init__(self, results: Results) -> None:
         self.results = results
         self.notices = notices_to_show(results)

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from judge.base.codec import DecodeError, from_json, to_json
 
-WORK = ".judge-report"
+HIDDEN_FOLDER = ".judge-report"
 _MANIFEST = "manifest.json"
 _PAGE_MARK = b'<meta name="generator" content="judge">'
 
@@ -49,7 +49,7 @@ def free_name(path: Path) -> Path:
 
 def read_manifest(out: Path) -> Manifest:
     try:
-        return from_json((out / WORK / _MANIFEST).read_bytes(), Manifest)
+        return from_json((out / HIDDEN_FOLDER / _MANIFEST).read_bytes(), Manifest)
     except (OSError, DecodeError, UnicodeError):
         return Manifest()
 
@@ -57,29 +57,29 @@ def read_manifest(out: Path) -> Manifest:
 @contextlib.contextmanager
 def locked(out: Path) -> Iterator[None]:
     """Waits for any other writer, and clears up after one that died."""
-    (out / WORK).mkdir(parents=True, exist_ok=True)
-    with open(out / WORK / "lock", "ab") as lock:
+    (out / HIDDEN_FOLDER).mkdir(parents=True, exist_ok=True)
+    with open(out / HIDDEN_FOLDER / "lock", "ab") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         _finish(out)
-        shutil.rmtree(out / WORK / "staging", ignore_errors=True)
+        shutil.rmtree(out / HIDDEN_FOLDER / "staging", ignore_errors=True)
         yield
 
 
 def recover(out: Path) -> None:
-    if (out / WORK / "ready").exists():
+    if (out / HIDDEN_FOLDER / "ready").exists():
         with locked(out):
             pass
 
 
-class Stage:
+class StagedReport:
     """The next report, until it is committed. Use it only while `locked`."""
 
     def __init__(self, out: Path) -> None:
         self.out = out
-        self.root = out / WORK / "staging"
+        self.root = out / HIDDEN_FOLDER / "staging"
         self.files: dict[str, Stamp] = {}
 
-    def __enter__(self) -> "Stage":
+    def __enter__(self) -> "StagedReport":
         for part in ("new", "old", "history"):
             (self.root / part).mkdir(parents=True)
         return self
@@ -140,7 +140,7 @@ def _is_folder(path: Path) -> bool:
 
 
 def _finish(out: Path) -> None:
-    ready = out / WORK / "ready"
+    ready = out / HIDDEN_FOLDER / "ready"
     if (ready / _MANIFEST).exists():
         for kept in (ready / "history").iterdir():
             (out / "history").mkdir(exist_ok=True)
@@ -151,7 +151,7 @@ def _finish(out: Path) -> None:
                 target.rename(free_name(ready / "old" / new.name))
             new.replace(target)
         _return_others_files(out, ready / "old")
-        (ready / _MANIFEST).replace(out / WORK / _MANIFEST)
+        (ready / _MANIFEST).replace(out / HIDDEN_FOLDER / _MANIFEST)
     if ready.exists():
         shutil.rmtree(ready)
 

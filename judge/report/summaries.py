@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from judge.model.job import Verdict
 from judge.model.results import AppliedLimits, Flag, TestResult
-from judge.report.scoreboard import Board, Cell, Column
+from judge.report.scoreboard import Cell, Column, Scoreboard
 
 NOT_FAILURES = (Verdict.AC, Verdict.SKIP, Verdict.JE, Verdict.CE)
 MOST_FAILED = 8
@@ -36,7 +36,7 @@ class Distribution:
         return 10 if score >= self.maximum else max(0, min(9, int(10 * score / self.maximum + 1e-9)))
 
 
-def totals(board: Board) -> Distribution:
+def totals(board: Scoreboard) -> Distribution:
     counted = (row for row in board.rows if row.total or any(cell.submission for cell in row.cells))
     return Distribution([row.total for row in counted if row.total is not None], board.max_total)
 
@@ -88,10 +88,10 @@ def applied_limits(column: Column) -> dict[AppliedLimits, list[str]]:
     return {limits: sorted(names) for limits, names in languages.items()}
 
 
-class Attention:
+class ToReview:
     """All that asks for the teacher's eye."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Scoreboard) -> None:
         results = board.results
         cells = list(board.cells.values())
         self.unsettled = [notice for notice in board.notices if notice.kind == "unsettled"]

@@ -9,7 +9,7 @@ from judge.base.errors import UserError
 from judge.store import Store
 
 
-class CompiledTemplates(jinja2.BytecodeCache):
+class TemplateCache(jinja2.BytecodeCache):
     """Jinja's own file cache has no checksum, and this is code that will be run."""
 
     def load_bytecode(self, bucket: Bucket) -> None:

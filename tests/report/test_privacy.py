@@ -7,7 +7,7 @@ from judge.model.job import Difference, Verdict
 from judge.model.results import Change, Flag, Grade, ProblemGrade, Run, TestResult
 from judge.model.submission import Notice
 from judge.report.pictures import figure
-from judge.report.scoreboard import Board
+from judge.report.scoreboard import Scoreboard
 from tests.report.samples import PICTURE, problem, results_of, submission
 
 CHANNELS = {
@@ -118,7 +118,7 @@ def test_nobody_else_is_named(tmp_path):
 
 def test_the_pages_for_export_are_those_in_the_folder(written):
     results = report.load(written)
-    names = {row.author.id: row.page for row in Board(results).rows}
+    names = {row.author.id: row.page for row in Scoreboard(results).rows}
     exported = {names[author]: page for author, page in report.student_pages(results)}
     assert exported == {path.name: path.read_text("utf-8") for path in (written / "students").iterdir()}
     assert len(exported) == len(results.authors)

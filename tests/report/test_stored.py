@@ -47,8 +47,8 @@ def validate(document):
 
 
 def test_the_published_schema_is_current():
-    mend = f'python -c "from judge.report.stored import schema; print(schema())" > {SCHEMA}'
-    assert json.loads(SCHEMA.read_bytes()) == json.loads(stored.schema()), mend
+    fix = f'python -c "from judge.report.stored import schema; print(schema())" > {SCHEMA}'
+    assert json.loads(SCHEMA.read_bytes()) == json.loads(stored.schema()), fix
     jsonschema.Draft202012Validator.check_schema(json.loads(SCHEMA.read_bytes()))
 
 

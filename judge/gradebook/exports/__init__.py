@@ -37,9 +37,9 @@ def export(platform: str, request: Request) -> Export:
     results = request.results
     if not results.grades:
         raise UserError("this report holds no grades. Run `judge grade` again.")
-    done: Export = importlib.import_module(f"{__name__}.{platform.replace('-', '_')}").export(request)
+    output: Export = importlib.import_module(f"{__name__}.{platform.replace('-', '_')}").export(request)
     for notice in open_questions(results):
-        done.missing.append(f"not settled, so a grade may be wrong: {notice.path}: {notice.message}")
+        output.missing.append(f"not settled, so a grade may be wrong: {notice.path}: {notice.message}")
     if results.sandbox == "none":
-        done.notes.append("these grades were made without a sandbox")
-    return done
+        output.notes.append("these grades were made without a sandbox")
+    return output

@@ -3,9 +3,9 @@
 import re
 
 from judge.base.sheets import Row
-from judge.gradebook.class_list import Listing
+from judge.gradebook.class_list import ClassList
 from judge.gradebook.exports import filling
-from judge.gradebook.exports.filling import Column, Target
+from judge.gradebook.exports.filling import Column, GradeCells
 from judge.gradebook.exports.request import Export, Request
 from judge.gradebook.names import squashed
 
@@ -37,37 +37,37 @@ def _assignments(request: Request) -> set[str]:
     }
 
 
-def _choose(request: Request, listing: Listing, header: Row, columns: list[Column]) -> Column:
+def _choose(request: Request, class_list: ClassList, header: Row, columns: list[Column]) -> Column:
     assignments = _assignments(request)
     if request.column is None and len(assignments) == 1 and columns:
         assignment = assignments.pop()
         named = [column for column in columns if squashed(column.title) == squashed(assignment)]
         if not named:
-            raise listing.sheet.error(
+            raise class_list.sheet.error(
                 header,
                 f"the download was of '{assignment}', but the sheet has no such column. Download it, "
                 f"or give --column with one of these: {', '.join(column.title for column in columns)}.",
             )
         columns = named
-    return filling.choose(request, listing, columns)
+    return filling.choose(request, class_list, columns)
 
 
 def export(request: Request) -> Export:
-    listing, header = filling.read(request, "blackboard", "a Blackboard Grade Center download")
+    class_list, header = filling.read(request, "blackboard", "a Blackboard Grade Center download")
     columns = _columns(header)
-    column = _choose(request, listing, header, list(columns))
+    column = _choose(request, class_list, header, list(columns))
     if columns[column] not in ("", "Score") and "Total Pts" in header[column.index] and not request.maximum:
-        raise listing.sheet.error(
+        raise class_list.sheet.error(
             header,
             f"'{column.title}' is shown as {columns[column]}, so Blackboard may misread points. Set its "
             "primary display to Score and download it again, or say with --max what to scale to.",
         )
     # Comments come only with a download of one column.
     titles = [squashed(text) for text in header] if len(columns) == 1 else []
-    target = Target(
+    target = GradeCells(
         column,
-        filling.decimal_mark(*(person.row[column.index] for person in listing.people)),
+        filling.decimal_mark(*(person.row[column.index] for person in class_list.people)),
         next((index for index, title in enumerate(titles) if title in _COMMENTS), None),
         submitted=lambda row: row[column.index].startswith("Needs Grading"),
     )
-    return filling.fill(request, listing, target, "Work Offline > Upload")
+    return filling.fill(request, class_list, target, "Work Offline > Upload")

@@ -5,7 +5,7 @@ import re
 from judge.base.sheets import Row
 from judge.gradebook.class_list import is_about_people
 from judge.gradebook.exports import filling
-from judge.gradebook.exports.filling import Column, Target
+from judge.gradebook.exports.filling import Column, GradeCells
 from judge.gradebook.exports.request import Export, Request
 from judge.gradebook.names import squashed
 
@@ -36,18 +36,18 @@ def _columns(header: Row, points: Row, asked: bool) -> list[Column]:
 
 
 def export(request: Request) -> Export:
-    listing, header = filling.read(request, "canvas", "a Canvas gradebook")
-    sheet = listing.sheet
+    class_list, header = filling.read(request, "canvas", "a Canvas gradebook")
+    sheet = class_list.sheet
     points = next((row for row in sheet.rows if "pointspossible" in map(squashed, row)), Row(0, ()))
-    column = filling.choose(request, listing, _columns(header, points, request.column is not None))
-    target = Target(
+    column = filling.choose(request, class_list, _columns(header, points, request.column is not None))
+    target = GradeCells(
         column,
         filling.decimal_mark(points[column.index]),
         locked=lambda row: _LOCKED.get(row[column.index].upper(), ""),
     )
-    done = filling.fill(request, listing, target, "Grades > Import")
+    output = filling.fill(request, class_list, target, "Grades > Import")
     if sheet.encoding != "utf-8" or sheet.separator not in ",;":
-        done.notes.append(
+        output.notes.append(
             "Canvas reads only UTF-8 with commas or semicolons; if it refuses this, fill a fresh export"
         )
-    return done
+    return output

@@ -16,7 +16,7 @@ from judge.model.submission import Author
 
 
 @dataclass(frozen=True)
-class Mark:
+class ExportedGrade:
     author: Author
     share: Fraction | None  # of full marks; None: pending
     handed_in: bool
@@ -35,7 +35,7 @@ class Mark:
         return "; ".join(own or self.reasons)
 
 
-class Marks:
+class ExportedGrades:
     """Everybody's total, or their grade for the one problem asked for."""
 
     def __init__(self, request: Request) -> None:
@@ -51,54 +51,54 @@ class Marks:
             raise UserError("the grades are out of 0 points. Give the problem a weight, or use --problem.")
         self._target = self.maximum
         authors = {author.id: author for author in results.authors}
-        self._marks = [self._mark(authors[grade.author_id], grade) for grade in results.grades]
+        self._grades = [self._exported(authors[stored.author_id], stored) for stored in results.grades]
 
-    def __iter__(self) -> Iterator[Mark]:
-        return iter(self._marks)
+    def __iter__(self) -> Iterator[ExportedGrade]:
+        return iter(self._grades)
 
-    def _mark(self, author: Author, grade: Grade) -> Mark:
-        lines = tuple(line for line in grade.problems if self.problem in (None, line.problem))
+    def _exported(self, author: Author, stored: Grade) -> ExportedGrade:
+        lines = tuple(line for line in stored.problems if self.problem in (None, line.problem))
         if self.problem:
             score = None if lines[0].final is None else exact(lines[0].final)
             handed_in = lines[0].handed_in
         else:
-            score = None if grade.total is None else Fraction(grade.exact_total or exact(grade.total))
-            handed_in = grade.handed_in
+            score = None if stored.total is None else Fraction(stored.exact_total or exact(stored.total))
+            handed_in = stored.handed_in
         share = None if score is None else score / self.maximum
-        return Mark(author, share, handed_in, lines, grade.reasons, grade.code)
+        return ExportedGrade(author, share, handed_in, lines, stored.reasons, stored.code)
 
-    def scale_to(self, maximum: Fraction, done: Export) -> None:
+    def scale_to(self, maximum: Fraction, output: Export) -> None:
         """Says what the grades are, and how they were scaled."""
-        counted = [line.problem for line in self._marks[0].lines if line.weight or self.problem]
+        counted = [line.problem for line in self._grades[0].lines if line.weight or self.problem]
         source = f"the grades for {', '.join(counted)}"
         if maximum == self.maximum:
-            done.notes.append(f"{source} are out of {format_score(maximum)}")
+            output.notes.append(f"{source} are out of {format_score(maximum)}")
         else:
-            done.notes.append(
+            output.notes.append(
                 f"{source} were scaled from {format_score(self.maximum)} to {format_score(maximum)}"
             )
-        done.notes += rarely_handed_in(self._results, counted)
+        output.notes += rarely_handed_in(self._results, counted)
         self._target = maximum
-        for mark, grade in zip(self._marks, self._results.grades, strict=True):
-            if self.problem and grade.reasons and grade.handed_in and grade.total is not None:
-                reasons = "; ".join(grade.reasons)
-                done.notes.append(f"{mark.label}: --problem leaves out the total's override ({reasons})")
+        for grade, stored in zip(self._grades, self._results.grades, strict=True):
+            if self.problem and stored.reasons and stored.handed_in and stored.total is not None:
+                reasons = "; ".join(stored.reasons)
+                output.notes.append(f"{grade.label}: --problem leaves out the total's override ({reasons})")
 
     def text(self, share: Fraction) -> str:
         """Never above the maximum, which a platform would refuse."""
         text = format_score(share * self._target, self._target)
         return text if Fraction(text) <= self._target else str(float(self._target))
 
-    def comment(self, mark: Mark) -> list[str]:
+    def comment(self, grade: ExportedGrade) -> list[str]:
         """Scores and the teacher's reasons alone: nothing that a test's data could get into."""
         sentences = []
-        for line in mark.lines:
+        for line in grade.lines:
             if not (line.weight or self.problem) and not line.handed_in:
                 continue  # somebody else's stray file brought this problem into the report
             maximum = self.maxima[line.problem]
             score = f" {shown(line.final, maximum)}/{shown(maximum)}" if line.final is not None else ""
             was = [f"raw score {shown(line.raw, maximum)}"] if line.raw not in (None, line.final) else []
-            why = "; ".join([*was, *self.readable(mark.author.id, line.reasons)])
+            why = "; ".join([*was, *self.readable(grade.author.id, line.reasons)])
             sentences.append(f"{line.problem}:{score}" + (f" ({why})" if why else ""))
-        own = mark.reasons if mark.handed_in and not self.problem else ()
-        return sentences + [f"total: {reason}" for reason in self.readable(mark.author.id, own)]
+        own = grade.reasons if grade.handed_in and not self.problem else ()
+        return sentences + [f"total: {reason}" for reason in self.readable(grade.author.id, own)]

@@ -13,8 +13,8 @@ from typing import Any
 
 from judge.base.errors import UserError
 from judge.base.text import count, excerpt, format_score
-from judge.gradebook.author_index import Directory
-from judge.gradebook.exports.exported_grades import Mark, Marks
+from judge.gradebook.author_index import AuthorIndex
+from judge.gradebook.exports.exported_grades import ExportedGrade, ExportedGrades
 from judge.gradebook.exports.request import Export, Request, zipped
 from judge.gradebook.names import label
 from judge.gradebook.policy import exact
@@ -43,9 +43,9 @@ def _entry(name: str, score: Fraction, maximum: Fraction, passed: bool, output: 
 
 
 class _Writer:
-    def __init__(self, results: Results, marks: Marks, maximum: Fraction) -> None:
-        self.marks = marks
-        self.scale = maximum / marks.maximum
+    def __init__(self, results: Results, grades: ExportedGrades, maximum: Fraction) -> None:
+        self.grades = grades
+        self.scale = maximum / grades.maximum
         self.submissions = {(each.author_id, each.problem): each for each in results.submissions}
         self.open = {
             (problem.id, test.name)
@@ -71,20 +71,20 @@ class _Writer:
                 "\n".join(lines),
             )
 
-    def results(self, mark: Mark, share: Fraction) -> bytes:
+    def results(self, grade: ExportedGrade, share: Fraction) -> bytes:
         tests: list[dict[str, Any]] = []
-        for line in mark.lines:
-            work = self.submissions.get((mark.author.id, line.problem))
-            worth = (self.marks.maximum if self.marks.problem else exact(line.weight)) * self.scale
+        for line in grade.lines:
+            work = self.submissions.get((grade.author.id, line.problem))
+            worth = (self.grades.maximum if self.grades.problem else exact(line.weight)) * self.scale
             if work and work.score is not None:
                 tests += self.groups(work, worth)
             else:
-                score = exact(line.final or 0) * worth / (exact(self.marks.maxima[line.problem]) or 1)
-                reasons = "\n".join(self.marks.readable(mark.author.id, line.reasons))
+                score = exact(line.final or 0) * worth / (exact(self.grades.maxima[line.problem]) or 1)
+                reasons = "\n".join(self.grades.readable(grade.author.id, line.reasons))
                 tests.append(_entry(line.problem, score, worth, 0 < worth == score, reasons))
         document = {
-            "score": float(self.marks.text(share)),
-            "output": "\n".join(self.marks.comment(mark)),
+            "score": float(self.grades.text(share)),
+            "output": "\n".join(self.grades.comment(grade)),
             "output_format": "text",
             "stdout_visibility": "hidden",  # `judge grade` prints for the teacher
             "tests": tests,
@@ -92,16 +92,16 @@ class _Writer:
         return json.dumps(document, indent=1).encode() + b"\n"
 
 
-def _chosen(request: Request, marks: Marks) -> list[Mark]:
+def _chosen(request: Request, grades: ExportedGrades) -> list[ExportedGrade]:
     if request.author is None:
-        return [mark for mark in marks if mark.handed_in] or list(marks)
-    directory = Directory(request.results.authors)
-    found = directory.find(request.author)
+        return [grade for grade in grades if grade.handed_in] or list(grades)
+    author_index = AuthorIndex(request.results.authors)
+    found = author_index.find(request.author)
     if not found:
-        raise UserError(f"the report has no author '{request.author}'. {directory.hint(request.author)}")
+        raise UserError(f"the report has no author '{request.author}'. {author_index.hint(request.author)}")
     if len(found) > 1:
         raise UserError(f"'{request.author}' could be {' or '.join(map(label, found))}. Give the id.")
-    return [mark for mark in marks if mark.author == found[0]]
+    return [grade for grade in grades if grade.author == found[0]]
 
 
 def _folder(author_id: str) -> str:
@@ -110,17 +110,21 @@ def _folder(author_id: str) -> str:
 
 
 def export(request: Request) -> Export:
-    marks, done = Marks(request), Export()
-    maximum = request.maximum or marks.maximum
-    marks.scale_to(maximum, done)
-    writer, chosen = _Writer(request.results, marks, maximum), _chosen(request, marks)
-    files = {mark.author.id: writer.results(mark, mark.share) for mark in chosen if mark.share is not None}
-    done.missing += [f"{mark.label}: no results; {mark.why_pending}" for mark in chosen if mark.share is None]
-    done.summary = count(len(files), "grade")
+    grades, output = ExportedGrades(request), Export()
+    maximum = request.maximum or grades.maximum
+    grades.scale_to(maximum, output)
+    writer, chosen = _Writer(request.results, grades, maximum), _chosen(request, grades)
+    files = {
+        grade.author.id: writer.results(grade, grade.share) for grade in chosen if grade.share is not None
+    }
+    output.missing += [
+        f"{grade.label}: no results; {grade.why_pending}" for grade in chosen if grade.share is None
+    ]
+    output.summary = count(len(files), "grade")
     if len(chosen) == 1:
-        done.name, done.data = "gradescope.json", files.get(chosen[0].author.id, b"")
-        done.upload = "/autograder/results/results.json"
+        output.name, output.data = "gradescope.json", files.get(chosen[0].author.id, b"")
+        output.upload = "/autograder/results/results.json"
     else:
-        done.name = "gradescope.zip"
-        done.data = zipped((f"{_folder(key)}/results.json", data) for key, data in files.items())
-    return done
+        output.name = "gradescope.zip"
+        output.data = zipped((f"{_folder(key)}/results.json", data) for key, data in files.items())
+    return output

@@ -8,7 +8,7 @@ import re
 
 from judge.base.errors import UserError
 from judge.base.text import count
-from judge.gradebook.exports.exported_grades import Marks
+from judge.gradebook.exports.exported_grades import ExportedGrades
 from judge.gradebook.exports.request import Export, Request, zipped
 from judge.gradebook.names import plain_name
 from judge.model.submission import Author
@@ -24,22 +24,22 @@ def _folder(author: Author, participant: str) -> str:
 def export(request: Request) -> Export:
     if not any(author.platform == "moodle" and author.folder for author in request.results.authors):
         raise UserError("this report was not made from a Moodle download, so it has no participant ids.")
-    done = Export("moodle-feedback.zip", upload="Upload multiple feedback files in a zip")
+    output = Export("moodle-feedback.zip", upload="Upload multiple feedback files in a zip")
     authors = {}
-    for mark in Marks(request):
-        if not mark.handed_in and not request.absent_zero:
+    for grade in ExportedGrades(request):
+        if not grade.handed_in and not request.absent_zero:
             continue
-        if mark.share is None:
-            done.missing.append(f"{mark.label}: no page; {mark.why_pending}")
-        elif mark.author.platform != "moodle" or not mark.author.id.isdecimal():
-            done.missing.append(f"{mark.label}: no page; has no Moodle participant id")
+        if grade.share is None:
+            output.missing.append(f"{grade.label}: no page; {grade.why_pending}")
+        elif grade.author.platform != "moodle" or not grade.author.id.isdecimal():
+            output.missing.append(f"{grade.label}: no page; has no Moodle participant id")
         else:
-            authors[mark.author.id] = mark.author
-    done.data = zipped(
+            authors[grade.author.id] = grade.author
+    output.data = zipped(
         (f"{_folder(authors[key], participant)}/feedback.html", page.encode())
         for key, page in request.pages()
         if key in authors
         for participant in filter(str.isdecimal, (key, *authors[key].other_ids))
     )
-    done.summary = count(len(authors), "page")
-    return done
+    output.summary = count(len(authors), "page")
+    return output

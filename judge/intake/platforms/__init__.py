@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from judge.intake.handin import Share
+from judge.intake.handin import Handin
 from judge.intake.platforms import blackboard, canvas, eclass, moodle
 from judge.intake.tree import Node
 
 # The most distinctive names first.
-PLATFORMS: dict[str, Callable[[Node, list[Node]], list[Share]]] = {
-    "Moodle": moodle.claim,
-    "Blackboard": blackboard.claim,
-    "Canvas": canvas.claim,
-    "Open eClass": eclass.claim,
+PLATFORMS: dict[str, Callable[[Node, list[Node]], list[Handin]]] = {
+    "Moodle": moodle.find_handins,
+    "Blackboard": blackboard.find_handins,
+    "Canvas": canvas.find_handins,
+    "Open eClass": eclass.find_handins,
 }

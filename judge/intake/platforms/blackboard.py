@@ -5,7 +5,7 @@ import re
 
 from judge.base.encoding import decode
 from judge.base.text import one_line
-from judge.intake.handin import Share
+from judge.intake.handin import Handin
 from judge.intake.tree import Node, Unreadable
 from judge.model.submission import Author
 
@@ -35,7 +35,7 @@ def _username(prefix: str, titles: list[str]) -> str:
     return prefix.removeprefix(title) if title else prefix.rpartition("_")[2]
 
 
-def claim(folder: Node, entries: list[Node]) -> list[Share]:
+def find_handins(folder: Node, entries: list[Node]) -> list[Handin]:
     found = [(node, match) for node in entries if (match := _ENTRY.fullmatch(node.name))]
     people = {
         match["prefix"]: person
@@ -49,12 +49,12 @@ def claim(folder: Node, entries: list[Node]) -> list[Share]:
     )
     common = os.path.commonprefix([match["prefix"] for _, match in found])  # noqa: RUF071 (not paths)
     titles.append(common[: common.rfind("_") + 1])
-    shares = []
+    handins = []
     for node, match in found:
         prefix = match["prefix"]
         username, name = people.get(prefix) or (_username(prefix, titles),) * 2
         author = Author(username, name, "blackboard", username, folder=prefix)
         skip = "" if match["file"] else "it is Blackboard's receipt"
         title = prefix.removesuffix(f"_{username}")
-        shares.append(Share(author, node, match["file"] or "", False, match["time"], title, skip=skip))
-    return shares
+        handins.append(Handin(author, node, match["file"] or "", False, match["time"], title, skip=skip))
+    return handins

@@ -2,7 +2,7 @@
 
 import re
 
-from judge.intake.handin import Share
+from judge.intake.handin import Handin
 from judge.intake.tree import Node
 from judge.model.submission import Author
 
@@ -15,8 +15,8 @@ _ENTRY = re.compile(
 )
 
 
-def claim(folder: Node, entries: list[Node]) -> list[Share]:
-    shares = []
+def find_handins(folder: Node, entries: list[Node]) -> list[Handin]:
+    handins = []
     names: dict[str, str] = {}
     for node in entries:
         if not node.is_folder and (match := _ENTRY.fullmatch(node.name)):
@@ -28,6 +28,6 @@ def claim(folder: Node, entries: list[Node]) -> list[Share]:
                 return []  # `<name>_<year>_<month>_...`: these numbers are not ids
             author = Author(key, name, "canvas", folder=match["anon"] or f"{match['name']}_{key}")
             late = bool(match["late"] or match["late_anon"])
-            shares.append(Share(author, node, match["file"] or match["page"], late, assignment=folder.name))
+            handins.append(Handin(author, node, match["file"] or match["page"], late, assignment=folder.name))
     # Other files may be named so by chance, but not most of a folder.
-    return shares if 2 * len(shares) >= len(entries) else []
+    return handins if 2 * len(handins) >= len(entries) else []

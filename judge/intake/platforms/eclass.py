@@ -2,7 +2,7 @@
 
 import re
 
-from judge.intake.handin import Share
+from judge.intake.handin import Handin
 from judge.intake.tree import Node
 from judge.model.submission import Author
 
@@ -13,11 +13,11 @@ _ENTRY = re.compile(
 _DOWNLOAD = re.compile(r"(?:^|_)work_\d+\b")
 
 
-def claim(folder: Node, entries: list[Node]) -> list[Share]:
+def find_handins(folder: Node, entries: list[Node]) -> list[Handin]:
     # `totem (1).py` has this shape too, so the folder must say that it is eClass's.
     if not _DOWNLOAD.search(folder.name) and not any(node.name == "index.html" for node in entries):
         return []
-    shares = []
+    handins = []
     for node in entries:
         match = _ENTRY.fullmatch(node.name)
         if not match or (match["username"].isdigit() and len(match["username"]) < 3):
@@ -26,9 +26,9 @@ def claim(folder: Node, entries: list[Node]) -> list[Share]:
         author = Author(username, match["name"] or username, "eclass", username, "", match["stem"], number)
         extension = match["extension"] or ""
         if not node.is_folder:
-            shares.append(Share(author, node, extension))
+            handins.append(Handin(author, node, extension))
             continue
         for child in node.children or [node]:
             numbered = re.fullmatch(r"\d+(\..+)?", child.name)
-            shares.append(Share(author, child, (numbered[1] or "") if numbered else child.name))
-    return shares
+            handins.append(Handin(author, child, (numbered[1] or "") if numbered else child.name))
+    return handins

@@ -2,7 +2,7 @@
 
 import re
 
-from judge.intake.handin import Share
+from judge.intake.handin import Handin
 from judge.intake.tree import Node
 from judge.model.submission import Author
 
@@ -11,16 +11,16 @@ _ENTRY = re.compile(r"(?P<prefix>(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission
 _DOWNLOAD = re.compile(r"-(\d+)(?: ?\(\d+\))?(?:\.zip)?$")  # <course>-<assignment>[-<group>]-<id>.zip
 
 
-def claim(folder: Node, entries: list[Node]) -> list[Share]:
+def find_handins(folder: Node, entries: list[Node]) -> list[Handin]:
     download = _DOWNLOAD.search(folder.name)
     title = folder.name[: download.start()] if download else folder.name
-    shares = []
+    handins = []
     for node in entries:
         if match := _ENTRY.fullmatch(node.name):
             prefix = node.name if node.is_folder else match["prefix"]
             author = Author(match["id"] or match["name"], match["name"], "moodle", folder=prefix)
             assignment_id = download[1] if download else folder.path
-            shares.append(
-                Share(author, node, match["file"] or "", assignment=title, assignment_id=assignment_id)
+            handins.append(
+                Handin(author, node, match["file"] or "", assignment=title, assignment_id=assignment_id)
             )
-    return shares
+    return handins
