@@ -1,7 +1,7 @@
-"""Zips and tarballs from strangers.
+"""Reads zips and tarballs that cannot be trusted.
 
-No name leads outside the archive, no link is followed on the disk, and limits are held against
-the bytes that really come out. An archive inside an archive is a file like any other.
+No name leads outside the archive, no link is followed on the disk, and limits apply to the bytes
+that are really unpacked, not to stated sizes. An archive inside an archive is not opened.
 """
 
 import bz2
@@ -104,7 +104,7 @@ def _stored_name(info: zipfile.ZipInfo) -> bytes:
 
 
 class Archive:
-    """An open zip or tarball, known by its contents. Every failure is an ArchiveError."""
+    """An open zip or tarball, told apart by content. Every failure is an ArchiveError."""
 
     def __init__(self, source: Path | bytes, limits: ArchiveLimits, name: str = "") -> None:
         self.name = name or (str(source) if isinstance(source, Path) else "the archive")
@@ -252,7 +252,7 @@ class Archive:
             return data
 
     def files(self) -> dict[str, Entry]:
-        """Every file by name, with links resolved inside the archive. Anything doubtful is refused."""
+        """Every file by name, with links resolved. Refuses repeated names, devices and paths that escape."""
         named: dict[str, Entry] = {}
         for entry in self.entries:
             if entry.escaped:

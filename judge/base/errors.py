@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 class UserError(Exception):
-    """A request that is refused (exit 2). The message names the file, the line and the mend."""
+    """A request that is refused (exit 2). The message says where the mistake is and how to fix it."""
 
 
 class JudgeError(Exception):

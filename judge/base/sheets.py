@@ -108,7 +108,10 @@ def _split(path: Path, text: str, position: int, separator: str) -> Iterator[Row
 
 
 def _likely_separator(path: Path, text: str, start: int) -> str:
-    """The one that cuts most rows into the same number of cells. Names and decimals hold commas too."""
+    """The one that cuts most rows into the same number of cells. Names and decimals hold commas too.
+
+    csv.Sniffer fails, or picks the comma, on sheets with a title row or with rows of unequal length.
+    """
 
     def merit(separator: str) -> tuple[int, int, bool]:
         widths: Counter[int] = Counter()

@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _with_policy(stored: Results, path: Path, out: Path) -> Results:
     course = gradebook.open_course(path, None, out, None)
-    # What the last policy remarked would otherwise be stale, or said twice.
+    # The last policy's notices would be out of date, or repeated.
     notices = tuple(notice for notice in stored.notices if notice.code != COURSE_POLICY)
     results = gradebook.apply(
         replace(stored, notices=notices), replace(course, roster_file=stored.roster_file)

@@ -95,14 +95,14 @@ def _line(notice: Notice) -> str:
 
 
 def _question(notice: Notice, names: dict[str, str]) -> str:
-    """A download's paths are long, so one that the offered line quotes is not said twice."""
+    """A download's paths are long, so a path that the message quotes is not printed twice."""
     if notice.author_id in names and f'"{notice.path}"' in notice.message:
         return f"{names[notice.author_id]}, {notice.path.rpartition('/')[2]}: {notice.message}"
     return _line(notice)
 
 
 def _folded(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
-    """One line a reason."""
+    """Groups notices with the same message into one line."""
     by_reason = defaultdict(list)
     for notice in notices:
         # A roster's match names its two people, and there may be one for each of the class.

@@ -1,4 +1,4 @@
-"""Finding an author by what the teacher typed."""
+"""Finds an author by the id or name that the teacher typed."""
 
 import unicodedata
 from collections import defaultdict

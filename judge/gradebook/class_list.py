@@ -1,4 +1,4 @@
-"""Who a sheet lists: a platform's own sheet, or a class list under its usual headers."""
+"""Reads the students from a sheet: a platform's own, or a class list with the usual headers."""
 
 import re
 from collections.abc import Iterator
@@ -40,6 +40,8 @@ _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 
 @dataclass(frozen=True)
 class Person:
+    """A student as one row of a sheet gives them."""
+
     row: Row
     name: str = ""
     id: str = ""
@@ -173,7 +175,7 @@ def _bare_list(sheet: Sheet) -> ClassList | None:
 
 def list_people(sheet: Sheet) -> ClassList:
     top = range(min(len(sheet.rows), HEADER_SEARCH_ROWS))
-    # A title such as `Name:` above the table is outdone by the real header.
+    # A title such as `Name:` above the table loses to the real header, which names more columns.
     best = max(top, key=lambda index: len(_columns(sheet.rows[index])))
     if _columns(sheet.rows[best]) or _is_blackboards(sheet.rows[best]):
         class_list = _moodle(sheet, best) or _by_headers(sheet, best)

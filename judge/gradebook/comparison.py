@@ -158,7 +158,7 @@ class _Comparison:
 
 
 def _hidden_by_policy(was: ProblemGrade | None, now: ProblemGrade | None) -> list[str]:
-    """An override written for the old work may not suit the new."""
+    """Says so if the score moved but an override keeps the grade: it may no longer be wanted."""
     if was and now and now.final is not None and was.raw != now.raw and was.reasons == now.reasons:
         raw = " -> ".join(shown(line.raw) or "none" for line in (was, now))
         return [f"raw score {raw}, but the policy keeps the grade"]

@@ -19,7 +19,7 @@ class Matches:
     ambiguous: dict[str, list[Person]] = field(default_factory=dict)  # an author, and who it could be
 
     def names_mostly_differ(self, author_ids: Collection[str]) -> bool:
-        """Then the ids agree by chance: they are another course's, or those of groups."""
+        """If most ids stand beside other names, they match by chance: another course's, or groups'."""
         paired = self.people.keys() & author_ids
         return 2 * len(paired & self.other_name) > len(paired)
 
@@ -115,7 +115,7 @@ class _Matcher:
 
 
 def match(class_list: ClassList, authors: Sequence[Author], *, trust_ids: bool) -> Matches:
-    """With `trust_ids`, a platform's id that its own sheet lacks is never made up for by a name."""
+    """With `trust_ids`, an author whose platform id is not in that platform's sheet gets no other match."""
     matcher = _Matcher(class_list, authors)
     matcher.pair(
         lambda author: (author.id, *author.other_ids) if matcher.has_own_id(author) else (),

@@ -72,7 +72,7 @@ def _overridden(
 
 @dataclass(frozen=True)
 class _Policy:
-    """How the problems make up the total."""
+    """Works out one author's grades from their scores and overrides."""
 
     maxima: dict[str, Fraction]
     weights: dict[str, Fraction]
@@ -115,7 +115,10 @@ class _Policy:
         return ProblemGrade(problem, _stored(raw), _stored(final), weight, tuple(reasons), code), final
 
     def open_problems(self, questions: set[str], handed_in: set[str]) -> set[str]:
-        """An upload of no known problem could be any that is missing, or else replace any."""
+        """The problems whose grade must wait.
+
+        An upload of unknown problem holds up those not handed in or, if there are none, all of them.
+        """
         counted = {problem for problem, weight in self.weights.items() if weight}
         if questions <= self.weights.keys():
             return questions

@@ -1,4 +1,4 @@
-"""Where a total, or the policy behind it, may not be what the teacher expects."""
+"""Warnings that a total, or the policy behind it, may not be what the teacher expects."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from judge.model.results import Results
 
 
 def rarely_handed_in(results: Results, counted: list[str]) -> Iterator[str]:
-    """One stray file for another problem would lower everybody's share of the total."""
+    """One student's file for another problem adds that problem to everybody's total."""
     authors = len({submission.author_id for submission in results.submissions})
     handed_in = Counter(submission.problem for submission in results.submissions)
     for problem in counted:

@@ -14,7 +14,7 @@ from judge.model.submission import MATCHED_BY_NAME, Author, Intake, Notice
 
 
 def _completed(author: Author, person: Person, guessed: bool) -> Author:
-    """A pairing that is a guess lends no id or name that an export would later trust."""
+    """Adds the roster's details. A guessed match adds no ids, since an export would trust them."""
     name = one_line(person.name) or plain_name(author)
     if guessed:
         readable = author.platform == "canvas" and resemble(author.name, name)
@@ -47,7 +47,7 @@ def _absent(person: Person, class_list: ClassList, used: set[str]) -> Author:
 
 
 def _question(path: str, author: Author) -> Notice:
-    from judge.intake.choices import IGNORE, choice_line  # brings YAML, which `judge report` does without
+    from judge.intake.choices import IGNORE, choice_line  # loads YAML, which slows `judge report`
 
     message = (
         f"Not graded: it is not a source file, but is named for {label(author)}, who handed in nothing else. "

@@ -1,4 +1,4 @@
-"""Files that intake gave to nobody, and that a class list shows to be somebody's upload."""
+"""Finds files in no author's folder that are named after a student on the class list."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Folders, archives and downloads become submissions, and every file left out a notice."""
+"""Turns folders, archives and downloads into submissions. Every file that is left out gets a notice.
+
+Start with collection.py, which calls the steps in order.
+"""
 
 from judge.intake.collection import collect
 

@@ -1,4 +1,4 @@
-"""One author for each person, over all the downloads."""
+"""Joins all that one person handed in, across downloads and folders, under one author."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
@@ -12,6 +12,8 @@ from judge.model.submission import Author, Notice
 
 @dataclass(eq=False)
 class AuthorWork:
+    """An author, and all that they handed in."""
+
     author: Author
     handins: list[Handin] = field(default_factory=list)
 
@@ -21,7 +23,7 @@ class AuthorWork:
 
 
 def _same_person(namesakes: list[AuthorWork]) -> bool:
-    """Moodle numbers a student anew in each assignment, so there the name is all there is to go by."""
+    """Moodle gives a student a new id in each assignment, so only the name can link two of them."""
     assignments = [assignment for person in namesakes for assignment in person.assignments]
     return all(assignments) and len(set(assignments)) == len(assignments)
 
@@ -32,7 +34,7 @@ def _join(person: AuthorWork, other: AuthorWork, reason: str, notices: list[Noti
     if other.author.platform:
         person.author = replace(author, other_ids=(*author.other_ids, other.author.id))
     else:
-        # It stands in for an upload, so it must neither shed its lateness nor lose to an earlier attempt.
+        # The folder replaces an upload, so it takes that upload's lateness and counts as the last attempt.
         uploads = [handin for handin in person.handins if handin.author.platform]
         late, attempt = all(handin.late for handin in uploads), max(handin.attempt for handin in uploads)
         other.handins = [replace(handin, late=late, attempt=attempt) for handin in other.handins]

@@ -1,4 +1,4 @@
-"""The `files:` section of course.yaml, by which the teacher settles what intake will not guess."""
+"""The `files:` section of course.yaml, where the teacher gives a file a problem or has it ignored."""
 
 import json
 import unicodedata
@@ -24,7 +24,7 @@ class Choice:
 
     @property
     def strength(self) -> int:
-        """A path outranks a pattern, and a file its folder."""
+        """Higher wins: a path beats a pattern, and a line for a file beats one for its folder."""
         return 1 + 2 * self.is_path + self.is_own
 
 
@@ -70,7 +70,7 @@ class Choices:
         self.roots: list[str] = []  # with several PATHs, the names that their paths start with
 
     def _forms(self, path: str) -> list[str]:
-        """A line written for one PATH must still hold when a second is added."""
+        """With and without the PATH's name in front, so that a line still matches when a PATH is added."""
         return [path, *(path[len(root) + 1 :] for root in self.roots if path.startswith(f"{root}/"))]
 
     def find(self, path: str) -> Choice | None:
@@ -94,7 +94,7 @@ class Choices:
         parts = path.split("/")
         own, *around = (self.find("/".join(parts[:end])) for end in range(len(parts), 0, -1))
         chosen = filter(None, [own and replace(own, is_own=True), *around])
-        # `*` crosses folders, so a wide pattern must not undo what was said of one author's folder.
+        # `*` crosses folders, so a folder's path must beat a pattern that matches the file itself.
         return max(chosen, key=lambda choice: choice.is_path, default=None)
 
     def asks_for_file_in(self, path: str) -> bool:

@@ -1,4 +1,9 @@
-"""The steps of intake in order: open each PATH, find the authors, select each one's submissions."""
+"""The steps of intake, in order.
+
+1. tree.py opens each PATH, whether it is a folder or an archive.
+2. layout.py finds what each author handed in, and authors.py joins one author's parts.
+3. uploads.py lists an author's files, and selection.py picks at most one submission for each problem.
+"""
 
 import os
 from collections import Counter
@@ -35,7 +40,7 @@ def collect(
 ) -> Intake:
     """`choices` is the `files:` section of course.yaml; `others` are ids of problems that were not loaded.
 
-    `ours` are the places of problems and reports, which are nobody's work if they lie inside a PATH.
+    `ours` are the teacher's problems and reports, which are left out if they lie inside a PATH.
     """
     if only is not None and only not in problems:
         raise UserError(f"There is no problem '{one_line(only)}'. {suggestion(only, problems)}")

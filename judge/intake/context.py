@@ -27,7 +27,7 @@ class Context:
         self.names = ProblemNames(problems, others)
         self.wanted = {only: problems[only]} if only else problems
         self.choices = Choices(choices, self.names.ids, languages)
-        # The problem of a source whose name says nothing.
+        # The problem for a source that is not named after any.
         self.default = only or (next(iter(problems)) if len(self.names.ids) == 1 else None)
         # By output-only problem: a file's name in lower case -> the name by which its test asks for it.
         self.outputs = {

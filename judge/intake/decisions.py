@@ -1,4 +1,4 @@
-"""What has become of each of one author's files."""
+"""Records what was decided about each of one author's files: graded, left out, or up to the teacher."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ from judge.model.job import Program
 from judge.model.submission import Author, Notice, Submission
 
 _MAX_LISTED = 3
-# A download is one zip that is best left as it came.
+# How to replace a file without editing the download's zip.
 IN_EXTRA_FOLDER = "in extra/<author's name or id>/ and add extra to the command"
 
 

@@ -22,10 +22,10 @@ _FOREIGN_ARCHIVES = {".rar", ".7z", ".gz", ".bz2", ".xz", ".zst", ".zipx", ".jar
 
 class FileKind(Enum):
     SOURCE = auto()
-    COMPANION = auto()
+    COMPANION = auto()  # part of a program, but never one alone: a header
     ARCHIVE = auto()
-    FOREIGN_SOURCE = auto()
-    FOREIGN_ARCHIVE = auto()
+    FOREIGN_SOURCE = auto()  # in a language that is not configured
+    FOREIGN_ARCHIVE = auto()  # one that cannot be opened, such as .rar
     OTHER = auto()
 
     @property

@@ -1,4 +1,4 @@
-"""The part of a download that is one author's."""
+"""One file or folder that belongs to one author, with what the platform says about it."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from judge.model.submission import Author
 class Handin:
     author: Author
     node: Node
-    # The name that the author gave it. An extension alone (`.py`) or nothing: the name is not theirs.
+    # The name that the author gave it. Only an extension (`.py`), or empty, if that name is not known.
     name: str = ""
     late: bool = False
     attempt: str = ""  # a later attempt sorts later

@@ -1,4 +1,4 @@
-"""Whose is what: tells a platform's download, a class, a flat folder and one author's folder apart."""
+"""Finds the authors in a PATH: a platform's download, a class, a flat folder or one author's folder."""
 
 from collections import Counter
 from contextlib import ExitStack
@@ -25,6 +25,8 @@ _PROJECT_FOLDERS = {
 
 @dataclass
 class Layout:
+    """What was found in one PATH."""
+
     handins: list[Handin] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
@@ -43,7 +45,7 @@ class LayoutFinder:
         self._opened = opened
 
     def of_file(self, node: Node, parent: str) -> Layout:
-        """A lone file is its folder's, or with --problem the author is its stem."""
+        """The author of a single file is its folder's name or, with --problem, the file's own name."""
         stem = self._context.stem(node)
         if download := self._as_download(Node(parent, node.path), [node]):
             return download
@@ -113,7 +115,7 @@ class LayoutFinder:
         return layout
 
     def _inside_wrapper(self, folder: Node, entries: list[Node], depth: int) -> Layout | None:
-        """Looks through a lone folder or archive, unless it is the one author of a class."""
+        """If the folder holds just one folder or archive, the class may be inside that one."""
         work = [node for node in entries if self._may_be_work(node)]
         if len(work) != 1 or depth >= limits.MAX_NESTING or not self._may_be_author(inner := work[0]):
             return None
@@ -150,7 +152,7 @@ class LayoutFinder:
         return self._context.kind(node).may_be_work or self._context.is_output(node)
 
     def _is_own_work(self, node: Node) -> bool:
-        """Whether it is named as authors name their work, not as a class names its authors."""
+        """Whether its name is that of a piece of work (`totem`, `main`, `src`) rather than of an author."""
         stem = self._context.stem(node)
         if self._context.names.find(stem).exact or self._context.is_output(node):
             return True

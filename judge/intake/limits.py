@@ -1,4 +1,4 @@
-"""What one download and one author may bring. docs/submissions.md states these."""
+"""Limits on the size of a download and of one author's files. docs/submissions.md states these."""
 
 from judge.base.archives import ArchiveLimits
 from judge.model.job import MIB

@@ -1,4 +1,4 @@
-"""Programs of several files whose names the platform has dropped, as Open eClass does."""
+"""Detects a program that cannot be built because the platform dropped its files' names, as eClass does."""
 
 import re
 import sys

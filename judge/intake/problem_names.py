@@ -1,4 +1,4 @@
-"""Which problem a file's or a folder's name speaks of."""
+"""Finds the problem that a file or folder is named after."""
 
 import re
 import unicodedata
@@ -18,8 +18,8 @@ _LOOK_ALIKES = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТ
 
 @dataclass(frozen=True, slots=True)
 class NameMatch:
-    problems: tuple[str, ...] = ()  # more than one: the name does not decide
-    exact: bool = False  # the name says nothing else
+    problems: tuple[str, ...] = ()  # several if the name is ambiguous
+    exact: bool = False  # the name holds nothing but the problem's name
 
 
 def _in_latin_letters(word: re.Match[str]) -> str:
@@ -47,7 +47,7 @@ class ProblemNames:
         self.ids = dict.fromkeys([*problems, *others])
         self._known: dict[str, list[str]] = {}
         self._memo: dict[str, NameMatch] = {}
-        # An id outranks another problem's alias, and an alias another's title.
+        # If two problems share a name, an id wins over an alias, and an alias over a title.
         for names in (
             [(name, name) for name in self.ids],
             [(alias, name) for name, problem in problems.items() for alias in problem.aliases],

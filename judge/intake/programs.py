@@ -29,7 +29,7 @@ _WORD = re.compile(r"\w+")
 class Source:
     upload: Upload
     language: str  # empty for a companion
-    start: str = ""  # where the language marks a program's start, a source without the mark is a module
+    start: str = ""  # the pattern of a `main` function, if the language needs one; without it, a module
 
     @cached_property
     def text(self) -> str:
@@ -76,6 +76,8 @@ class Source:
 
 @dataclass(eq=False)
 class Candidate:
+    """Sources that make one program, which may be the submission."""
+
     entry: Source
     members: list[Source]  # the entry first
     named_by: Upload  # the member whose name says which problem this is
@@ -110,7 +112,7 @@ def _refers_to(user: Source, other: Source) -> bool:
         # `#include "totem.h"` does not ask for another program that is called totem.cpp.
         by_name = other.language not in _WITH_HEADERS and other.stem != user.stem
         return other.stem in user.imports and (by_name or f'{other.upload.name}"' in user.text)
-    # A class or a module is used by its bare name, but a problem's name may be any variable's.
+    # Naming a class or a module is using it, unless it is named after a problem, as a variable may be.
     return other.stem in user.imports or other.upload.basis != "file" or user.is_main
 
 
@@ -165,7 +167,7 @@ def _source(upload: Upload, context: Context) -> Source:
     language = context.languages.detect(f"_{upload.name}", upload.data)
     if language is None:
         return Source(upload, "")
-    # The probe is a whole program: if it does without the mark, as Python's does, so may the author's.
+    # The probe is a known good program. If it has no `main`, as in Python, the language needs none.
     is_required = re.search(language.start_pattern, language.probe)
     return Source(upload, language.id, language.start_pattern if is_required else "")
 

@@ -1,4 +1,4 @@
-"""One author's files become at most one submission a problem."""
+"""Picks from one author's files at most one submission for each problem."""
 
 from collections import defaultdict
 from contextlib import ExitStack
@@ -21,7 +21,7 @@ from judge.intake.uploads import Unpacker, Upload
 from judge.languages import MAX_SOURCE_BYTES, ProgramError
 from judge.model.job import MIB
 
-# `totem_test.py` is about the problem, not for it.
+# Words that mark a student's own tool, such as `totem_test.py`, rather than a solution.
 _TOOLS = {"test", "tests", "tester", "gen", "generator", "checker", "stress", "grader", "validator"}
 _WHY_THIS_PROBLEM = {
     "file": "its name suggests so",
@@ -32,6 +32,8 @@ _WHY_THIS_PROBLEM = {
 
 
 class _Rank(NamedTuple):
+    """Of several candidates for one problem, the highest is graded."""
+
     precedence: tuple[int, str]
     is_solution: bool
     naming: int
@@ -101,7 +103,7 @@ def _is_misplaced(
 
 
 def _has_lost_a_name(candidate: Candidate, problem: str, sources: list[Upload], decisions: Decisions) -> bool:
-    """It would fail through no fault of its author."""
+    """If it imports a file whose name the platform dropped, it would fail through no fault of its author."""
     for member in candidate.members:
         if name := lost_name(member.upload, member.language, member.text, sources):
             reason = f"it needs {name}, and the download does not keep the names of the files beside it"
@@ -115,7 +117,7 @@ def _rank(candidate: Candidate, labelled_places: set[tuple[str, ...]]) -> _Rank:
     upload, entry = candidate.named_by, candidate.entry
     is_solution = _TOOLS.isdisjoint(set(words(entry.stem)) - set(words(upload.problem or "")))
     if upload.basis in ("default", "assignment"):
-        # `main.py` earns nothing here: it is often an editor's untouched template.
+        # `main.py` ranks no higher here: it is often an editor's untouched template.
         return _Rank(entry.upload.precedence, is_solution, 0)
     is_scratch = upload.basis != "file" and not entry.is_main and entry.place in labelled_places
     return _Rank(entry.upload.precedence, is_solution, 1 if is_scratch else 2)
@@ -174,7 +176,7 @@ def _choose(
 
 
 def _only_adds_to(earlier: Candidate, later: Candidate, ranks: dict[Candidate, _Rank]) -> bool:
-    """A later attempt may bring just a test or a mended module, which replaces no solution."""
+    """Whether a later attempt holds only a test or a corrected module, and so may not replace the first."""
     old, new = ranks[earlier], ranks[later]
     if old.precedence[0] != new.precedence[0] or old.precedence == new.precedence or not old.is_solution:
         return False
@@ -194,7 +196,7 @@ def _shown(upload: Upload) -> str:
 
 
 def _guesses(candidate: Candidate, problem: str, context: Context) -> list[str]:
-    """Whatever was not laid out as `<problem>.<ext>` or `<problem>/`, nor told by the teacher."""
+    """What had to be guessed, unless the file is `<problem>.<ext>`, is in `<problem>/` or was chosen."""
     entry, named = candidate.entry.upload, candidate.named_by
     guesses = list(entry.guesses)
     in_own_folder = entry.folders[:1] == (problem,)

@@ -1,4 +1,4 @@
-"""Folders and archives as one kind of tree, read only where somebody looks."""
+"""Folders and archives as one kind of tree. A folder is listed, and a file read, only when asked for."""
 
 import os
 import stat
@@ -20,17 +20,19 @@ _REFUSALS = {"link": "it is a link, and links are never followed", "special": "i
 
 
 class Unreadable(Exception):
-    """One author's file cannot be had. The text completes "Not graded: ..."."""
+    """One author's file cannot be read. The text completes "Not graded: ..."."""
 
 
 @dataclass(eq=False)
 class Node:
+    """A file or a folder, on the disk or in an archive."""
+
     name: str
     path: str  # from the PATH that the teacher gave; unique
     size: int = 0
     reader: Callable[[], bytes] | None = None  # files only
     lister: Callable[[], list["Node"]] | None = None  # folders only
-    refusal: str = ""  # why it is neither
+    refusal: str = ""  # why it can be neither read nor listed
     guesses: list[str] = field(default_factory=list)
     is_teachers: bool = False  # the teacher's problems or reports, which lie among the submissions
 
@@ -135,7 +137,7 @@ def _list_entries(archive: Archive, entries: list[Entry], start: int, shown: str
 
 
 def _from_archive(archive: Archive, name: str, shown: str) -> Node:
-    """The folder's size is what opening it has cost."""
+    """The node's size is the memory that opening it took, which counts towards the author's limit."""
     unpacked = 0 if archive.is_zip else sum(entry.size for entry in archive.entries)
     node = Node(name, shown, unpacked + limits.BYTES_PER_ENTRY * len(archive.entries))
     node.lister = partial(_list_entries, archive, archive.entries, 0, shown)

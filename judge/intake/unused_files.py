@@ -1,4 +1,4 @@
-"""The notice for each file that no submission holds. If it could cost points, the teacher must settle it."""
+"""Gives a notice to each file that is in no submission. If it could cost points, the teacher must decide."""
 
 import difflib
 
@@ -18,7 +18,7 @@ def explain_unused(uploads: list[Upload], decisions: Decisions, context: Context
     elsewhere = [upload for upload in uploads if upload.problem and upload.problem not in context.wanted]
     for upload in elsewhere:
         decisions.leave_out(upload, f"it is for {upload.problem}, which is not being graded", None)
-    # Documents come last: they matter only if nothing likelier is graded or waiting.
+    # Documents come last: the teacher is asked about one only if the author has no other work.
     for upload in sorted(uploads, key=lambda upload: (not upload.may_be_work, upload.basis != "file")):
         if upload in decisions.done:
             continue

@@ -20,6 +20,8 @@ Basis = Literal["choice", "file", "folder", "assignment", "default", "none"]
 
 @dataclass(eq=False)
 class Upload:
+    """One file of one author."""
+
     node: Node
     handin: Handin
     folders: tuple[str, ...]  # the author's own folders and archives around it
@@ -28,7 +30,7 @@ class Upload:
     stem: str = ""
     refusal: str = ""
     problem: str | None = None
-    basis: Basis = "none"  # what says that it is for that problem
+    basis: Basis = "none"  # how the problem was found
     doubt: str = ""  # why the problem is not known
     folder_problem: str | None = None  # of the innermost folder that is named for one
     choice: Choice | None = None
@@ -58,7 +60,7 @@ class _TooManyFiles(Exception):
 
 
 class Unpacker:
-    """Holds one author to the limits."""
+    """Lists one author's files as `uploads`, opening archives within the limits."""
 
     def __init__(self, context: Context, person: AuthorWork, opened: ExitStack) -> None:
         self._context, self._author_id, self._opened = context, person.author.id, opened
@@ -136,7 +138,7 @@ class Unpacker:
         nesting: int,
         unwanted: Notice | None = None,
     ) -> None:
-        """`unwanted` is the notice for all that lies here, but for what course.yaml asks for."""
+        """With `unwanted`, all that lies here gets that notice, except files that course.yaml asks for."""
         self._nodes += 1
         unwanted = self._why_unwanted(node, depth, unwanted)
         code = unwanted.code if unwanted else ""
@@ -192,7 +194,7 @@ class Unpacker:
 
 
 def _assign(upload: Upload, context: Context) -> None:
-    """The teacher's choice decides, else the innermost name that speaks of a problem."""
+    """The teacher's choice decides, else the innermost file or folder that is named after a problem."""
     in_folders = [
         named for folder in reversed(upload.folders) if (named := context.names.find(folder)).problems
     ]

@@ -31,7 +31,7 @@ class Notice:
 
     path: str
     message: str
-    # unsettled: the teacher must decide, and a grade may be missing until then
+    # unsettled: the teacher must decide, and a grade may be pending until then
     kind: Literal["guess", "ignored", "unsettled", "warning"] = "warning"
     author_id: str = ""
     problem: str = ""

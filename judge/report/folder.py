@@ -88,7 +88,7 @@ def newest(parent: Path) -> Path:
 
 
 def places(out: Path) -> list[Path]:
-    """`out`, and the reports beside it or under reports/. A folder that has only reports stands for them."""
+    """`out`, and the reports beside it or under reports/; or their folder, if it holds nothing else."""
     found = [out]
     for parent in (out.parent, Path("reports")):
         with contextlib.suppress(OSError):
@@ -112,7 +112,7 @@ def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: boo
         if not force and old.fingerprint == fingerprint and _intact(out, old):
             os.utime(out / staging.HIDDEN_FOLDER)
             return
-        from judge.report.pages import FOLDERS, Renderer
+        from judge.report.pages import FOLDERS, Renderer  # loads Jinja and Pygments, so only now
 
         with staging.StagedReport(out) as stage:
             stage.add(RESULTS, stored.encode(results), durable=True)
@@ -120,7 +120,7 @@ def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: boo
                 stage.add(name, data)
             for name in FOLDERS:
                 stage.add_folder(name)
-            for name, page in Renderer(results, downloads=(*extra, RESULTS)).pages():
+            for name, page in Renderer(results).pages(downloads=(*extra, RESULTS)):
                 stage.add(name, page.encode())
             _keep_earlier(stage, old, results, digests)
             stage.commit(fingerprint, results.created, digests)

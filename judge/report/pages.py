@@ -1,4 +1,16 @@
-"""Every page of a report. Each carries its own style and script, so it works alone and offline."""
+"""Turns results into pages, the last step of a grading. Read `Renderer.pages` from top to bottom.
+
+`Results`, the contents of results.json, is the only input, so `judge report` can render a report again
+with no problems or submissions at hand.
+
+1. scoreboard.py arranges the results as rows (authors), columns (problems) and cells.
+2. summaries.py works out the figures for the whole class.
+3. Each page is a Jinja template in templates/. widgets.py draws the small parts that repeat.
+4. The teacher's pages get the whole scoreboard. A student's page gets only what privacy.py copies for it.
+
+folder.py calls `Renderer.pages` and writes what it yields. Each page carries its own style and script, so
+it works alone and offline.
+"""
 
 import base64
 import functools
@@ -23,14 +35,80 @@ FOLDERS = ("pages", "students")
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
-def _statement(*arguments: Any) -> Markup:
-    from judge.report.statement import render  # Markdown and LaTeX, only for problems that have a statement
+class Renderer:
+    def __init__(self, results: Results) -> None:
+        self.board = Scoreboard(results)
+        self._student_view = StudentView(self.board)
+        self._toolchains = {toolchain.language: toolchain for toolchain in results.toolchains}
+        self._on_every_page = {
+            "title": results.title or "Grading report",
+            "created": widgets.date(results.created),
+            "version": results.judge_version,
+            "unsandboxed": results.sandbox == "none",
+            "language": self._language_name,
+            "source": self._highlighted,
+        }
 
-    return render(*arguments)
+    def pages(self, downloads: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+        """Yields each page's path and HTML, so that a large class is never all in memory.
+
+        `downloads` are the files beside the pages, such as scores.csv, which the pages link to.
+        """
+        board = self.board
+        failures = {column.problem.id: summaries.failures(column) for column in board.columns}
+        teacher_page = functools.partial(
+            self._render,
+            board=board,
+            results=board.results,
+            to_review=summaries.ToReview(board),
+            downloads=downloads,
+            root="../",  # the way from this page to the report's folder, and to pages/
+            pages="",
+        )
+
+        # The scoreboard, and the three pages about the whole grading.
+        hardest = summaries.most_failed(test for tests in failures.values() for test in tests.values())
+        yield "index.html", teacher_page("index.html", root="", pages="pages/", hardest=hardest)
+        for name in ("review.html", "intake.html", "setup.html"):
+            yield f"pages/{name}", teacher_page(name)
+
+        # One page for each problem.
+        for column in board.columns:
+            tests = failures[column.problem.id]
+            yield f"pages/problem-{column.page}", teacher_page("problem.html", column=column, failures=tests)
+
+        # Two pages for each author: the teacher's, which links to its neighbours, and the student's own.
+        for before, row, after in zip([None, *board.rows], board.rows, [*board.rows[1:], None], strict=False):
+            yield f"pages/author-{row.page}", teacher_page("author.html", row=row, before=before, after=after)
+            yield f"students/{row.page}", self.student_page(row)
+
+    def student_page(self, row: Row) -> str:
+        """The template gets neither the scoreboard nor the row, so it cannot reach anything private."""
+        return self._render(
+            "student.html",
+            name=row.author.name,
+            total=row.total,
+            max_total=row.max_total,
+            reasons=self._student_view.reasons(row.author.id, row.reasons),
+            works=[self._student_view.own_work(cell) for cell in row.cells if cell.concerns_author],
+        )
+
+    def _render(self, template: str, **values: object) -> str:
+        return _environment().get_template(template).render(self._on_every_page, **values)
+
+    def _language_name(self, language: str) -> str:
+        toolchain = self._toolchains.get(language)
+        return toolchain.name if toolchain else language
+
+    def _highlighted(self, file: SourceFile, language: str) -> Markup:
+        toolchain = self._toolchains.get(language)
+        lexer = (toolchain and toolchain.lexer) or language
+        return highlight(file.text, lexer, widgets.extension(file))
 
 
 @functools.cache
 def _environment() -> jinja2.Environment:
+    """Jinja, with the filters and names that every template may use."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -56,64 +134,7 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-class Renderer:
-    def __init__(self, results: Results, downloads: tuple[str, ...] = ()) -> None:
-        self.board = Scoreboard(results)
-        self._downloads = downloads
-        self._student_view = StudentView(self.board)
-        self._toolchains = {toolchain.language: toolchain for toolchain in results.toolchains}
-        self._everywhere = {
-            "title": results.title or "Grading report",
-            "created": widgets.date(results.created),
-            "version": results.judge_version,
-            "unsandboxed": results.sandbox == "none",
-            "language": self._language,
-            "source": self._source,
-        }
+def _statement(*arguments: Any) -> Markup:
+    from judge.report.statement import render  # Markdown and LaTeX, only for problems that have a statement
 
-    def _language(self, language: str) -> str:
-        toolchain = self._toolchains.get(language)
-        return toolchain.name if toolchain else language
-
-    def _source(self, file: SourceFile, language: str) -> Markup:
-        toolchain = self._toolchains.get(language)
-        lexer = (toolchain and toolchain.lexer) or language
-        return highlight(file.text, lexer, widgets.extension(file))
-
-    def _render(self, template: str, **values: object) -> str:
-        return _environment().get_template(template).render(self._everywhere, **values)
-
-    def student_page(self, row: Row) -> str:
-        """The template gets neither the board nor the row, so it cannot reach anything private."""
-        return self._render(
-            "student.html",
-            name=row.author.name,
-            total=row.total,
-            max_total=row.max_total,
-            reasons=self._student_view.reasons(row.author.id, row.reasons),
-            works=[self._student_view.own_work(cell) for cell in row.cells if cell.concerns_author],
-        )
-
-    def pages(self) -> Iterator[tuple[str, str]]:
-        """Paths and pages, one at a time, so that a large class is never all in memory."""
-        board = self.board
-        failures = {column.problem.id: summaries.failures(column) for column in board.columns}
-        page = functools.partial(
-            self._render,
-            board=board,
-            results=board.results,
-            to_review=summaries.ToReview(board),
-            downloads=self._downloads,
-            root="../",
-            pages="",
-        )
-        hardest = summaries.most_failed(test for tests in failures.values() for test in tests.values())
-        yield "index.html", page("index.html", root="", pages="pages/", hardest=hardest)
-        for name in ("review.html", "intake.html", "setup.html"):
-            yield f"pages/{name}", page(name)
-        for column in board.columns:
-            tests = failures[column.problem.id]
-            yield f"pages/problem-{column.page}", page("problem.html", column=column, failures=tests)
-        for before, row, after in zip([None, *board.rows], board.rows, [*board.rows[1:], None], strict=False):
-            yield f"pages/author-{row.page}", page("author.html", row=row, before=before, after=after)
-            yield f"students/{row.page}", self.student_page(row)
+    return render(*arguments)

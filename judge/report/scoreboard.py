@@ -26,6 +26,8 @@ NO_LIMITS = AppliedLimits(0, 0, 0, 0)  # for results that do not record them: no
 
 @dataclass
 class Column:
+    """One problem."""
+
     problem: ProblemInfo
     page: str
     weight: float
@@ -55,6 +57,8 @@ class Column:
 
 @dataclass
 class Cell:
+    """One author's work on one problem."""
+
     row: "Row"
     column: Column
     submissions: list[SubmissionResult]  # more than one only until the teacher chooses
@@ -96,6 +100,8 @@ class Cell:
 
 @dataclass
 class Row:
+    """One author."""
+
     author: Author
     page: str
     notices: list[Notice]
@@ -131,7 +137,7 @@ def _author_id(submission: SubmissionResult) -> str:
 
 
 def _problems(results: Results) -> list[ProblemInfo]:
-    """The stored problems, completed from the submissions: format 1 promises only those."""
+    """The stored problems, completed from the submissions: a results.json may hold nothing else."""
     known = {problem.id: problem for problem in results.problems}
     for each in results.submissions:
         if each.problem not in known:

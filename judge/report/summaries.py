@@ -89,7 +89,7 @@ def applied_limits(column: Column) -> dict[AppliedLimits, list[str]]:
 
 
 class ToReview:
-    """All that asks for the teacher's eye."""
+    """All that the teacher should look at, sorted into the lists that the pages show."""
 
     def __init__(self, board: Scoreboard) -> None:
         results = board.results

@@ -1,4 +1,4 @@
-"""Writing an export over an earlier one, and over nothing else of the user's."""
+"""Writes an export. It may replace an earlier export, but no other file."""
 
 import hashlib
 import os

@@ -90,7 +90,7 @@ class ExportedGrades:
         return text if Fraction(text) <= self._target else str(float(self._target))
 
     def comment(self, grade: ExportedGrade) -> list[str]:
-        """Scores and the teacher's reasons alone: nothing that a test's data could get into."""
+        """Only scores and the teacher's reasons, so that no hidden test's data can reach a student."""
         sentences = []
         for line in grade.lines:
             if not (line.weight or self.problem) and not line.handed_in:

@@ -33,12 +33,14 @@ class Column:
 
 @dataclass(frozen=True)
 class GradeCells:
+    """Where and how a platform's sheet takes grades."""
+
     column: Column
     decimal_mark: str = "."
     comment_column: int | None = None
     # Why a row must keep its grade, or nothing.
     locked: Callable[[Row], str] = lambda row: ""
-    # Whether the platform has work from this student, which a download made earlier would lack.
+    # Whether the sheet says that this student submitted, perhaps after the download was made.
     submitted: Callable[[Row], bool] = lambda row: False
 
 
@@ -125,6 +127,8 @@ def _has_unowned_work(request: Request, grades: ExportedGrades, matches: Matches
 
 
 class _Filler:
+    """Decides row by row what to write, and notes what was not written."""
+
     def __init__(self, request: Request, target: GradeCells, grades: ExportedGrades, output: Export) -> None:
         self.request, self.target, self.grades, self.output = request, target, grades, output
         self.cells: dict[Row, dict[int, str]] = {}

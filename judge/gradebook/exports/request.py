@@ -37,7 +37,7 @@ class Export:
 
 
 def open_questions(results: Results) -> list[Notice]:
-    """Those that leave no grade pending, because it is not known whose they are."""
+    """Unsettled notices with no known author. They leave no grade pending, so an export must warn."""
     return [notice for notice in results.notices if notice.kind == "unsettled" and not notice.author_id]
 
 

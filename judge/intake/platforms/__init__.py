@@ -1,4 +1,4 @@
-"""Learning platforms. Each module's `claim` says whose each entry of a folder is, if it knows the folder."""
+"""Learning platforms' downloads. Each `find_handins` returns nothing for a folder of another platform."""
 
 from collections.abc import Callable
 
