@@ -9,8 +9,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from judge.executors.cluster import station
-from judge.executors.cluster.messages import Profile
+from judge.executors.cluster import session
+from judge.executors.cluster.messages import SessionInfo
 from judge.model.job import Build, Outcome, Verdict
 
 
@@ -19,9 +19,9 @@ class _Clock(threading.local):
 
 
 def dask_setup(worker: object) -> None:
-    cores, clock, real_profile = int(os.environ["STAND_IN_CORES"]), _Clock(), station.Station.profile
+    cores, clock, real_profile = int(os.environ["STAND_IN_CORES"]), _Clock(), session.Session.profile
 
-    def profile(self: station.Station) -> Profile:
+    def profile(self: session.Session) -> SessionInfo:
         names = frozenset(f"{os.getpid()}-{core}" for core in range(cores))
         return replace(real_profile(self), cores=names, slots=cores)
 
@@ -29,8 +29,8 @@ def dask_setup(worker: object) -> None:
         clock.seconds += 1
         return Outcome(Verdict.AC, Fraction(1), cpu_s=1.0, wall_s=1.0, memory_bytes=1 << 20, exit_code=0)
 
-    patched: Any = station
+    patched: Any = session
     patched.monotonic = lambda: clock.seconds
-    patched.Station.profile = profile
-    patched.Station._build = lambda *_: Build()
-    patched.Station._run_case = run_case
+    patched.Session.profile = profile
+    patched.Session._build = lambda *_: Build()
+    patched.Session._run_case = run_case

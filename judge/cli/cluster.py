@@ -83,22 +83,20 @@ def attach(
 
 def show_workers(executor: "ClusterExecutor") -> int:
     """Prints what `judge doctor` found, and returns its exit status."""
-    findings = executor.survey()
-    fastest = min((finding.seconds for finding in findings if finding.seconds), default=1)
+    checks = executor.check_workers()
+    fastest = min((check.seconds for check in checks if check.seconds), default=1)
     rows = [["worker", "state", "machine", "runs at once", "sandbox", "time", "CPU"]]
     faults = []
-    for finding in findings:
-        if machine := finding.machine:
-            time = f"{finding.seconds / fastest:.2f}" if finding.seconds else "-"
-            state = f"not for {', '.join(finding.faults)}" if finding.faults else "ok"
+    for check in checks:
+        if machine := check.machine:
+            time = f"{check.seconds / fastest:.2f}" if check.seconds else "-"
+            state = f"not for {', '.join(check.faults)}" if check.faults else "ok"
             rows.append(
-                [finding.worker, state, machine.name, str(finding.slots), machine.sandbox, time, machine.cpu]
+                [check.worker, state, machine.name, str(check.slots), machine.sandbox, time, machine.cpu]
             )
         else:
-            rows.append([finding.worker, "left out", *"-----"])
-        faults += [
-            f"{finding.worker}: {fault}" for fault in (finding.left_out, *finding.faults.values()) if fault
-        ]
+            rows.append([check.worker, "left out", *"-----"])
+        faults += [f"{check.worker}: {fault}" for fault in (check.left_out, *check.faults.values()) if fault]
     print_table(rows, right=(3, 5))
     for line in filter(None, (*faults, executor.unlike_cpus())):
         print(one_line(line))

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.executors.cluster.backlog import MAX_LOSSES, Backlog
-from judge.executors.cluster.members import unlike_cpus
-from judge.executors.cluster.messages import Answer
+from judge.executors.cluster.batches import MAX_LOSSES, Backlog
+from judge.executors.cluster.messages import BatchResult
 from judge.executors.cluster.shipping import parcels
+from judge.executors.cluster.workers import unlike_cpus
 from judge.executors.register import Register
 from judge.model.job import Build, Case, Job, Limits, Outcome, Program, Verdict
 from judge.model.results import MachineInfo
@@ -44,7 +44,7 @@ def answer_to(lease, most=1000):
         outcomes.append(Outcome(Verdict(case.answer)))
         if lease.job.stop_on_failure and case.answer != "AC":
             break
-    return Answer(Build(), outcomes, seconds=len(outcomes))
+    return BatchResult(Build(), outcomes, seconds=len(outcomes))
 
 
 @given(
@@ -80,7 +80,7 @@ def test_each_case_reaches_its_sink_once_whatever_happens(jobs, random):
 def test_a_judge_error_on_one_machine_is_tried_on_another():
     backlog = Backlog()
     record = add(backlog, ["AC"])
-    backlog.settle(backlog.lease("a", SITES, 1), Answer(Build(), [Outcome(Verdict.JE)]), SITES)
+    backlog.settle(backlog.lease("a", SITES, 1), BatchResult(Build(), [Outcome(Verdict.JE)]), SITES)
     assert backlog.lease("a", SITES, 1) is None
     lease = backlog.lease("b", SITES, 1)
     backlog.settle(lease, answer_to(lease), SITES)
@@ -92,7 +92,7 @@ def test_a_program_that_built_elsewhere_never_becomes_a_compile_error():
     record = add(backlog, ["AC", "AC"])
     lease = backlog.lease("a", SITES, 1)
     backlog.settle(lease, answer_to(lease, 1), SITES)
-    backlog.settle(backlog.lease("b", {"b"}, 1), Answer(Build(Verdict.CE)), {"b"})
+    backlog.settle(backlog.lease("b", {"b"}, 1), BatchResult(Build(Verdict.CE)), {"b"})
     assert record == ["built", ("0", "AC"), ("1", "JE"), "finished"]
 
 

@@ -1,6 +1,6 @@
 """Run jobs on Dask workers. docs/cluster.md describes it.
 
-On the client: executor, dispatch, backlog, fleet, link. On a worker: remote, station, seats, health.
+On the client: executor, dispatch, batches, pool, connection. On a worker: remote, session, cores, health.
 On both: libraries.
-Nothing is imported here, as only `link` needs Dask.
+Nothing is imported here, as only `connection` needs Dask.
 """

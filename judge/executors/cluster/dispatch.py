@@ -10,13 +10,13 @@ from dataclasses import replace
 from time import monotonic
 
 from judge.executors.cluster import libraries
-from judge.executors.cluster.backlog import Backlog, Lease
-from judge.executors.cluster.fleet import Fleet, unwrap
-from judge.executors.cluster.members import Member, Post
-from judge.executors.cluster.messages import Answer, Batch, Trouble
+from judge.executors.cluster.batches import Backlog, Lease
+from judge.executors.cluster.messages import BatchRequest, BatchResult, WorkerFault
+from judge.executors.cluster.pool import WorkerPool, unwrap
+from judge.executors.cluster.session import Session
 from judge.executors.cluster.settings import Settings
 from judge.executors.cluster.shipping import files_of, parcels
-from judge.executors.cluster.station import Station
+from judge.executors.cluster.workers import AdmittedWorker, ListedWorker
 from judge.model.job import Digest, Job
 from judge.model.results import MachineInfo
 from judge.tasks import Machine
@@ -33,7 +33,12 @@ def batch_seconds(slots: int, plenty: bool) -> float:
 
 class Dispatcher:
     def __init__(
-        self, settings: Settings, fleet: Fleet, backlog: Backlog, machine: Machine, say: Callable[[str], None]
+        self,
+        settings: Settings,
+        fleet: WorkerPool,
+        backlog: Backlog,
+        machine: Machine,
+        say: Callable[[str], None],
     ) -> None:
         self.used: dict[MachineInfo, None] = {}
         self.header_users: Counter[str] = Counter()
@@ -45,46 +50,46 @@ class Dispatcher:
         self._say = say
         self._parcels = asyncio.Semaphore(_PARCELS_AT_ONCE)
 
-    async def _ship(self, member: Member, post: Post, digests: set[Digest]) -> None:
+    async def _ship(self, member: ListedWorker, post: AdmittedWorker, digests: set[Digest]) -> None:
         site, ask = post.site, self._fleet.ask
         if digests <= site.files:
             return
         async with site.shipping:
             if unknown := sorted(digests - site.files):
-                lacking = await ask(member, post.session, Station.lacks, unknown)
+                lacking = await ask(member, post.session, Session.lacks, unknown)
                 async with self._parcels if lacking else contextlib.nullcontext():
                     for parcel in parcels(self._store, lacking):
-                        await ask(member, post.session, Station.receive, parcel)
+                        await ask(member, post.session, Session.receive, parcel)
                 site.files.update(unknown)
 
-    def _riders(self, post: Post, job: Job) -> set[Digest]:
+    def _riders(self, post: AdmittedWorker, job: Job) -> set[Digest]:
         """A new submission's source is cheaper to send than to ask about."""
         new = {file.digest for file in job.program.files} - post.site.files
         return new if sum(map(self._store.size, new)) <= _RIDING_BYTES else set()
 
-    async def _run(self, member: Member, post: Post, job: Job, seconds: float) -> Answer:
+    async def _run(self, member: ListedWorker, post: AdmittedWorker, job: Job, seconds: float) -> BatchResult:
         fleet = self._fleet
         if new := {id: version for id, version in fleet.versions.items() if id not in post.languages}:
-            await fleet.ask(member, post.session, Station.match, new, False)
+            await fleet.ask(member, post.session, Session.match, new, False)
             post.languages.update(new)
         riders = self._riders(post, job)
         await self._ship(member, post, files_of(job) - riders)
         header_users = self.header_users[job.program.language] // len(fleet.hosts)
-        batch = Batch(job, seconds, tuple(map(self._store.read, riders)), header_users)
+        batch = BatchRequest(job, seconds, tuple(map(self._store.read, riders)), header_users)
         # A stuck disk stops a batch but not the heartbeat. At worst, every core's rerun goes before ours.
         longest_s = 900 + 4 * job.limits.wall_s * job.task.passes * post.host.cores
         try:
             async with asyncio.timeout(longest_s):
                 reply = await fleet.link.run_task(
-                    member.address, post.session, pickle.dumps((Station.run, (batch,)))
+                    member.address, post.session, pickle.dumps((Session.run, (batch,)))
                 )
         except TimeoutError:
-            raise Trouble(f"a batch of tests did not come back in {longest_s:.0f} s") from None
-        answer: Answer = unwrap(reply)
+            raise WorkerFault(f"a batch of tests did not come back in {longest_s:.0f} s") from None
+        answer: BatchResult = unwrap(reply)
         post.site.files |= riders
         return answer
 
-    async def _fly(self, member: Member, post: Post, lease: Lease, seconds: float) -> None:
+    async def _fly(self, member: ListedWorker, post: AdmittedWorker, lease: Lease, seconds: float) -> None:
         answer = await self._run(member, post, lease.job, seconds)
         member.strikes = 0
         for output in answer.outputs.values():
@@ -99,7 +104,7 @@ class Dispatcher:
         self.used[post.machine] = None
         self._backlog.settle(lease, answer, {post.site for _, post in self._fleet.posts})
 
-    def _landed(self, post: Post, lease: Lease, _: object) -> None:
+    def _landed(self, post: AdmittedWorker, lease: Lease, _: object) -> None:
         """Runs however the flight ended, even if it was cancelled before it began."""
         post.busy -= 1
         post.host.busy -= 1

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 
 from judge.base.errors import JudgeError, UserError
 from judge.executors.base import Recorder
-from judge.executors.cluster.backlog import Backlog
+from judge.executors.cluster.batches import Backlog
 from judge.executors.cluster.dispatch import Dispatcher
-from judge.executors.cluster.fleet import Fleet
-from judge.executors.cluster.members import unlike_cpus
-from judge.executors.cluster.messages import Terms
+from judge.executors.cluster.doctor import WorkerCheck, check_workers
+from judge.executors.cluster.messages import SessionConfig
+from judge.executors.cluster.pool import WorkerPool
 from judge.executors.cluster.settings import Settings
 from judge.executors.cluster.shipping import programs_of
-from judge.executors.cluster.survey import Finding, survey
+from judge.executors.cluster.workers import unlike_cpus
 from judge.executors.ordering import header_first
 from judge.executors.register import Register
 from judge.model.job import Job
@@ -38,10 +38,10 @@ class ClusterExecutor:
         self._said: dict[str, None] = {}
         self._closed = False
         secrets = (machine.store.root, *private, *filter(None, (settings.key, settings.cert)))
-        terms = Terms(
+        terms = SessionConfig(
             tuple(machine.languages), machine.fresh, machine.shortcuts, tuple(map(Path.resolve, secrets))
         )
-        self._fleet = Fleet(settings, terms, Register(machine.store, machine.info()), self._say_once)
+        self._fleet = WorkerPool(settings, terms, Register(machine.store, machine.info()), self._say_once)
         self._backlog = Backlog()
         self._dispatcher = Dispatcher(settings, self._fleet, self._backlog, machine, self._say_once)
         self._loop = asyncio.new_event_loop()
@@ -84,12 +84,12 @@ class ClusterExecutor:
             self._backlog.waiting = deque(ordered)
             self._await(self._dispatcher.drain())
 
-    def survey(self) -> list[Finding]:
+    def check_workers(self) -> list[WorkerCheck]:
         versions = {}
         for language in self._machine.languages:
             with contextlib.suppress(JudgeError):
                 versions[language.id] = self._machine.toolchain(language.id).version
-        return self._await(survey(self._fleet, versions, self._settings.wait_s))
+        return self._await(check_workers(self._fleet, versions, self._settings.wait_s))
 
     def machines(self) -> tuple[MachineInfo, ...]:
         return tuple(sorted(self._dispatcher.used, key=lambda machine: machine.name))

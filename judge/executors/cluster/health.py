@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable
 
 from judge.base.errors import JudgeError
-from judge.executors.cluster.messages import Trouble
+from judge.executors.cluster.messages import WorkerFault
 from judge.languages import Languages
 from judge.model.job import MIB, Limits
 from judge.store import Store
@@ -31,7 +31,7 @@ int main(void) {
 
 def check_disk(store: Store) -> None:
     if shutil.disk_usage(store.root).free < _LEAST_FREE_BYTES:
-        raise Trouble(f"the disk of its cache, {store.root.parent}, is full")
+        raise WorkerFault(f"the disk of its cache, {store.root.parent}, is full")
 
 
 def prove(machine: Machine, languages: Iterable[str], *, compiling: bool) -> None:

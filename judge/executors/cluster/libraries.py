@@ -10,7 +10,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from judge.base.errors import JudgeError
-from judge.executors.cluster.messages import Answer, Library
+from judge.executors.cluster.messages import BatchResult, Library
 from judge.model.job import Build, Outcome, Verdict
 from judge.tasks import Machine, Worker
 from judge.tasks.case import try_build
@@ -53,7 +53,7 @@ def _has(worker: Worker, library: Library) -> bool:
     return machine.once(library, look)
 
 
-def absent(worker: Worker, language: str, answer: Answer) -> set[Library]:
+def absent(worker: Worker, language: str, answer: BatchResult) -> set[Library]:
     """On a worker: the libraries that the program complained of, and that are indeed not there."""
     named = {_missed_by(language, answer.build), *(_missed_by(language, each) for each in answer.outcomes)}
     return {library for library in named if library and not _has(worker, library)}
@@ -65,7 +65,7 @@ def installed(machine: Machine, libraries: Collection[Library]) -> set[Library]:
         return {library for library in libraries if _has(worker, library)}
 
 
-def excuse(answer: Answer, lacking: Library, machine: str) -> str:
+def excuse(answer: BatchResult, lacking: Library, machine: str) -> str:
     """Makes a JE, which moves to another machine and is not cached, of each failure for want of it."""
     why = f"{machine} lacks the library {lacking.name}, which the client has. Install it there."
     if _missed_by(lacking.language, answer.build) == lacking:

@@ -12,7 +12,7 @@ from judge.model.job import Build, Digest, Job, Outcome
 from judge.model.results import MachineInfo
 
 
-class Trouble(Exception):
+class WorkerFault(Exception):
     """A worker cannot be trusted with work just now. The text completes 'It is left out: ...'."""
 
 
@@ -21,7 +21,7 @@ class Forgotten(Exception):
 
 
 @dataclass(frozen=True)
-class Terms:
+class SessionConfig:
     """What the client holds every worker to."""
 
     languages: tuple[Language, ...]
@@ -31,7 +31,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Profile:
+class SessionInfo:
     info: MachineInfo
     boot: str  # the same for all processes under one running kernel
     cache: str  # the same for all processes that share a cache
@@ -48,7 +48,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Batch:
+class BatchRequest:
     job: Job  # with the cases to run now
     seconds: float  # no case starts after this long, but for the first
     sources: tuple[bytes, ...]  # small files ride along
@@ -63,7 +63,7 @@ class Library:
 
 
 @dataclass
-class Answer:
+class BatchResult:
     build: Build
     outcomes: list[Outcome] = field(default_factory=list)  # of the batch's first cases, in order
     outputs: dict[Digest, bytes] = field(default_factory=dict)

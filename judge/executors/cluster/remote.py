@@ -12,14 +12,14 @@ from typing import Any
 
 from judge.base.errors import JudgeError, UserError
 from judge.base.identity import code_identity
-from judge.executors.cluster.messages import Forgotten, Profile, Terms, Trouble
-from judge.executors.cluster.station import Station
+from judge.executors.cluster.messages import Forgotten, SessionConfig, SessionInfo, WorkerFault
+from judge.executors.cluster.session import Session
 
 # A client that was killed never says goodbye. One that is only slow is admitted again.
 _FORGET_AFTER_S = 3600
 
 _LOADED = code_identity()
-_stations: dict[str, Station] = {}
+_stations: dict[str, Session] = {}
 _last_heard: dict[str, float] = {}
 
 
@@ -32,14 +32,14 @@ def _reply(work: Callable[[], object]) -> bytes:
     """Trouble is returned, not raised: Dask would log the arguments, which hold hidden tests."""
     try:
         result = work()
-    except (Trouble, Forgotten) as error:
+    except (WorkerFault, Forgotten) as error:
         result = error
     except OSError as error:
-        result = Trouble(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        result = WorkerFault(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except (JudgeError, UserError) as error:
-        result = Trouble(str(error))
+        result = WorkerFault(str(error))
     except Exception as error:
-        result = Trouble(f"the judge failed there: {error!r}")
+        result = WorkerFault(f"the judge failed there: {error!r}")
     return pickle.dumps(result)
 
 
@@ -67,9 +67,9 @@ async def open_station(session: str, message: bytes, dask_worker: Any) -> bytes:
     )
     private = [Path(path) for path in secrets if path and "\n" not in path]
 
-    def start() -> Profile:
-        terms: Terms = pickle.loads(message)
-        station = _stations[session] = Station(terms, dask_worker.state.nthreads, private)
+    def start() -> SessionInfo:
+        terms: SessionConfig = pickle.loads(message)
+        station = _stations[session] = Session(terms, dask_worker.state.nthreads, private)
         _last_heard[session] = monotonic()
         return station.profile()
 

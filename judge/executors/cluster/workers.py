@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from judge.executors.cluster.messages import Profile
+from judge.executors.cluster.messages import SessionInfo
 from judge.model.job import Digest
 from judge.model.results import MachineInfo
 
@@ -12,7 +12,7 @@ UNLIKE_FROM = 1.2  # the slowest machine's time over the fastest's
 
 
 @dataclass(eq=False)
-class Site:
+class RemoteCache:
     """One cache on one machine."""
 
     files: set[Digest] = field(default_factory=set)  # known to be there
@@ -20,16 +20,16 @@ class Site:
 
 
 @dataclass(eq=False)
-class Host:
+class CoreGroup:
     """One running kernel. It may hold several containers, each with a name of its own."""
 
-    posts: list["Post"] = field(default_factory=list)
+    posts: list["AdmittedWorker"] = field(default_factory=list)
     cores: int = 0
     busy: int = 0
     locks_hold: bool = True  # False if workers share cores but not the cache, where the locks are
 
     def recount(self) -> None:
-        owners: dict[str, set[Site]] = {}
+        owners: dict[str, set[RemoteCache]] = {}
         for post in self.posts:
             for core in post.profile.cores:
                 owners.setdefault(core, set()).add(post.site)
@@ -42,14 +42,14 @@ class Host:
 
 
 @dataclass(eq=False)
-class Post:
+class AdmittedWorker:
     """A worker's place in the grading, from its admission until it is lost or left out."""
 
     session: str
-    profile: Profile
+    profile: SessionInfo
     machine: MachineInfo  # under the name that its results carry
-    host: Host
-    site: Site
+    host: CoreGroup
+    site: RemoteCache
     languages: set[str]  # those found to match the client's
     died: bool = False  # it vanished while the scheduler stayed
     busy: int = 0
@@ -62,14 +62,14 @@ class Post:
 
 
 @dataclass(eq=False)
-class Member:
+class ListedWorker:
     """A worker that the scheduler lists."""
 
     address: str
     name: str
     heartbeat: float
     heard_at: float
-    post: Post | None = None
+    post: AdmittedWorker | None = None
     joining: bool = False
     counted_on: bool = False  # it was admitted, and the user has not been told otherwise
     reason: str = ""  # why it is left out

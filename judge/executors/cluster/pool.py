@@ -15,11 +15,11 @@ from judge.base.errors import UserError
 from judge.base.identity import code_identity
 from judge.base.text import one_line
 from judge.executors.cluster import remote
-from judge.executors.cluster.link import Link, Lost
-from judge.executors.cluster.members import Host, Member, Post, Site
-from judge.executors.cluster.messages import Forgotten, Profile, Terms, Trouble
+from judge.executors.cluster.connection import Connection, ConnectionLost
+from judge.executors.cluster.messages import Forgotten, SessionConfig, SessionInfo, WorkerFault
+from judge.executors.cluster.session import Session
 from judge.executors.cluster.settings import Settings
-from judge.executors.cluster.station import Station
+from judge.executors.cluster.workers import AdmittedWorker, CoreGroup, ListedWorker, RemoteCache
 from judge.executors.register import Register
 from judge.model.results import MachineInfo
 
@@ -30,19 +30,19 @@ _ADMISSION_S = 300  # it may compile a program in each language
 
 def unwrap(reply: bytes) -> Any:
     result = pickle.loads(reply)
-    if isinstance(result, Trouble | Forgotten):
+    if isinstance(result, WorkerFault | Forgotten):
         raise result
     return result
 
 
-class Fleet:
+class WorkerPool:
     """Lives on one event loop. `changed` is set whenever work may have become possible, or has failed."""
 
     def __init__(
-        self, settings: Settings, terms: Terms, register: Register, say: Callable[[str], None]
+        self, settings: Settings, terms: SessionConfig, register: Register, say: Callable[[str], None]
     ) -> None:
-        self.link = Link(settings)
-        self.members: dict[str, Member] = {}
+        self.link = Connection(settings)
+        self.members: dict[str, ListedWorker] = {}
         self.versions: dict[str, str] = {}  # of the languages in use, on the client
         self.times: dict[MachineInfo, float | None] = {}  # for the yardstick
         self.changed = asyncio.Event()
@@ -53,16 +53,16 @@ class Fleet:
         self._register = register
         self._say = say
         self._identity = code_identity()
-        self._hosts: defaultdict[str, Host] = defaultdict(Host)
-        self._sites: defaultdict[tuple[str, str], Site] = defaultdict(Site)
+        self._hosts: defaultdict[str, CoreGroup] = defaultdict(CoreGroup)
+        self._sites: defaultdict[tuple[str, str], RemoteCache] = defaultdict(RemoteCache)
         self._machines: dict[tuple[str, str, str], MachineInfo] = {}
 
     @property
-    def posts(self) -> list[tuple[Member, Post]]:
+    def posts(self) -> list[tuple[ListedWorker, AdmittedWorker]]:
         return [(member, member.post) for member in self.members.values() if member.post]
 
     @property
-    def hosts(self) -> list[Host]:
+    def hosts(self) -> list[CoreGroup]:
         return [host for host in self._hosts.values() if host.posts]
 
     async def connect(self) -> None:
@@ -73,7 +73,7 @@ class Fleet:
                 await self.link.workers()
                 self.connections += 1
                 return
-            except Lost as lost:
+            except ConnectionLost as lost:
                 await self.link.close()
                 if monotonic() >= deadline:
                     raise UserError(
@@ -83,7 +83,9 @@ class Fleet:
                     ) from None
                 await asyncio.sleep(0.2)
 
-    def spawn(self, member: Member, work: Callable[[], Coroutine[Any, Any, None]]) -> asyncio.Task[None]:
+    def spawn(
+        self, member: ListedWorker, work: Callable[[], Coroutine[Any, Any, None]]
+    ) -> asyncio.Task[None]:
         """Work that ends when the member is lost, and whose trouble is the member's."""
 
         async def guarded() -> None:
@@ -91,13 +93,13 @@ class Fleet:
                 await work()
             except Forgotten:
                 self._strike(member, "it restarted", wait_s=0)
-            except Lost as lost:
+            except ConnectionLost as lost:
                 # Not told the first time: the next look at the scheduler shows whether it is gone.
                 is_repeat = bool(member.reason)
                 self._strike(member, f"it did not answer ({lost})", wait_s=2)
                 if is_repeat:
                     self._tell(member)
-            except Trouble as trouble:
+            except WorkerFault as trouble:
                 self._strike(member, one_line(str(trouble)).rstrip("."), wait_s=_RETRY_S)
                 self._tell(member)
             except Exception as error:
@@ -112,11 +114,11 @@ class Fleet:
         task.add_done_callback(ended)
         return task
 
-    def _tell(self, member: Member) -> None:
+    def _tell(self, member: ListedWorker) -> None:
         member.counted_on = False
         self._say(f"Worker {member} is left out: {member.reason}.")
 
-    def _strike(self, member: Member, reason: str, wait_s: float) -> None:
+    def _strike(self, member: ListedWorker, reason: str, wait_s: float) -> None:
         member.strikes += bool(member.post)
         member.reason = reason
         member.retry_at = monotonic() + wait_s if member.strikes < MAX_STRIKES else float("inf")
@@ -124,7 +126,7 @@ class Fleet:
             self._tell(member)
         self._unseat(member)
 
-    def _unseat(self, member: Member) -> None:
+    def _unseat(self, member: ListedWorker) -> None:
         post, member.post, member.joining = member.post, None, False
         if post:
             post.host.posts.remove(post)
@@ -135,9 +137,14 @@ class Fleet:
             task.cancel()
 
     async def ask(
-        self, member: Member, session: str, method: Callable[..., Any], *args: object, slow: bool = False
+        self,
+        member: ListedWorker,
+        session: str,
+        method: Callable[..., Any],
+        *args: object,
+        slow: bool = False,
     ) -> Any:
-        """Calls a method of the member's Station. A `slow` one compiles or waits for a core."""
+        """Calls a method of the member's Session. A `slow` one compiles or waits for a core."""
         message = pickle.dumps((method, args))
         # A stuck disk or a lock that is never given up stops the call, but not the heartbeat.
         longest_s = max(self._settings.stall_s, _ADMISSION_S if slow else 0)
@@ -145,29 +152,31 @@ class Fleet:
             async with asyncio.timeout(longest_s):
                 return unwrap(await self.link.call(member.address, remote.perform_aside, session, message))
         except TimeoutError:
-            raise Trouble(
+            raise WorkerFault(
                 f"it is stuck: a request had no reply in {longest_s:g} s. Check its disk and any other "
                 "judge there; if it is only slow, raise --cluster-wait"
             ) from None
 
-    async def _check_code(self, member: Member) -> None:
+    async def _check_code(self, member: ListedWorker) -> None:
         try:
             identity = await self.link.call(member.address, remote.identify)
-        except Lost as lost:
+        except ConnectionLost as lost:
             if re.search("No module named|get attribute|ImportError", str(lost)):
-                raise Trouble(f"judge {self._identity} is not installed there ({lost})") from None
+                raise WorkerFault(f"judge {self._identity} is not installed there ({lost})") from None
             raise
         if identity != self._identity:
-            raise Trouble(f"it has judge {identity}, not {self._identity}; install the same and restart it")
+            raise WorkerFault(
+                f"it has judge {identity}, not {self._identity}; install the same and restart it"
+            )
 
-    def _post_for(self, session: str, profile: Profile, languages: set[str]) -> Post:
+    def _post_for(self, session: str, profile: SessionInfo, languages: set[str]) -> AdmittedWorker:
         key = profile.boot, profile.info.name, profile.info.sandbox
         if key not in self._machines:
             self._machines[key] = self._register.enter(
                 profile.info, {m.name for m in self._machines.values()}
             )
         host, site = self._hosts[profile.boot], self._sites[profile.boot, profile.cache]
-        post = Post(session, profile, self._machines[key], host, site, languages)
+        post = AdmittedWorker(session, profile, self._machines[key], host, site, languages)
         host.posts.append(post)
         host.recount()
         if not host.locks_hold:
@@ -178,9 +187,9 @@ class Fleet:
             )
         return post
 
-    async def _admit(self, member: Member) -> None:
+    async def _admit(self, member: ListedWorker) -> None:
         if not self._settings.allows(member.address):
-            raise Trouble("the way to it is not encrypted; use TLS, or add --trusted-network")
+            raise WorkerFault("the way to it is not encrypted; use TLS, or add --trusted-network")
         try:
             async with asyncio.timeout(_ADMISSION_S):
                 await self._check_code(member)
@@ -190,13 +199,13 @@ class Fleet:
                     await self.link.call(member.address, remote.open_station, session, self._terms)
                 )
                 versions = dict(self.versions)
-                await self.ask(member, session, Station.match, versions, bool(member.reason), slow=True)
+                await self.ask(member, session, Session.match, versions, bool(member.reason), slow=True)
         except TimeoutError:
-            raise Trouble(f"it took over {_ADMISSION_S} s to try its toolchains") from None
+            raise WorkerFault(f"it took over {_ADMISSION_S} s to try its toolchains") from None
         member.post = self._post_for(session, profile, set(versions))
         member.joining, member.counted_on, member.reason, member.stale_session = False, True, "", ""
 
-    async def _close_stale(self, member: Member) -> None:
+    async def _close_stale(self, member: ListedWorker) -> None:
         if member.stale_session:
             await self.link.call(member.address, remote.close_station, member.stale_session)
             member.stale_session = ""
@@ -204,15 +213,15 @@ class Fleet:
     def measure(self) -> None:
         """Start timing each machine that has not been timed."""
 
-        async def measure(member: Member, post: Post) -> None:
-            self.times[post.machine] = await self.ask(member, post.session, Station.measure, slow=True)
+        async def measure(member: ListedWorker, post: AdmittedWorker) -> None:
+            self.times[post.machine] = await self.ask(member, post.session, Session.measure, slow=True)
 
         for member, post in self.posts:
             if post.machine not in self.times:
                 self.times[post.machine] = None
                 self.spawn(member, functools.partial(measure, member, post))
 
-    def _lose(self, member: Member, how: str) -> None:
+    def _lose(self, member: ListedWorker, how: str) -> None:
         if member.counted_on:
             member.counted_on = False
             self._say(f"Worker {member} {how}. Its unfinished tests are run again.")
@@ -224,7 +233,7 @@ class Fleet:
         """Bring the members up to date with the scheduler, reconnecting if need be."""
         try:
             listed = await self.link.workers()
-        except Lost:
+        except ConnectionLost:
             self._say(f"The scheduler at {self.link.address} was lost. Waiting for it to come back.")
             while self.members:
                 self._unseat(self.members.popitem()[1])
@@ -235,7 +244,7 @@ class Fleet:
         for address in self.members.keys() - listed.keys():
             self._lose(self.members.pop(address), "is gone")
         for address, seen in listed.items():
-            member = self.members.setdefault(address, Member(address, seen.name, seen.heartbeat, now))
+            member = self.members.setdefault(address, ListedWorker(address, seen.name, seen.heartbeat, now))
             if seen.heartbeat != member.heartbeat:
                 member.heartbeat, member.heard_at = seen.heartbeat, now
             if now - member.heard_at > self._settings.silence_s:

@@ -11,7 +11,7 @@ _POLL_S = 0.02
 _vacated = threading.Condition()  # spares the threads of one process the wait for the next poll
 
 
-class Seats:
+class CoreLocks:
     """A seat is a lock on a file: it binds all who share the folder, and dies with its holder."""
 
     def __init__(self, folder: Path, cores: Sequence[str]) -> None:

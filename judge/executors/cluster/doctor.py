@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from time import monotonic
 
-from judge.executors.cluster.fleet import Fleet
-from judge.executors.cluster.members import Member, Post
-from judge.executors.cluster.messages import Trouble
-from judge.executors.cluster.station import Station
+from judge.executors.cluster.messages import WorkerFault
+from judge.executors.cluster.pool import WorkerPool
+from judge.executors.cluster.session import Session
+from judge.executors.cluster.workers import AdmittedWorker, ListedWorker
 from judge.model.results import MachineInfo
 
 
 @dataclass
-class Finding:
+class WorkerCheck:
     worker: str
     left_out: str = ""  # the reason
     machine: MachineInfo | None = None
@@ -23,7 +23,7 @@ class Finding:
     faults: dict[str, str] = field(default_factory=dict)  # by language
 
 
-async def _until_idle(fleet: Fleet) -> None:
+async def _until_idle(fleet: WorkerPool) -> None:
     """Keeps looking meanwhile, which is what ends the wait for a worker that died."""
     while any(member.tasks for member in fleet.members.values()):
         await fleet.settle(timeout_s=1)
@@ -33,7 +33,7 @@ async def _until_idle(fleet: Fleet) -> None:
         raise fleet.failure
 
 
-async def survey(fleet: Fleet, versions: Mapping[str, str], wait_s: float) -> list[Finding]:
+async def check_workers(fleet: WorkerPool, versions: Mapping[str, str], wait_s: float) -> list[WorkerCheck]:
     deadline = monotonic() + wait_s
     await fleet.look()
     while not fleet.members:
@@ -44,13 +44,13 @@ async def survey(fleet: Fleet, versions: Mapping[str, str], wait_s: float) -> li
     await _until_idle(fleet)
     fleet.measure()
     await _until_idle(fleet)
-    findings = {address: Finding(str(member)) for address, member in fleet.members.items()}
+    findings = {address: WorkerCheck(str(member)) for address, member in fleet.members.items()}
 
-    async def try_languages(member: Member, post: Post) -> None:
+    async def try_languages(member: ListedWorker, post: AdmittedWorker) -> None:
         for language, version in versions.items():
             try:
-                await fleet.ask(member, post.session, Station.match, {language: version}, True, slow=True)
-            except Trouble as trouble:
+                await fleet.ask(member, post.session, Session.match, {language: version}, True, slow=True)
+            except WorkerFault as trouble:
                 findings[member.address].faults[language] = str(trouble)
 
     for member, post in fleet.posts:

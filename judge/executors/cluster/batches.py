@@ -9,10 +9,10 @@ from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, replace
 
 from judge.executors.base import Recorder, ends_job
-from judge.executors.cluster.messages import Answer
+from judge.executors.cluster.messages import BatchResult
 from judge.model.job import Build, Case, Job, Outcome, Verdict
 
-Site = Hashable  # workers that share a cache, and so their files and builds
+RemoteCache = Hashable  # workers that share a cache, and so their files and builds
 
 MAX_CASES = 200  # in one lease
 MAX_LOSSES = 4  # a job that is there each time a worker dies may be the cause
@@ -23,8 +23,8 @@ class Work:
     job: Job
     sink: Recorder
     cases: deque[Case]
-    home: Site | None = None  # where it was last built
-    doubted: Site | None = None  # where it first got a JE
+    home: RemoteCache | None = None  # where it was last built
+    doubted: RemoteCache | None = None  # where it first got a JE
     built: bool = False
     ended: bool = False  # no case may start any more
     leases: int = 0
@@ -42,7 +42,7 @@ class Work:
 @dataclass(eq=False, slots=True)
 class Lease:
     work: Work
-    site: Site
+    site: RemoteCache
     job: Job  # with the leased cases alone
     open: bool = True
 
@@ -52,7 +52,7 @@ class Backlog:
         self.waiting: deque[tuple[Job, Recorder]] = deque()
         self.finished: deque[Recorder] = deque()
         self._started: list[Work] = []  # about as many as there are leases, as these go first
-        self._finishing_at: Site | None = None
+        self._finishing_at: RemoteCache | None = None
 
     def __bool__(self) -> bool:
         return bool(self.waiting or self._started)
@@ -63,7 +63,7 @@ class Backlog:
         else:  # it follows from a job that has just finished, where its program is built
             self._started.append(Work(job, sink, deque(job.cases), home=self._finishing_at))
 
-    def _choose(self, site: Site, sites: Collection[Site]) -> Work | None:
+    def _choose(self, site: RemoteCache, sites: Collection[RemoteCache]) -> Work | None:
         ready = [
             work for work in self._started if work.can_start and (work.doubted != site or len(sites) == 1)
         ]
@@ -77,7 +77,7 @@ class Backlog:
         # Nothing new is left: help with the job that has most to go, at best one that is built here.
         return max(ready, key=lambda work: (work.home == site, len(work.cases) * work.case_s), default=None)
 
-    def lease(self, site: Site, sites: Collection[Site], seconds: float) -> Lease | None:
+    def lease(self, site: RemoteCache, sites: Collection[RemoteCache], seconds: float) -> Lease | None:
         """Cases for about `seconds` of a core at `site`, one of the `sites` that are usable now."""
         work = self._choose(site, sites)
         if work is None:
@@ -120,7 +120,7 @@ class Backlog:
                 self._take_outcome(work, case, Outcome(Verdict.JE, message=message))
         self._close(lease, ())
 
-    def settle(self, lease: Lease, answer: Answer, sites: Collection[Site]) -> None:
+    def settle(self, lease: Lease, answer: BatchResult, sites: Collection[RemoteCache]) -> None:
         """A JE stands only when a second machine agrees, or there is no other to ask."""
         if not lease.open:
             return

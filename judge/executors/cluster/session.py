@@ -11,8 +11,15 @@ from judge.base.errors import JudgeError
 from judge.base.text import one_line
 from judge.executors.base import ends_job
 from judge.executors.cluster import health, libraries
-from judge.executors.cluster.messages import Answer, Batch, Piece, Profile, Terms, Trouble
-from judge.executors.cluster.seats import Seats
+from judge.executors.cluster.cores import CoreLocks
+from judge.executors.cluster.messages import (
+    BatchRequest,
+    BatchResult,
+    Piece,
+    SessionConfig,
+    SessionInfo,
+    WorkerFault,
+)
 from judge.executors.cluster.shipping import programs_of
 from judge.languages import Languages
 from judge.model.job import MIB, Build, Case, Digest, Job, Outcome, Verdict
@@ -43,8 +50,8 @@ def _stamp(path: Path) -> tuple[int, int]:
     return status.st_size, status.st_mtime_ns
 
 
-class Station:
-    def __init__(self, terms: Terms, threads: int, private: Iterable[Path]) -> None:
+class Session:
+    def __init__(self, terms: SessionConfig, threads: int, private: Iterable[Path]) -> None:
         self._terms = terms
         self._private = (*terms.private, *private)
         self._store = Store()
@@ -53,7 +60,7 @@ class Station:
         self._threads = threads
         seats = self._store.folder("locks") / f"seats-{_boot_id()}"
         seats.mkdir(exist_ok=True)
-        self._seats = Seats(seats, own_cores()[: physical_cores()])
+        self._seats = CoreLocks(seats, own_cores()[: physical_cores()])
         self._incoming = bytearray()
         self._tools: dict[Path, tuple[int, int]] = {}
         self._lock = threading.Lock()
@@ -66,20 +73,20 @@ class Station:
             return Machine(self._store, languages, private=self._private, fresh=fresh, shortcuts=shortcuts)
         except SandboxUnavailable as error:
             reasons = "; ".join(f"{mode}: {reason}" for mode, reason in error.refused.items())
-            raise Trouble(f"no sandbox works there ({reasons})") from None
+            raise WorkerFault(f"no sandbox works there ({reasons})") from None
 
-    def profile(self) -> Profile:
+    def profile(self) -> SessionInfo:
         slots = min(self._threads, physical_cores())
-        return Profile(
+        return SessionInfo(
             self._machine.info(), _boot_id(), _cache_id(self._store), frozenset(own_cores()), slots
         )
 
     def match(self, versions: Mapping[str, str], try_them: bool) -> None:
-        """Raises Trouble unless each language is here in the client's version."""
+        """Raises WorkerFault unless each language is here in the client's version."""
         for language, wanted in versions.items():
             toolchain = self._machine.toolchain(language)
             if toolchain.version != wanted:
-                raise Trouble(f"its {toolchain.language.name} is '{toolchain.version}', not '{wanted}'")
+                raise WorkerFault(f"its {toolchain.language.name} is '{toolchain.version}', not '{wanted}'")
             self._tools = self._tools | {toolchain.tool: _stamp(toolchain.tool)}
         if try_them:
             with self._seats.take():
@@ -94,7 +101,7 @@ class Station:
             if piece.last:
                 data, self._incoming = bytes(self._incoming), bytearray()
                 if self._store.put(data) != piece.digest:
-                    raise Trouble("a file was damaged on its way there")
+                    raise WorkerFault("a file was damaged on its way there")
 
     @contextlib.contextmanager
     def _worker(self) -> Iterator[Worker]:
@@ -133,7 +140,7 @@ class Station:
         except Exception as error:
             return Outcome(Verdict.JE, message=self._blame_nobody(worker, error))
 
-    def _run_cases(self, worker: Worker, batch: Batch, answer: Answer, deadline: float) -> None:
+    def _run_cases(self, worker: Worker, batch: BatchRequest, answer: BatchResult, deadline: float) -> None:
         started, size = monotonic(), 0
         for case in batch.job.cases:
             outcome = self._run_case(worker, batch.job, case)
@@ -147,12 +154,12 @@ class Station:
             self._machine.check_running()
         answer.seconds = monotonic() - started
 
-    def _vouch(self, job: Job, answer: Answer) -> None:
+    def _vouch(self, job: Job, answer: BatchResult) -> None:
         """A failure that a broken machine could have caused leaves it only once the machine proves sound."""
         self._machine.check_running()
         for tool, stamp in self._tools.items():
             if _stamp(tool) != stamp:
-                raise Trouble(f"{tool} changed during the grading")
+                raise WorkerFault(f"{tool} changed during the grading")
         verdicts = {answer.build.failure, *(outcome.verdict for outcome in answer.outcomes)}
         if Verdict.JE in verdicts:
             suspects = {program.language for program in programs_of(job)}
@@ -164,7 +171,7 @@ class Station:
         must_compile = bool(answer.build.failure) or Verdict.JE in verdicts
         health.prove(self._new_machine(), suspects - {""}, compiling=must_compile)
 
-    def run(self, batch: Batch) -> Answer:
+    def run(self, batch: BatchRequest) -> BatchResult:
         self._has_run = True
         for source in batch.sources:
             self._store.put(source)
@@ -172,7 +179,7 @@ class Station:
         with self._worker() as worker:
             self._machine.check_running()
             deadline = monotonic() + batch.seconds
-            answer = Answer(self._build(worker, batch.job))
+            answer = BatchResult(self._build(worker, batch.job))
             if not answer.build.failure:
                 self._run_cases(worker, batch, answer, deadline)
             answer.absent = libraries.absent(worker, batch.job.program.language, answer)

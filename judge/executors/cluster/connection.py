@@ -23,7 +23,7 @@ from judge.executors.cluster.settings import Settings, check_tls_files, schedule
 _dask: Any = distributed  # most of its client is untyped
 
 
-class Lost(Exception):
+class ConnectionLost(Exception):
     """No reply came, from the scheduler or from a worker."""
 
 
@@ -48,9 +48,9 @@ def _losing() -> Iterator[None]:
         task = asyncio.current_task()
         if task and task.cancelling():
             raise
-        raise Lost("the scheduler dropped the request") from None
+        raise ConnectionLost("the scheduler dropped the request") from None
     except Exception as error:
-        raise Lost(_describe(error)) from error
+        raise ConnectionLost(_describe(error)) from error
 
 
 def _security(settings: Settings, address: str) -> Any:
@@ -68,7 +68,7 @@ def _security(settings: Settings, address: str) -> Any:
     return security
 
 
-class Link:
+class Connection:
     def __init__(self, settings: Settings) -> None:
         self.address = scheduler_address(settings)
         self._security = _security(settings, self.address)
@@ -100,7 +100,7 @@ class Link:
                 async with asyncio.timeout(timeout_s + 1):
                     await self._client
             self._scheduler_id = ""
-        except Lost as lost:
+        except ConnectionLost as lost:
             await self.close()
             cause: BaseException | None = lost
             while cause and not isinstance(cause, ssl.SSLCertVerificationError):
@@ -121,7 +121,7 @@ class Link:
                 f"{self.address} is not a Dask scheduler. Give the address that `dask scheduler` prints."
             )
         if self._client.status != "running" or self._scheduler_id not in ("", identity["id"]):
-            raise Lost("the connection was broken")
+            raise ConnectionLost("the connection was broken")
         self._scheduler_id = identity["id"]
         return {
             address: Sighting(str(worker["name"]), worker["last_seen"])
@@ -151,6 +151,6 @@ class Link:
     async def close(self) -> None:
         client, self._client = self._client, None
         if client is not None:
-            with contextlib.suppress(Lost), _losing():
+            with contextlib.suppress(ConnectionLost), _losing():
                 async with asyncio.timeout(2):
                     await client.close()
