@@ -19,11 +19,11 @@ class _Clock(threading.local):
 
 
 def dask_setup(worker: object) -> None:
-    cores, clock, real_profile = int(os.environ["STAND_IN_CORES"]), _Clock(), session.Session.profile
+    cores, clock, real_info = int(os.environ["STAND_IN_CORES"]), _Clock(), session.Session.info
 
-    def profile(self: session.Session) -> SessionInfo:
+    def info(self: session.Session) -> SessionInfo:
         names = frozenset(f"{os.getpid()}-{core}" for core in range(cores))
-        return replace(real_profile(self), cores=names, slots=cores)
+        return replace(real_info(self), cores=names, slots=cores)
 
     def run_case(*_: object) -> Outcome:
         clock.seconds += 1
@@ -31,6 +31,6 @@ def dask_setup(worker: object) -> None:
 
     patched: Any = session
     patched.monotonic = lambda: clock.seconds
-    patched.Session.profile = profile
-    patched.Session._build = lambda *_: Build()
-    patched.Session._run_case = run_case
+    patched.Session.info = info
+    patched.try_build = lambda *_: Build()
+    patched.run_case = run_case

@@ -1,6 +1,7 @@
 """Run one command, and turn what goes wrong into a message and an exit status."""
 
 import argparse
+import contextlib
 import errno
 import importlib
 import io
@@ -38,7 +39,10 @@ def dispatch(commands: dict[str, str], name: str, words: list[str]) -> int:
     except JudgeError as error:
         return _fail(error, 1)
     except KeyboardInterrupt:
-        return _fail("interrupted. Finished work is kept: run the same command to continue.", 130)
+        status = _fail("interrupted. Finished work is kept: run the same command to continue.", 130)
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)  # a normal exit would wait for a worker thread that is behind another judge's run
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE

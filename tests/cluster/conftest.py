@@ -1,3 +1,4 @@
+import compileall
 import importlib.util
 
 import pytest
@@ -14,6 +15,7 @@ def whole_lab(tmp_path_factory):
         lab = Lab(tmp_path_factory.mktemp("lab"))
     except NoNamespace as error:
         require(False, f"support for network namespaces ({error})")
+    compileall.compile_dir(lab.package, quiet=1)  # once, not in each of the many processes
     yield lab
     lab.close()
 

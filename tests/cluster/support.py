@@ -21,7 +21,7 @@ def write_class(root, sources, tests=4, time_limit="10 s"):
     write_tree(root, files | {f"class/{author}/sum.c": source for author, source in sources.items()})
 
 
-def write_sleepers(root, authors=8, tests=4, seconds=0.15):
+def write_sleepers(root, authors=4, tests=3, seconds=0.12):
     write_class(root, {f"sleeper-{n}": sleeper(n, seconds) for n in range(authors)}, tests)
 
 

@@ -1,21 +1,22 @@
 """The parts that need no Dask."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.executors.cluster.batches import MAX_LOSSES, Backlog
+from judge.executors.cluster.batches import MAX_WORKERS_LOST, Batch
 from judge.executors.cluster.messages import BatchResult
-from judge.executors.cluster.shipping import parcels
+from judge.executors.cluster.shipping import in_groups
 from judge.executors.cluster.workers import unlike_cpus
+from judge.executors.queue import JobQueue
 from judge.executors.register import Register
 from judge.model.job import Build, Case, Job, Limits, Outcome, Program, Verdict
 from judge.model.results import MachineInfo
 from judge.store import Store
 
-SITES = {"a", "b"}
+PLACES = {"a", "b"}
 NODE = MachineInfo("node", "Fast CPU", 4, "Linux", "namespaces")
 
 
@@ -26,105 +27,135 @@ class Record(list):
     def judged(self, case, outcome):
         self.append((case.input, outcome.verdict))
 
-    def finished(self):
-        self.append("finished")
+
+@pytest.fixture
+def queue():
+    return JobQueue(keep_order=True)
 
 
-def add(backlog, verdicts, stops=False):
+def submit(queue, verdicts, stops=False, program="main.c"):
     """Each case holds the verdict that it deserves."""
     cases = tuple(Case(str(number), verdict) for number, verdict in enumerate(verdicts))
-    backlog.finished = SimpleNamespace(append=Record.finished)
-    backlog.add(Job(Program("c", (), ""), cases, Limits(1, 1), stop_on_failure=stops), record := Record())
+    queue.submit(
+        Job(Program("c", (), program), cases, Limits(1, 1), stop_on_failure=stops), record := Record()
+    )
     return record
 
 
-def answer_to(lease, most=1000):
+def take(queue, place, seconds=1, places=PLACES):
+    entry = queue.take(place, places)
+    return entry and Batch(queue, entry, place, seconds)
+
+
+def result_of(batch, most=1000):
     outcomes = []
-    for case in lease.job.cases[:most]:
+    for case in batch.job.cases[:most]:
         outcomes.append(Outcome(Verdict(case.answer)))
-        if lease.job.stop_on_failure and case.answer != "AC":
+        if batch.job.stop_on_failure and case.answer != "AC":
             break
     return BatchResult(Build(), outcomes, seconds=len(outcomes))
 
 
+def finish(queue, act=lambda: None):
+    """Marks each job as it is yielded. Fails, rather than waits, if one never ends."""
+    turns = iter(range(10_000))
+
+    def dispatch():
+        assert next(turns, None) is not None
+        act()
+        queue.wake()
+
+    for record in queue.completed(dispatch):
+        record.append("finished")
+
+
 @given(
     st.lists(
-        st.tuples(st.lists(st.sampled_from(["AC", "AC", "WA", "JE"]), max_size=9), st.booleans()), max_size=5
+        st.tuples(
+            st.lists(st.sampled_from(["AC", "AC", "WA", "JE"]), max_size=9),
+            st.booleans(),
+            st.sampled_from(["one.c", "two.c", "three.c"]),
+        ),
+        max_size=5,
     ),
     st.randoms(use_true_random=True),
 )
-def test_each_case_reaches_its_sink_once_whatever_happens(jobs, random):
-    backlog = Backlog()
-    records = [add(backlog, *job) for job in jobs]
-    flying = []
-    for _ in range(10_000):
-        if not backlog:
-            break
+def test_each_case_is_recorded_once_whatever_happens(jobs, random):
+    queue = JobQueue(keep_order=True)
+    records = [submit(queue, *job) for job in jobs]
+    running = []
+
+    def act():
         if random.random() < 0.5:
-            flying += filter(
-                None, [backlog.lease(random.choice(sorted(SITES)), SITES, random.choice([0, 3]))]
-            )
-        elif flying:
-            lease = flying.pop(random.randrange(len(flying)))
+            running.extend(filter(None, [take(queue, random.choice(sorted(PLACES)), random.choice([0, 3]))]))
+        elif running:
+            batch = running.pop(random.randrange(len(running)))
             if random.random() < 0.3:
-                backlog.give_back(lease)
-            backlog.settle(lease, answer_to(lease, random.randint(1, 4)), SITES)  # late, if it was given back
-            backlog.give_back(lease)
-    for (verdicts, stops), record in zip(jobs, records, strict=True):
+                batch.put_back()
+            batch.record(result_of(batch, random.randint(1, 4)), PLACES)  # late, if it was put back
+            batch.put_back()
+
+    finish(queue, act)
+    for (verdicts, stops, _), record in zip(jobs, records, strict=True):
         failures = [number for number, verdict in enumerate(verdicts) if stops and verdict != "AC"]
         due = verdicts[: failures[0] + 1] if failures else verdicts
         assert (record[0], record[-1]) == ("built", "finished")
         assert sorted(record[1:-1]) == [(str(number), verdict) for number, verdict in enumerate(due)]
 
 
-def test_a_judge_error_on_one_machine_is_tried_on_another():
-    backlog = Backlog()
-    record = add(backlog, ["AC"])
-    backlog.settle(backlog.lease("a", SITES, 1), BatchResult(Build(), [Outcome(Verdict.JE)]), SITES)
-    assert backlog.lease("a", SITES, 1) is None
-    lease = backlog.lease("b", SITES, 1)
-    backlog.settle(lease, answer_to(lease), SITES)
+def test_a_judge_error_on_one_machine_is_tried_on_another(queue):
+    record = submit(queue, ["AC"])
+    take(queue, "a").record(BatchResult(Build(), [Outcome(Verdict.JE)]), PLACES)
+    assert take(queue, "a") is None
+    batch = take(queue, "b")
+    batch.record(result_of(batch), PLACES)
+    finish(queue)
     assert record == ["built", ("0", "AC"), "finished"]
 
 
-def test_a_program_that_built_elsewhere_never_becomes_a_compile_error():
-    backlog = Backlog()
-    record = add(backlog, ["AC", "AC"])
-    lease = backlog.lease("a", SITES, 1)
-    backlog.settle(lease, answer_to(lease, 1), SITES)
-    backlog.settle(backlog.lease("b", {"b"}, 1), BatchResult(Build(Verdict.CE)), {"b"})
+def test_a_program_that_built_elsewhere_never_becomes_a_compile_error(queue):
+    record = submit(queue, ["AC", "AC"])
+    batch = take(queue, "a")
+    batch.record(result_of(batch, 1), PLACES)
+    take(queue, "b", places={"b"}).record(BatchResult(Build(Verdict.CE)), {"b"})
+    finish(queue)
     assert record == ["built", ("0", "AC"), ("1", "JE"), "finished"]
 
 
-def test_a_program_that_outlives_no_worker_is_a_judge_error():
-    backlog = Backlog()
-    record = add(backlog, ["AC"])
-    for _ in range(MAX_LOSSES):
+def test_a_program_that_outlives_no_worker_is_a_judge_error(queue):
+    record = submit(queue, ["AC"])
+    for _ in range(MAX_WORKERS_LOST):
         assert not record
-        backlog.give_back(backlog.lease("a", SITES, 1), worker_died=True)
+        take(queue, "a").put_back(worker_died=True)
+    finish(queue)
     assert record == ["JE", "finished"]
 
 
-def test_a_job_stays_where_it_is_built_until_others_have_nothing_to_do():
-    backlog = Backlog()
-    add(backlog, ["AC"] * 9)
-    add(backlog, ["WA"])
-    lease = backlog.lease("a", SITES, 1)
-    backlog.settle(lease, answer_to(lease, 1), SITES)
-    taken = [backlog.lease(site, SITES, 1).job.cases for site in "bab"]
+def test_a_job_stays_where_it_is_built_until_others_have_nothing_to_do(queue):
+    submit(queue, ["AC"] * 9)
+    submit(queue, ["WA"], program="other.c")
+    batch = take(queue, "a")
+    batch.record(result_of(batch, 1), PLACES)
+    taken = [take(queue, place).job.cases for place in "bab"]
     assert [[case.input for case in cases] for cases in taken] == [["0"], ["1", "2"], ["3", "4"]]
 
 
+def test_a_follow_up_job_goes_first_and_where_its_program_is_built(queue):
+    for program in ("first.c", "second.c", "third.c"):
+        submit(queue, ["AC"], program=program)
+    batch = take(queue, "a")
+    batch.record(result_of(batch), PLACES)
+    completed = queue.completed(lambda: None)
+    next(completed)
+    submit(queue, ["AC"], program="first.c")
+    assert [take(queue, place).job.program.entry for place in "baa"] == ["second.c", "first.c", "third.c"]
+
+
 @given(st.lists(st.binary(max_size=40), unique=True, max_size=6), st.integers(1, 30))
-def test_parcels_are_bounded_and_hold_every_byte(store, files, limit):
-    received = {}
-    for parcel in parcels(store, map(store.put, files), limit):
-        assert sum(len(piece.data) for piece in parcel) <= limit
-        for piece in parcel:
-            data, whole = received.get(piece.digest, (b"", False))
-            assert (piece.offset, whole) == (len(data), False)
-            received[piece.digest] = data + piece.data, piece.last
-    assert list(received.values()) == [(data, True) for data in files]
+def test_groups_of_files_are_bounded_and_hold_every_byte(store, files, limit):
+    groups = list(in_groups(store, map(store.put, files), limit))
+    assert all(len(group) == 1 or 0 < sum(map(len, group.values())) <= limit for group in groups)
+    assert [item for group in groups for item in group.items()] == [(store.put(data), data) for data in files]
 
 
 def test_unlike_cpus_are_warned_of_by_model_or_by_speed():

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.cluster_lab import OUTSIDE
 from judge.base.errors import UserError
 from judge.executors.cluster.settings import Settings, check_tls_files, scheduler_address
-from tests.cluster.support import SUM, all_tests, ended, grade, start_worker, write_class
+from tests.cluster.support import SUM, all_tests, ended, grade, joined, start_worker, write_class
 from tests.support import require
 
 
@@ -127,6 +127,29 @@ def test_no_scheduler_is_an_error_after_a_bounded_wait(lab, tmp_path):
     output = ended(grade(lab, address, tmp_path, "--cluster-wait=1"), 2)
     assert f"no scheduler answered at {address} within 1 s" in output
     assert len(output.splitlines()) == 1
+
+
+def test_a_workers_address_is_no_scheduler(lab, address, tmp_path):
+    write_class(tmp_path, {"right": SUM})
+    mistaken = lab.new_address()
+    joined(start_worker(lab, address, "mistaken", f"--worker-port={mistaken.rpartition(':')[2]}"))
+    assert "no scheduler answered" in ended(grade(lab, mistaken, tmp_path, "--cluster-wait=1"), 2)
+
+
+def test_a_bug_is_not_taken_for_a_lost_connection(lab, address):
+    script = f"""if True:
+        import asyncio, threading
+        from judge.executors.cluster.connection import Connection
+        from judge.executors.cluster.settings import Settings
+        async def send_what_cannot_be_sent():
+            await (connection := Connection(Settings("{address}"))).open()
+            await connection.run("{lab.new_address()}", len, threading.Lock())
+        asyncio.run(send_what_cannot_be_sent())
+    """
+    process = lab.start([sys.executable, "-c", script])
+    assert process.finish() == 1
+    assert "TypeError: cannot pickle" in process.output
+    assert "ConnectionLost" not in process.output
 
 
 def test_without_the_extra_only_the_cluster_is_refused(tmp_path):

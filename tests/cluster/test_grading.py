@@ -12,7 +12,7 @@ from judge.store import Store
 from tests.cluster.support import SUM, ended, grade, joined, results, start_worker, tally, write_class
 from tests.support import write_tree
 
-LARGE = b"1 2\n" + b"0123456789abcde\n" * 400_000  # more than one parcel
+LARGE = b"1 2\n" + b"0123456789abcde\n" * 400_000  # too large to travel with other files
 LIMITS = "time_limit: 10 s\nmemory_limit: 64 MB\n"
 SPY = """import os, sys
 def note(event, args):

@@ -1,18 +1,16 @@
 """One run to a physical core, however many threads and worker processes a machine has."""
 
-import contextlib
 import fcntl
-import threading
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 _POLL_S = 0.02
-_vacated = threading.Condition()  # spares the threads of one process the wait for the next poll
 
 
 class CoreLocks:
-    """A seat is a lock on a file: it binds all who share the folder, and dies with its holder."""
+    """One locked file for each busy core. It binds all who share the folder, and ends with its holder."""
 
     def __init__(self, folder: Path, cores: Sequence[str]) -> None:
         self._paths = [folder / f"core-{core}" for core in cores]
@@ -20,26 +18,20 @@ class CoreLocks:
 
     def _try(self) -> BinaryIO | None:
         for path in self._paths:
-            seat = open(path, "ab")  # noqa: SIM115 (closing it gives the seat up)
+            lock = open(path, "ab")  # noqa: SIM115 (the caller closes it)
             try:
-                fcntl.flock(seat, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                seat.close()
+                lock.close()
             else:
-                return seat
+                return lock
         return None
 
-    @contextlib.contextmanager
-    def take(self) -> Iterator[None]:
-        # Only the head of the queue polls, so a thread that has just left cannot sit down again first.
+    def take(self) -> BinaryIO:
+        """Waits for a free core. Closing the file frees it again."""
+        # Only the head of the queue polls, so a thread that frees a core cannot take it straight back.
         with open(self._queue, "ab") as queue:
             fcntl.flock(queue, fcntl.LOCK_EX)
-            with _vacated:
-                while not (seat := self._try()):
-                    _vacated.wait(_POLL_S)
-        try:
-            yield
-        finally:
-            seat.close()
-            with _vacated:
-                _vacated.notify_all()
+            while not (lock := self._try()):
+                time.sleep(_POLL_S)
+        return lock

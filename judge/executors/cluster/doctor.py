@@ -1,10 +1,7 @@
 """Try every worker, for `judge doctor`."""
 
-import asyncio
-import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from time import monotonic
 
 from judge.executors.cluster.messages import WorkerFault
 from judge.executors.cluster.pool import WorkerPool
@@ -19,48 +16,37 @@ class WorkerCheck:
     left_out: str = ""  # the reason
     machine: MachineInfo | None = None
     slots: int = 0
-    seconds: float | None = None  # for the yardstick
+    seconds: float | None = None  # for a fixed C program
     faults: dict[str, str] = field(default_factory=dict)  # by language
 
 
-async def _until_idle(fleet: WorkerPool) -> None:
-    """Keeps looking meanwhile, which is what ends the wait for a worker that died."""
-    while any(member.tasks for member in fleet.members.values()):
-        await fleet.settle(timeout_s=1)
-        if any(member.tasks for member in fleet.members.values()):
-            await fleet.look(admit=False)
-    if fleet.failure:
-        raise fleet.failure
+async def check_workers(pool: WorkerPool, versions: Mapping[str, str]) -> list[WorkerCheck]:
+    checks: dict[ListedWorker, WorkerCheck] = {}
+    tried: set[AdmittedWorker] = set()
 
-
-async def check_workers(fleet: WorkerPool, versions: Mapping[str, str], wait_s: float) -> list[WorkerCheck]:
-    deadline = monotonic() + wait_s
-    await fleet.look()
-    while not fleet.members:
-        if monotonic() > deadline:
-            raise fleet.no_worker()
-        await asyncio.sleep(0.3)
-        await fleet.look()
-    await _until_idle(fleet)
-    fleet.measure()
-    await _until_idle(fleet)
-    findings = {address: WorkerCheck(str(member)) for address, member in fleet.members.items()}
-
-    async def try_languages(member: ListedWorker, post: AdmittedWorker) -> None:
+    async def try_languages(worker: AdmittedWorker) -> None:
         for language, version in versions.items():
             try:
-                await fleet.ask(member, post.session, Session.match, {language: version}, True, slow=True)
-            except WorkerFault as trouble:
-                findings[member.address].faults[language] = str(trouble)
+                await pool.call(worker, Session.check_languages, {language: version}, True, slow=True)
+            except WorkerFault as fault:
+                checks[worker.listed].faults[language] = str(fault)
 
-    for member, post in fleet.posts:
-        fleet.spawn(member, functools.partial(try_languages, member, post))
-    await _until_idle(fleet)
-    for address, finding in findings.items():
-        listed = fleet.members.get(address)
-        if listed and listed.post:
-            finding.machine, finding.slots = listed.post.machine, listed.post.profile.slots
-            finding.seconds = fleet.times.get(listed.post.machine)
+    def step() -> bool:
+        """Admissions, timing and languages come one after another, so that the timing is undisturbed."""
+        checks.update({each: WorkerCheck(str(each)) for each in pool.listed.values() if each not in checks})
+        if not pool.tasks:
+            pool.measure()
+        if not pool.tasks:
+            for worker in set(pool.admitted.values()) - tried:
+                tried.add(worker)
+                pool.start(worker.listed, try_languages(worker))
+        return bool(checks) and not pool.tasks
+
+    await pool.watch(step)
+    for listed, check in checks.items():
+        if worker := pool.admitted.get(listed):
+            check.machine, check.slots = worker.machine, worker.session.info.slots
+            check.seconds = pool.times.get(worker.machine)
         else:
-            finding.left_out = (listed and listed.reason) or "it is gone"
-    return sorted(findings.values(), key=lambda finding: finding.worker)
+            check.left_out = (listed.address in pool.listed and listed.reason) or "it is gone"
+    return sorted(checks.values(), key=lambda check: check.worker)

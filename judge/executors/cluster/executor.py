@@ -3,14 +3,12 @@
 import asyncio
 import contextlib
 import threading
-from collections import deque
 from collections.abc import Callable, Coroutine, Generator, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from judge.base.errors import JudgeError, UserError
 from judge.executors.base import Recorder
-from judge.executors.cluster.batches import Backlog
 from judge.executors.cluster.dispatch import Dispatcher
 from judge.executors.cluster.doctor import WorkerCheck, check_workers
 from judge.executors.cluster.messages import SessionConfig
@@ -18,7 +16,7 @@ from judge.executors.cluster.pool import WorkerPool
 from judge.executors.cluster.settings import Settings
 from judge.executors.cluster.shipping import programs_of
 from judge.executors.cluster.workers import unlike_cpus
-from judge.executors.ordering import header_first
+from judge.executors.queue import JobQueue
 from judge.executors.register import Register
 from judge.model.job import Job
 from judge.model.results import MachineInfo
@@ -33,30 +31,27 @@ class ClusterExecutor:
     ) -> None:
         """Connects, or raises UserError. `machine` is the reference that workers must match."""
         self._machine = machine
-        self._settings = settings
         self._say = say
-        self._said: dict[str, None] = {}
+        self._said: list[str] = []
         self._closed = False
         secrets = (machine.store.root, *private, *filter(None, (settings.key, settings.cert)))
-        terms = SessionConfig(
+        config = SessionConfig(
             tuple(machine.languages), machine.fresh, machine.shortcuts, tuple(map(Path.resolve, secrets))
         )
-        self._fleet = WorkerPool(settings, terms, Register(machine.store, machine.info()), self._say_once)
-        self._backlog = Backlog()
-        self._dispatcher = Dispatcher(settings, self._fleet, self._backlog, machine, self._say_once)
+        self._pool = WorkerPool(settings, config, Register(machine.store, machine.info()), self._say_once)
+        # A batch can come back unfinished, so a later one might report a failure that is not the first.
+        self._queue = JobQueue(keep_order=True)
+        self._dispatcher = Dispatcher(self._pool, self._queue, machine, self._say_once)
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, name="cluster", daemon=True).start()
-        self._await(self._fleet.connect())
+        self._await(self._pool.connection.open())
 
     def _say_once(self, message: str) -> None:
         if message not in self._said:
-            self._said[message] = None
+            self._said.append(message)
             self._say(message)
 
     def _await(self, work: Coroutine[Any, Any, T]) -> T:
-        if self._closed:
-            work.close()
-            raise UserError("the connection to the cluster has ended. Run the same command to continue.")
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
         try:
             return future.result()
@@ -66,45 +61,51 @@ class ClusterExecutor:
             raise
 
     def submit(self, job: Job, recorder: Recorder) -> None:
-        for language in {program.language for program in programs_of(job)} - {"", *self._fleet.versions}:
-            self._fleet.versions[language] = self._machine.toolchain(language).version
-        self._backlog.add(job, recorder)
+        if self._closed:
+            raise UserError("the connection to the cluster has ended. Run the same command to continue.")
+        for language in {program.language for program in programs_of(job)} - {"", *self._pool.versions}:
+            # A new dict, as the event loop may be reading the old one.
+            self._pool.versions = self._pool.versions | {language: self._machine.toolchain(language).version}
+        self._queue.submit(job, recorder)
 
     def completed(self) -> Generator[Recorder, None, None]:
-        while self._backlog:
-            self._drain()
-            while self._backlog.finished:
-                yield self._backlog.finished.popleft()
+        if not self._queue.unfinished:
+            return
+        self._dispatcher.header_users = self._queue.put_header_first(self._machine)
+        watching = asyncio.run_coroutine_threadsafe(self._pool.watch(self._dispatcher.step), self._loop)
+        watching.add_done_callback(self._queue.wake)
+        try:
+            yield from self._queue.completed(lambda: self._loop.call_soon_threadsafe(self._pool.changed.set))
+        except Exception:
+            self.close()
+            raise
+        finally:
+            watching.cancel()
+        self._await(self._finish_checks())
 
-    def _drain(self) -> None:
-        if self._backlog:
-            ordered, self._dispatcher.header_users = header_first(
-                self._machine, self._backlog.waiting, lambda entry: entry[0].program
-            )
-            self._backlog.waiting = deque(ordered)
-            self._await(self._dispatcher.drain())
+    async def _finish_checks(self) -> None:
+        """Admissions and timings that are under way may add to the warnings."""
+        if tasks := self._pool.tasks:
+            await asyncio.wait(tasks, timeout=5)
 
     def check_workers(self) -> list[WorkerCheck]:
         versions = {}
         for language in self._machine.languages:
             with contextlib.suppress(JudgeError):
                 versions[language.id] = self._machine.toolchain(language.id).version
-        return self._await(check_workers(self._fleet, versions, self._settings.wait_s))
+        return self._await(check_workers(self._pool, versions))
 
     def machines(self) -> tuple[MachineInfo, ...]:
         return tuple(sorted(self._dispatcher.used, key=lambda machine: machine.name))
 
-    def warnings(self) -> list[str]:
-        """All that was said of workers that were left out or lost."""
-        return [*self._said, *filter(None, [self.unlike_cpus()])]
-
     def unlike_cpus(self) -> str:
-        return unlike_cpus(self._fleet.times)
+        return unlike_cpus(self._pool.times)
+
+    def warnings(self) -> list[str]:
+        return list(filter(None, [*self._said, self.unlike_cpus()]))
 
     def close(self) -> None:
         if not self._closed:
             self._closed = True
-            try:
-                asyncio.run_coroutine_threadsafe(self._fleet.close(), self._loop).result()
-            finally:
-                self._loop.call_soon_threadsafe(self._loop.stop)
+            self._queue.abandon()
+            asyncio.run_coroutine_threadsafe(self._pool.close(), self._loop).result()

@@ -1,4 +1,4 @@
-"""Tell a worker's own trouble from a program's, and measure its speed."""
+"""Tell a worker's own fault from a program's, and measure its speed."""
 
 import contextlib
 import shutil
@@ -15,7 +15,7 @@ from judge.tasks.tools.programs import run_tool
 _LEAST_FREE_BYTES = 32 * MIB
 
 # A chain of arithmetic and cached memory reads that no compiler can shorten.
-_YARDSTICK = b"""
+_TIMED_PROGRAM = b"""
 #include <stdio.h>
 static unsigned table[1 << 16];
 int main(void) {
@@ -34,8 +34,8 @@ def check_disk(store: Store) -> None:
         raise WorkerFault(f"the disk of its cache, {store.root.parent}, is full")
 
 
-def prove(machine: Machine, languages: Iterable[str], *, compiling: bool) -> None:
-    """Runs a known good program now. `machine` must be new, as one trusts its proofs for a while."""
+def check_toolchains(machine: Machine, languages: Iterable[str], *, compiling: bool) -> None:
+    """Runs a known good program now. `machine` must be new, as each remembers such a run for a while."""
     with contextlib.closing(Worker(machine)) as worker:
         for language in languages:
             probe.check_toolchain(worker, language, compiling=compiling)
@@ -43,7 +43,7 @@ def prove(machine: Machine, languages: Iterable[str], *, compiling: bool) -> Non
 
 def measure(worker: Worker) -> float | None:
     """CPU seconds for a fixed C program, the best of three; None where C does not work."""
-    program = Languages.load().program({"yardstick.c": _YARDSTICK}, worker.store, language="c")
+    program = Languages.load().program({"timed.c": _TIMED_PROGRAM}, worker.store, language="c")
     try:
         runs = [run_tool(worker, program, limits=Limits(30, 256 * MIB)) for _ in range(3)]
     except JudgeError:

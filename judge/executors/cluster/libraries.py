@@ -53,9 +53,9 @@ def _has(worker: Worker, library: Library) -> bool:
     return machine.once(library, look)
 
 
-def absent(worker: Worker, language: str, answer: BatchResult) -> set[Library]:
+def absent(worker: Worker, language: str, result: BatchResult) -> set[Library]:
     """On a worker: the libraries that the program complained of, and that are indeed not there."""
-    named = {_missed_by(language, answer.build), *(_missed_by(language, each) for each in answer.outcomes)}
+    named = {_missed_by(language, result.build), *(_missed_by(language, each) for each in result.outcomes)}
     return {library for library in named if library and not _has(worker, library)}
 
 
@@ -65,13 +65,13 @@ def installed(machine: Machine, libraries: Collection[Library]) -> set[Library]:
         return {library for library in libraries if _has(worker, library)}
 
 
-def excuse(answer: BatchResult, lacking: Library, machine: str) -> str:
-    """Makes a JE, which moves to another machine and is not cached, of each failure for want of it."""
+def blame_machine(result: BatchResult, lacking: Library, machine: str) -> str:
+    """Turns each failure for want of the library into a JE, which is not cached and is tried elsewhere."""
     why = f"{machine} lacks the library {lacking.name}, which the client has. Install it there."
-    if _missed_by(lacking.language, answer.build) == lacking:
-        answer.build = replace(answer.build, failure=Verdict.JE, message=why)
-    answer.outcomes = [
+    if _missed_by(lacking.language, result.build) == lacking:
+        result.build = replace(result.build, failure=Verdict.JE, message=why)
+    result.outcomes = [
         Outcome(Verdict.JE, message=why) if _missed_by(lacking.language, each) == lacking else each
-        for each in answer.outcomes
+        for each in result.outcomes
     ]
     return why

@@ -1,14 +1,10 @@
-"""What the client and a worker say to each other.
-
-Messages travel as opaque bytes, so the scheduler never opens them, and only between identical copies of
-this code: `code_identity` is compared first, as plain text.
-"""
+"""What the client and a worker say to each other, once they are known to have the same code."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.languages import Language
-from judge.model.job import Build, Digest, Job, Outcome
+from judge.model.job import Build, Job, Outcome
 from judge.model.results import MachineInfo
 
 
@@ -16,23 +12,20 @@ class WorkerFault(Exception):
     """A worker cannot be trusted with work just now. The text completes 'It is left out: ...'."""
 
 
-class Forgotten(Exception):
-    """The worker does not know this client any more: it restarted, or was idle for long."""
-
-
 @dataclass(frozen=True)
 class SessionConfig:
-    """What the client holds every worker to."""
+    """The client's settings, which apply on every worker."""
 
     languages: tuple[Language, ...]
     fresh: bool
     shortcuts: bool
-    private: tuple[Path, ...]  # the client's own secrets, should the worker share its disk
+    private: tuple[Path, ...]  # the client's own secrets, in case the worker shares its disk
 
 
 @dataclass(frozen=True)
 class SessionInfo:
-    info: MachineInfo
+    id: str
+    machine: MachineInfo
     boot: str  # the same for all processes under one running kernel
     cache: str  # the same for all processes that share a cache
     cores: frozenset[str]
@@ -40,18 +33,11 @@ class SessionInfo:
 
 
 @dataclass(frozen=True)
-class Piece:
-    digest: Digest
-    offset: int
-    data: bytes
-    last: bool
-
-
-@dataclass(frozen=True)
 class BatchRequest:
     job: Job  # with the cases to run now
-    seconds: float  # no case starts after this long, but for the first
-    sources: tuple[bytes, ...]  # small files ride along
+    seconds: float  # after this long, no further case starts
+    versions: dict[str, str]  # of the languages in use, on the client
+    sources: list[bytes]  # the program's files, if they are small
     header_users: int  # compiles that a precompiled header would serve here
 
 
@@ -66,6 +52,6 @@ class Library:
 class BatchResult:
     build: Build
     outcomes: list[Outcome] = field(default_factory=list)  # of the batch's first cases, in order
-    outputs: dict[Digest, bytes] = field(default_factory=dict)
+    outputs: list[bytes] = field(default_factory=list)  # those that a local grading would keep
     seconds: float = 0  # spent on the cases
     absent: set[Library] = field(default_factory=set)  # the program needs them, and the worker has none

@@ -1,13 +1,10 @@
-"""Follow the scheduler's list of workers: admit those that match the client, and notice those that go."""
+"""Follow the scheduler's list of workers: admit those that match the client, and drop those that fail."""
 
 import asyncio
 import contextlib
 import functools
-import os
-import pickle
-import re
 from collections import defaultdict
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from time import monotonic
 from typing import Any
 
@@ -15,268 +12,230 @@ from judge.base.errors import UserError
 from judge.base.identity import code_identity
 from judge.base.text import one_line
 from judge.executors.cluster import remote
-from judge.executors.cluster.connection import Connection, ConnectionLost
-from judge.executors.cluster.messages import Forgotten, SessionConfig, SessionInfo, WorkerFault
+from judge.executors.cluster.connection import Connection, ConnectionLost, RemoteSession
+from judge.executors.cluster.messages import SessionConfig, WorkerFault
 from judge.executors.cluster.session import Session
 from judge.executors.cluster.settings import Settings
-from judge.executors.cluster.workers import AdmittedWorker, CoreGroup, ListedWorker, RemoteCache
+from judge.executors.cluster.workers import AdmittedWorker, ListedWorker, RemoteCache, core_groups
 from judge.executors.register import Register
 from judge.model.results import MachineInfo
 
-MAX_STRIKES = 3
+_MAX_FAULTS = 3
 _RETRY_S = 10
+_POLL_S = 0.5
 _ADMISSION_S = 300  # it may compile a program in each language
 
 
-def unwrap(reply: bytes) -> Any:
-    result = pickle.loads(reply)
-    if isinstance(result, WorkerFault | Forgotten):
-        raise result
-    return result
+@contextlib.asynccontextmanager
+async def time_limit(seconds: float, reason: str) -> AsyncIterator[None]:
+    """A dead disk, or a lock that is never released, stops a call but not the worker's heartbeat."""
+    try:
+        async with asyncio.timeout(seconds):
+            yield
+    except TimeoutError:
+        raise WorkerFault(reason) from None
 
 
 class WorkerPool:
-    """Lives on one event loop. `changed` is set whenever work may have become possible, or has failed."""
+    """Lives on one event loop."""
 
     def __init__(
-        self, settings: Settings, terms: SessionConfig, register: Register, say: Callable[[str], None]
+        self, settings: Settings, config: SessionConfig, register: Register, say: Callable[[str], None]
     ) -> None:
-        self.link = Connection(settings)
-        self.members: dict[str, ListedWorker] = {}
+        self.connection = Connection(settings)
+        self.listed: dict[str, ListedWorker] = {}
+        self.admitted: dict[ListedWorker, AdmittedWorker] = {}
         self.versions: dict[str, str] = {}  # of the languages in use, on the client
-        self.times: dict[MachineInfo, float | None] = {}  # for the yardstick
+        self.times: dict[MachineInfo, float | None] = {}  # for `health.measure`
         self.changed = asyncio.Event()
-        self.connections = 0
-        self.failure: BaseException | None = None
         self._settings = settings
-        self._terms = pickle.dumps(terms)
+        self._config = config
         self._register = register
         self._say = say
         self._identity = code_identity()
-        self._hosts: defaultdict[str, CoreGroup] = defaultdict(CoreGroup)
-        self._sites: defaultdict[tuple[str, str], RemoteCache] = defaultdict(RemoteCache)
+        self._caches: defaultdict[tuple[str, str], RemoteCache] = defaultdict(RemoteCache)
         self._machines: dict[tuple[str, str, str], MachineInfo] = {}
+        self._error: BaseException | None = None
 
     @property
-    def posts(self) -> list[tuple[ListedWorker, AdmittedWorker]]:
-        return [(member, member.post) for member in self.members.values() if member.post]
+    def tasks(self) -> set[asyncio.Task[None]]:
+        return {task for worker in self.listed.values() for task in worker.tasks}
 
-    @property
-    def hosts(self) -> list[CoreGroup]:
-        return [host for host in self._hosts.values() if host.posts]
-
-    async def connect(self) -> None:
-        deadline = monotonic() + self._settings.wait_s
-        while True:
-            try:
-                await self.link.open(max(1, min(5, deadline - monotonic())))
-                await self.link.workers()
-                self.connections += 1
-                return
-            except ConnectionLost as lost:
-                await self.link.close()
-                if monotonic() >= deadline:
-                    raise UserError(
-                        f"no scheduler answered at {self.link.address} within {self._settings.wait_s:g} s "
-                        f"({lost}). Check that `dask scheduler` runs there, with the same protocol and "
-                        "certificate authority. Finished work is kept: run the same command to continue."
-                    ) from None
-                await asyncio.sleep(0.2)
-
-    def spawn(
-        self, member: ListedWorker, work: Callable[[], Coroutine[Any, Any, None]]
-    ) -> asyncio.Task[None]:
-        """Work that ends when the member is lost, and whose trouble is the member's."""
-
-        async def guarded() -> None:
-            try:
-                await work()
-            except Forgotten:
-                self._strike(member, "it restarted", wait_s=0)
-            except ConnectionLost as lost:
-                # Not told the first time: the next look at the scheduler shows whether it is gone.
-                is_repeat = bool(member.reason)
-                self._strike(member, f"it did not answer ({lost})", wait_s=2)
-                if is_repeat:
-                    self._tell(member)
-            except WorkerFault as trouble:
-                self._strike(member, one_line(str(trouble)).rstrip("."), wait_s=_RETRY_S)
-                self._tell(member)
-            except Exception as error:
-                self.failure = self.failure or error
-
-        def ended(task: asyncio.Task[None]) -> None:
-            member.tasks.discard(task)
-            self.changed.set()
-
-        task = asyncio.create_task(guarded())
-        member.tasks.add(task)
-        task.add_done_callback(ended)
+    def start(self, worker: ListedWorker, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """The task is cancelled if the worker is dropped, and the worker is dropped if the task fails."""
+        task = asyncio.create_task(work)
+        worker.tasks.add(task)
+        task.add_done_callback(functools.partial(self._task_ended, worker))
         return task
 
-    def _tell(self, member: ListedWorker) -> None:
-        member.counted_on = False
-        self._say(f"Worker {member} is left out: {member.reason}.")
+    def _task_ended(self, worker: ListedWorker, task: asyncio.Task[None]) -> None:
+        self.changed.set()
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, WorkerFault | ConnectionLost):
+            self._error = self._error or error
+        elif task not in worker.tasks:
+            return  # the worker has been dropped already
+        elif isinstance(error, WorkerFault):
+            self._leave_out(worker, one_line(str(error)).rstrip("."), _RETRY_S, report=True)
+        elif error:
+            # Not reported the first time: the next poll shows whether the worker is gone.
+            self._leave_out(worker, f"it did not answer ({error})", 2, report=bool(worker.reason))
+        worker.tasks.discard(task)
 
-    def _strike(self, member: ListedWorker, reason: str, wait_s: float) -> None:
-        member.strikes += bool(member.post)
-        member.reason = reason
-        member.retry_at = monotonic() + wait_s if member.strikes < MAX_STRIKES else float("inf")
-        if member.strikes == MAX_STRIKES:
-            self._tell(member)
-        self._unseat(member)
+    def _leave_out(self, worker: ListedWorker, reason: str, wait_s: float, *, report: bool) -> None:
+        worker.faults += worker in self.admitted
+        for_good = worker.faults >= _MAX_FAULTS
+        worker.reason, worker.retry_at = reason, float("inf") if for_good else monotonic() + wait_s
+        if report or for_good:
+            worker.relied_on = False
+            self._say(f"Worker {worker} is left out: {reason}.")
+        self._drop(worker)
 
-    def _unseat(self, member: ListedWorker) -> None:
-        post, member.post, member.joining = member.post, None, False
-        if post:
-            post.host.posts.remove(post)
-            post.host.recount()
-            post.site.files.clear()  # its trouble may be a cache that was deleted
-            member.stale_session = post.session
-        for task in member.tasks - {asyncio.current_task()}:
-            task.cancel()
+    def _lose(self, worker: ListedWorker, how: str) -> None:
+        if worker.relied_on:
+            worker.relied_on = False
+            self._say(f"Worker {worker} {how}. Its unfinished tests are run again.")
+        self._drop(worker, died=True)
 
-    async def ask(
-        self,
-        member: ListedWorker,
-        session: str,
-        method: Callable[..., Any],
-        *args: object,
-        slow: bool = False,
+    def _drop(self, worker: ListedWorker, *, died: bool = False) -> None:
+        if admitted := self.admitted.pop(worker, None):
+            admitted.died = died
+            admitted.session.close()
+            admitted.cache.files.clear()  # its fault may be a cache that was deleted
+        while worker.tasks:
+            worker.tasks.pop().cancel()
+
+    async def call(
+        self, worker: AdmittedWorker, method: Callable[..., Any], *args: object, slow: bool = False
     ) -> Any:
-        """Calls a method of the member's Session. A `slow` one compiles or waits for a core."""
-        message = pickle.dumps((method, args))
-        # A stuck disk or a lock that is never given up stops the call, but not the heartbeat.
-        longest_s = max(self._settings.stall_s, _ADMISSION_S if slow else 0)
-        try:
-            async with asyncio.timeout(longest_s):
-                return unwrap(await self.link.call(member.address, remote.perform_aside, session, message))
-        except TimeoutError:
-            raise WorkerFault(
-                f"it is stuck: a request had no reply in {longest_s:g} s. Check its disk and any other "
-                "judge there; if it is only slow, raise --cluster-wait"
-            ) from None
+        """Calls a method of the worker's Session. A `slow` one compiles or waits for a core."""
+        seconds = max(self._settings.stall_s, _ADMISSION_S if slow else 0)
+        reason = (
+            f"it is stuck: a request had no reply in {seconds:g} s. Check its disk and any other "
+            "judge there; if it is only slow, raise --cluster-wait"
+        )
+        async with time_limit(seconds, reason):
+            return await worker.session.call(method, *args)
 
-    async def _check_code(self, member: ListedWorker) -> None:
+    async def _open_session(self, worker: ListedWorker) -> RemoteSession:
+        if not self._settings.allows(worker.address):
+            raise WorkerFault("the way to it is not encrypted; use TLS, or add --trusted-network")
         try:
-            identity = await self.link.call(member.address, remote.identify)
-        except ConnectionLost as lost:
-            if re.search("No module named|get attribute|ImportError", str(lost)):
-                raise WorkerFault(f"judge {self._identity} is not installed there ({lost})") from None
-            raise
+            identity = await self.connection.run(worker.address, remote.identify)
+        except WorkerFault as fault:  # it could not even load the function
+            raise WorkerFault(f"judge {self._identity} is not installed there ({fault})") from None
         if identity != self._identity:
             raise WorkerFault(
                 f"it has judge {identity}, not {self._identity}; install the same and restart it"
             )
+        session = RemoteSession(self.connection, worker.address, self._config, worker.threads)
+        try:
+            await session.opened()
+            await session.call(Session.check_languages, self.versions, bool(worker.reason))
+        except BaseException:
+            session.close()
+            raise
+        return session
 
-    def _post_for(self, session: str, profile: SessionInfo, languages: set[str]) -> AdmittedWorker:
-        key = profile.boot, profile.info.name, profile.info.sandbox
+    async def _admit(self, worker: ListedWorker) -> None:
+        async with time_limit(_ADMISSION_S, f"it took over {_ADMISSION_S} s to try its toolchains"):
+            session = await self._open_session(worker)
+        info = session.info
+        key = info.boot, info.machine.name, info.machine.sandbox
         if key not in self._machines:
             self._machines[key] = self._register.enter(
-                profile.info, {m.name for m in self._machines.values()}
+                info.machine, {m.name for m in self._machines.values()}
             )
-        host, site = self._hosts[profile.boot], self._sites[profile.boot, profile.cache]
-        post = AdmittedWorker(session, profile, self._machines[key], host, site, languages)
-        host.posts.append(post)
-        host.recount()
-        if not host.locks_hold:
-            names = ", ".join(sorted({each.machine.name for each in host.posts}))
-            self._say(
-                f"The workers on {names} share cores but not a cache, so a rerun there may not be alone. "
-                "Give them the same JUDGE_CACHE_DIR."
-            )
-        return post
-
-    async def _admit(self, member: ListedWorker) -> None:
-        if not self._settings.allows(member.address):
-            raise WorkerFault("the way to it is not encrypted; use TLS, or add --trusted-network")
-        try:
-            async with asyncio.timeout(_ADMISSION_S):
-                await self._check_code(member)
-                await self._close_stale(member)
-                session = member.stale_session = os.urandom(8).hex()
-                profile = unwrap(
-                    await self.link.call(member.address, remote.open_station, session, self._terms)
+        cache = self._caches[info.boot, info.cache]
+        self.admitted[worker] = AdmittedWorker(worker, session, self._machines[key], cache)
+        worker.relied_on, worker.reason = True, ""
+        for group in core_groups(self.admitted.values()):
+            if not group.shares_locks:
+                names = ", ".join(sorted({each.machine.name for each in group.workers}))
+                self._say(
+                    f"The workers on {names} share cores but not a cache, so a rerun there may not be alone. "
+                    "Give them the same JUDGE_CACHE_DIR."
                 )
-                versions = dict(self.versions)
-                await self.ask(member, session, Session.match, versions, bool(member.reason), slow=True)
-        except TimeoutError:
-            raise WorkerFault(f"it took over {_ADMISSION_S} s to try its toolchains") from None
-        member.post = self._post_for(session, profile, set(versions))
-        member.joining, member.counted_on, member.reason, member.stale_session = False, True, "", ""
-
-    async def _close_stale(self, member: ListedWorker) -> None:
-        if member.stale_session:
-            await self.link.call(member.address, remote.close_station, member.stale_session)
-            member.stale_session = ""
 
     def measure(self) -> None:
         """Start timing each machine that has not been timed."""
 
-        async def measure(member: ListedWorker, post: AdmittedWorker) -> None:
-            self.times[post.machine] = await self.ask(member, post.session, Session.measure, slow=True)
+        async def measure(worker: AdmittedWorker) -> None:
+            self.times[worker.machine] = await self.call(worker, Session.measure, slow=True)
 
-        for member, post in self.posts:
-            if post.machine not in self.times:
-                self.times[post.machine] = None
-                self.spawn(member, functools.partial(measure, member, post))
+        for worker in self.admitted.values():
+            if worker.machine not in self.times:
+                self.times[worker.machine] = None
+                self.start(worker.listed, measure(worker))
 
-    def _lose(self, member: ListedWorker, how: str) -> None:
-        if member.counted_on:
-            member.counted_on = False
-            self._say(f"Worker {member} {how}. Its unfinished tests are run again.")
-        if member.post:
-            member.post.died = True
-        self._unseat(member)
-
-    async def look(self, *, admit: bool = True) -> None:
-        """Bring the members up to date with the scheduler, reconnecting if need be."""
-        try:
-            listed = await self.link.workers()
-        except ConnectionLost:
-            self._say(f"The scheduler at {self.link.address} was lost. Waiting for it to come back.")
-            while self.members:
-                self._unseat(self.members.popitem()[1])
-            await self.link.close()
-            await self.connect()
-            return
+    def _update(self, listed: dict[str, dict[str, Any]]) -> None:
         now = monotonic()
-        for address in self.members.keys() - listed.keys():
-            self._lose(self.members.pop(address), "is gone")
+        for address in self.listed.keys() - listed.keys():
+            self._lose(self.listed.pop(address), "is gone")
         for address, seen in listed.items():
-            member = self.members.setdefault(address, ListedWorker(address, seen.name, seen.heartbeat, now))
-            if seen.heartbeat != member.heartbeat:
-                member.heartbeat, member.heard_at = seen.heartbeat, now
-            if now - member.heard_at > self._settings.silence_s:
-                member.reason = "it has fallen silent"
-                self._lose(member, "has fallen silent")
-            elif admit and not member.post and not member.joining and now >= member.retry_at:
-                member.joining = True
-                self.spawn(member, functools.partial(self._admit, member))
+            worker = self.listed.setdefault(
+                address, ListedWorker(address, str(seen["name"]), seen["nthreads"])
+            )
+            if seen["last_seen"] != worker.heartbeat:
+                worker.heartbeat, worker.heard_at = seen["last_seen"], now
+            if now - worker.heard_at > self._settings.silence_s:
+                worker.reason = "it has fallen silent"
+                self._lose(worker, "has fallen silent")
+            elif worker not in self.admitted and not worker.tasks and now >= worker.retry_at:
+                self.start(worker, self._admit(worker))
         self.changed.set()
 
-    async def settle(self, timeout_s: float) -> None:
-        """Wait for admissions and measurements under way."""
-        if tasks := {task for member in self.members.values() for task in member.tasks}:
-            await asyncio.wait(tasks, timeout=timeout_s)
+    async def _poll(self) -> None:
+        usable_at = monotonic()
+        while True:
+            try:
+                self._update(await self.connection.workers())
+            except ConnectionLost:
+                self._say(
+                    f"The scheduler at {self.connection.address} was lost. Waiting for it to come back."
+                )
+                self._drop_all()
+                await self.connection.open()
+                usable_at = monotonic()
+                continue
+            is_first_try = any(worker.tasks and not worker.reason for worker in self.listed.values())
+            if self.admitted:
+                usable_at = monotonic()
+            elif monotonic() - usable_at > self._settings.wait_s and not is_first_try:
+                raise self._no_worker()
+            await asyncio.sleep(_POLL_S * (1 + len(self.listed) / 50))
 
-    def no_worker(self) -> UserError:
-        reasons = [f"\n  {member}: {member.reason}" for member in self.members.values() if member.reason]
+    def _no_worker(self) -> UserError:
+        address = self.connection.address
+        reasons = [f"\n  {worker}: {worker.reason}" for worker in self.listed.values() if worker.reason]
         more = [f"\n  and {len(reasons) - 10} more"] if len(reasons) > 10 else []
         return UserError(
-            f"the scheduler at {self.link.address} had no usable worker for {self._settings.wait_s:g} s."
+            f"the scheduler at {address} had no usable worker for {self._settings.wait_s:g} s."
             + "".join(reasons[:10] + more)
-            + f"\nStart one with `dask worker {self.link.address}`. "
+            + f"\nStart one with `dask worker {address}`. "
             "Finished work is kept: run the same command to continue."
         )
 
+    async def watch(self, step: Callable[[], object]) -> None:
+        """Follows the scheduler, and calls `step` after each change, until it returns something true."""
+        polling = asyncio.create_task(self._poll())
+        polling.add_done_callback(lambda _: self.changed.set())
+        try:
+            while not step():
+                await self.changed.wait()
+                self.changed.clear()
+                if self._error:
+                    raise self._error
+                if polling.done():
+                    polling.result()
+        finally:
+            polling.cancel()
+
+    def _drop_all(self) -> None:
+        while self.listed:
+            self._drop(self.listed.popitem()[1])
+
     async def close(self) -> None:
-        """Ends the workers' runs. It is brief, as a worker that cannot be told ends its batch by itself."""
-        members = list(self.members.values())
-        for member in members:
-            self._unseat(member)
-        if self.link.is_open:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(3):
-                    await asyncio.gather(*map(self._close_stale, members), return_exceptions=True)
-        await self.link.close()
+        """Dask then drops the sessions, which ends their runs."""
+        self._drop_all()
+        await self.connection.close()

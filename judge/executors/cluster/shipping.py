@@ -1,12 +1,9 @@
-"""Which files a job needs, and how they are cut up for the journey."""
+"""Which files a job needs."""
 
 from collections.abc import Iterable, Iterator
 
-from judge.executors.cluster.messages import Piece
 from judge.model.job import MIB, Digest, Job, Program, Tool
 from judge.store import Store
-
-PARCEL_BYTES = 4 * MIB  # the scheduler holds each parcel while it passes it on
 
 
 def programs_of(job: Job) -> set[Program]:
@@ -19,23 +16,15 @@ def files_of(job: Job) -> set[Digest]:
     return sources.union(digest for case in job.cases for digest in (case.input, case.answer) if digest)
 
 
-def parcels(store: Store, digests: Iterable[Digest], limit: int = PARCEL_BYTES) -> Iterator[list[Piece]]:
-    """Small files travel together, and large ones in pieces."""
-    parcel: list[Piece] = []
-    room = limit
+def in_groups(store: Store, digests: Iterable[Digest], limit: int = 4 * MIB) -> Iterator[dict[Digest, bytes]]:
+    """Small files go together, up to `limit` bytes: the scheduler holds a group while it passes it on."""
+    group: dict[Digest, bytes] = {}
+    size = 0
     for digest in digests:
-        size, offset = store.size(digest), 0
-        with store.open(digest) as file:
-            while True:
-                data = file.read(room)
-                last = not data or offset + len(data) >= size
-                parcel.append(Piece(digest, offset, data, last))
-                offset += len(data)
-                room -= len(data)
-                if not room:
-                    yield parcel
-                    parcel, room = [], limit
-                if last:
-                    break
-    if parcel:
-        yield parcel
+        if group and size + store.size(digest) > limit:
+            yield group
+            group, size = {}, 0
+        group[digest] = store.read(digest)
+        size += store.size(digest)
+    if group:
+        yield group

@@ -1,10 +1,11 @@
-"""What the client knows of each worker, and of the caches and cores that workers share."""
+"""What the client knows of each remote worker, and of the caches and cores that workers share."""
 
 import asyncio
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from judge.executors.cluster.messages import SessionInfo
+from judge.executors.cluster.connection import RemoteSession
 from judge.model.job import Digest
 from judge.model.results import MachineInfo
 
@@ -13,52 +14,20 @@ UNLIKE_FROM = 1.2  # the slowest machine's time over the fastest's
 
 @dataclass(eq=False)
 class RemoteCache:
-    """One cache on one machine."""
-
     files: set[Digest] = field(default_factory=set)  # known to be there
-    shipping: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
-@dataclass(eq=False)
-class CoreGroup:
-    """One running kernel. It may hold several containers, each with a name of its own."""
-
-    posts: list["AdmittedWorker"] = field(default_factory=list)
-    cores: int = 0
-    busy: int = 0
-    locks_hold: bool = True  # False if workers share cores but not the cache, where the locks are
-
-    def recount(self) -> None:
-        owners: dict[str, set[RemoteCache]] = {}
-        for post in self.posts:
-            for core in post.profile.cores:
-                owners.setdefault(core, set()).add(post.site)
-        self.cores = len(owners)
-        self.locks_hold = all(len(sites) == 1 for sites in owners.values())
-
-    @property
-    def slots(self) -> int:
-        return min(self.cores, sum(post.profile.slots for post in self.posts))
+    sending: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 @dataclass(eq=False)
 class AdmittedWorker:
-    """A worker's place in the grading, from its admission until it is lost or left out."""
+    """A worker's part in the grading, from its admission until it is lost or left out."""
 
-    session: str
-    profile: SessionInfo
+    listed: "ListedWorker"
+    session: RemoteSession
     machine: MachineInfo  # under the name that its results carry
-    host: CoreGroup
-    site: RemoteCache
-    languages: set[str]  # those found to match the client's
+    cache: RemoteCache
+    batches: int = 0
     died: bool = False  # it vanished while the scheduler stayed
-    busy: int = 0
-
-    def has_room(self, *, queue: bool) -> bool:
-        """With `queue`, one batch more may wait there, so that no core idles while messages travel."""
-        if queue and self.host.locks_hold:
-            return self.busy <= self.profile.slots and self.host.busy < self.host.cores + len(self.host.posts)
-        return self.busy < self.profile.slots and self.host.busy < self.host.cores
 
 
 @dataclass(eq=False)
@@ -67,19 +36,43 @@ class ListedWorker:
 
     address: str
     name: str
-    heartbeat: float
-    heard_at: float
-    post: AdmittedWorker | None = None
-    joining: bool = False
-    counted_on: bool = False  # it was admitted, and the user has not been told otherwise
+    threads: int
+    heartbeat: float = 0  # by the scheduler's clock, so only a change in it means anything
+    heard_at: float = 0
     reason: str = ""  # why it is left out
-    strikes: int = 0  # troubles since its last good batch
+    relied_on: bool = False  # it was admitted, and the user has not been told otherwise
+    faults: int = 0  # since its last good batch
     retry_at: float = 0
-    stale_session: str = ""  # to close when it next answers
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
 
     def __str__(self) -> str:
         return self.address if self.name == self.address else f"{self.name} ({self.address})"
+
+
+class CoreGroup:
+    """The workers under one running kernel. They may be in containers, each with its own host name."""
+
+    def __init__(self, workers: list[AdmittedWorker]) -> None:
+        self.workers = workers
+        pairs = {(core, worker.cache) for worker in workers for core in worker.session.info.cores}
+        self.cores = len({core for core, _ in pairs})
+        self.shares_locks = len(pairs) == self.cores  # the locks on a core are in a cache
+        self.slots = min(self.cores, sum(worker.session.info.slots for worker in workers))
+
+    def has_room(self, worker: AdmittedWorker, *, spare: bool) -> bool:
+        """With `spare`, one more batch may wait on each worker, so that no core idles between messages."""
+        extra = int(spare and self.shares_locks)
+        in_group = sum(each.batches for each in self.workers)
+        return worker.batches < worker.session.info.slots + extra and in_group < self.cores + extra * len(
+            self.workers
+        )
+
+
+def core_groups(workers: Iterable[AdmittedWorker]) -> list[CoreGroup]:
+    by_boot = defaultdict(list)
+    for worker in workers:
+        by_boot[worker.session.info.boot].append(worker)
+    return list(map(CoreGroup, by_boot.values()))
 
 
 def unlike_cpus(times: Mapping[MachineInfo, float | None]) -> str:
