@@ -9,6 +9,7 @@ import threading
 import weakref
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from distributed import get_worker
 
@@ -44,7 +45,7 @@ def _close(session: str) -> None:
 
 def open_session(message: bytes) -> object:
     """A task. Dask drops its result when the client lets go of it, even by dying; the session then ends."""
-    worker = get_worker()
+    worker: Any = get_worker()  # its Security is untyped
     secrets = worker.local_directory, worker.security.tls_worker_key, worker.security.tls_worker_cert
     private = [Path(path) for path in secrets if path and "\n" not in path]
 
