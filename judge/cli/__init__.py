@@ -6,6 +6,8 @@ Only the one asked for is imported, which keeps `judge --help` quick.
 
 import sys
 
+from judge import __version__
+
 COMMANDS = {
     "grade": "grade folders, archives or files and write the report",
     "view": "open a report in the browser",
@@ -38,10 +40,8 @@ def main(argv: list[str] | None = None) -> int:
         print(_usage())
         return 0
     if words[0] == "--version":
-        from judge import __version__
-
         print(f"judge {__version__}")
         return 0
-    from judge.cli.dispatch import dispatch
+    from judge.cli.dispatch import dispatch  # late: argparse alone would add half to the time of --help
 
     return dispatch(COMMANDS, words[0], words[1:])

@@ -4,17 +4,20 @@ import argparse
 import shlex
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from judge.authoring import candidates
+from judge.authoring.adding import Adding, open_for_adding
+from judge.authoring.candidates import Candidate, plain_name
+from judge.authoring.display import block
+from judge.authoring.setter import run_generator
 from judge.base.errors import UserError
 from judge.base.text import one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.formats import resolve
+from judge.formats.native.values import arguments
+from judge.grading import Engine
+from judge.model.problem import Problem
 from judge.tasks.kinds.table import kind_of
-
-if TYPE_CHECKING:
-    from judge.authoring.candidates import Candidate
-    from judge.grading import Engine
-    from judge.model.problem import Problem
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,11 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_engine_options(parser)
 
 
-def _generated(engine: "Engine", problem: "Problem", line: str) -> "Candidate":
-    from judge.authoring.candidates import Candidate, plain_name
-    from judge.authoring.setter import run_generator
-    from judge.formats.native.values import arguments
-
+def _generated(engine: Engine, problem: Problem, line: str) -> Candidate:
     try:
         call = arguments(line) if line.strip() else ()
     except ValueError as error:
@@ -55,11 +54,7 @@ def _generated(engine: "Engine", problem: "Problem", line: str) -> "Candidate":
     return Candidate(source, data, name=plain_name("-".join(call)), call=call, is_typed=False)
 
 
-def _gather(
-    args: argparse.Namespace, engine: "Engine", problem: "Problem"
-) -> tuple[list["Candidate"], list[str]]:
-    from judge.authoring import candidates
-
+def _gather(args: argparse.Namespace, engine: Engine, problem: Problem) -> tuple[list[Candidate], list[str]]:
     paths = [Path(name) for name in args.inputs if name != "-"]
     files = [path for path in paths if not candidates.is_collection(path)]
     found = candidates.from_files(files, problem.id, find_answers=not args.answer)
@@ -82,10 +77,6 @@ def _gather(
 
 
 def run(args: argparse.Namespace) -> int:
-    from judge.authoring.adding import Adding, open_for_adding
-    from judge.authoring.display import block
-    from judge.formats import resolve
-
     if args.sample and args.group not in (None, "sample"):
         raise UserError("--sample means --group sample. Give one of the two.")
     if args.answer and args.generate:

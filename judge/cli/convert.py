@@ -3,7 +3,10 @@
 import argparse
 from pathlib import Path
 
+from judge.authoring.convert import convert
+from judge.base.text import count, format_score, one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.formats import load_problem, resolve
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,10 +18,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from judge.authoring.convert import convert
-    from judge.base.text import count, format_score, one_line
-    from judge.formats import load_problem, resolve
-
     path = resolve(args.problem, args.problems)
     with open_engine(args, private=[path]) as engine:
         problem = load_problem(path, engine.store, engine.languages)

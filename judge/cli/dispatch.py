@@ -8,6 +8,7 @@ import io
 import os
 import signal
 import sys
+import traceback
 
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import visible
@@ -52,8 +53,6 @@ def dispatch(commands: dict[str, str], name: str, words: list[str]) -> int:
             return _fail(f"{where}the disk is full. Free some space and run the same command to continue.", 2)
         return _fail(f"{where}{error.strerror or error}.", 2)
     except Exception:
-        import traceback
-
         traceback.print_exc()
         # Not Python's own status 1, which here means that the work was done.
         return _fail("this is a bug in judge, not your mistake. No grade was changed.", os.EX_SOFTWARE)

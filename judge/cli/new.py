@@ -4,6 +4,9 @@ import argparse
 import shlex
 from pathlib import Path
 
+from judge.authoring.scaffold import FILES, create
+from judge.base.text import one_line
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="the folder's name, and the name of students' files")
@@ -13,9 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from judge.authoring.scaffold import FILES, create
-    from judge.base.text import one_line
-
     path = create(args.problems, args.id)
     print(f"made {one_line(str(path))}:", *(f"  {name}" for name in FILES), sep="\n")
     name = args.id if args.problems == Path("problems") else shlex.quote(str(path))

@@ -3,12 +3,10 @@
 import argparse
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from judge.grading import Engine
-    from judge.languages import Languages
-    from judge.store import Store
+from judge.grading import Engine
+from judge.languages import Languages
+from judge.store import Store
 
 
 def _positive(text: str) -> int:
@@ -17,39 +15,23 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def add_problem_options(parser: argparse.ArgumentParser) -> None:
+def add_engine_options(parser: argparse.ArgumentParser) -> None:
+    """For every command that runs programs."""
     add = parser.add_argument
     add("--problems", type=Path, default=Path("problems"), metavar="DIR", help="default: problems")
     add(
         "--languages", type=Path, metavar="FILE", help="add or change languages (default: DIR/languages.yaml)"
     )
-
-
-def add_engine_options(parser: argparse.ArgumentParser) -> None:
-    """For every command that runs programs."""
-    add_problem_options(parser)
-    add = parser.add_argument
     add("-j", "--jobs", type=_positive, metavar="N", help="workers (default: one to a physical core)")
     add("--no-sandbox", action="store_true", help="run programs with no isolation; only for trusted code")
 
 
-def load_languages(args: argparse.Namespace) -> "Languages":
-    from judge.languages import Languages
-
-    beside_problems = args.problems / "languages.yaml"
-    return Languages.load(args.languages or (beside_problems if beside_problems.is_file() else None))
-
-
-def open_engine(
-    args: argparse.Namespace, private: Iterable[Path] = (), store: "Store | None" = None
-) -> "Engine":
+def open_engine(args: argparse.Namespace, private: Iterable[Path] = (), store: Store | None = None) -> Engine:
     """`private` paths stay unreadable to programs even if they lie inside a toolchain's folder."""
-    from judge.grading import Engine
-    from judge.store import Store
-
+    beside_problems = args.problems / "languages.yaml"
     return Engine(
         store or Store(),
-        load_languages(args),
+        Languages.load(args.languages or (beside_problems if beside_problems.is_file() else None)),
         workers=args.jobs,
         sandboxed=not args.no_sandbox,
         private=(args.problems, *private),

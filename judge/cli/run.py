@@ -5,20 +5,20 @@ import fnmatch
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from judge.authoring import setter, subjects
+from judge.authoring.candidates import ended, read_limited, read_typed
+from judge.authoring.display import block, difference_lines, message_of, painted, points, usage
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import format_score, one_line
 from judge.cli.options import add_engine_options, open_engine
-from judge.grading import evaluate, prepare
+from judge.formats import load_problem, resolve
+from judge.grading import Engine, evaluate, prepare
 from judge.grading.preparation import make_answer
+from judge.model.job import Build, Case, Comparison, Outcome, Program
+from judge.model.problem import Problem, Test
 from judge.tasks.kinds.table import kind_of
-
-if TYPE_CHECKING:
-    from judge.grading import Engine
-    from judge.model.job import Build, Case, Outcome, Program
-    from judge.model.problem import Problem, Test
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_engine_options(parser)
 
 
-def _problem(args: argparse.Namespace, engine: "Engine", choices: list[Path]) -> "Problem":
-    from judge.formats import load_problem
-
+def _problem(args: argparse.Namespace, engine: Engine, choices: list[Path]) -> Problem:
     problems = [load_problem(path, engine.store, engine.languages) for path in choices]
     aliased = [each for each in problems if args.file.stem.casefold() in map(str.casefold, each.aliases)]
     if len(aliased or problems) > 1:
@@ -47,7 +45,7 @@ def _problem(args: argparse.Namespace, engine: "Engine", choices: list[Path]) ->
     return (aliased or problems)[0]
 
 
-def _selected(problem: "Problem", patterns: list[str]) -> list["Test"]:
+def _selected(problem: Problem, patterns: list[str]) -> list[Test]:
     names = [test.name for test in problem.tests]
     chosen: set[str] = set()
     for pattern in patterns:
@@ -62,27 +60,21 @@ def _selected(problem: "Problem", patterns: list[str]) -> list["Test"]:
     return [test for test in problem.tests if test.name in chosen]
 
 
-def _show_build(build: "Build") -> None:
-    from judge.authoring.display import block, painted
-
+def _show_build(build: Build) -> None:
     if build.failure:
         print(f"{painted(build.failure)} {one_line(build.message)}")
     if build.output.strip():
         print(block(build.output, max_lines=60 if build.failure else 15))
 
 
-def _show_rows(outcomes: "dict[str, Outcome]") -> None:
-    from judge.authoring.display import message_of, painted, usage
-
+def _show_rows(outcomes: dict[str, Outcome]) -> None:
     width = max(len(one_line(name)) for name in outcomes)
     for name, outcome in outcomes.items():
         cost = "" if outcome.verdict == "SKIP" else f"{usage(outcome)}  "
         print(f"{one_line(name):<{width}}  {painted(outcome.verdict, 5)}{cost}{message_of(outcome)}".rstrip())
 
 
-def _show_details(engine: "Engine", case: "Case", outcome: "Outcome", *, with_input: bool = True) -> None:
-    from judge.authoring.display import block, difference_lines
-
+def _show_details(engine: Engine, case: Case, outcome: Outcome, *, with_input: bool = True) -> None:
     store = engine.store
     shown = (
         store.read(outcome.output_digest)
@@ -103,7 +95,7 @@ def _show_details(engine: "Engine", case: "Case", outcome: "Outcome", *, with_in
         print(block("\n".join(difference_lines(outcome.difference))))
 
 
-def _show_first_failure(engine: "Engine", problem: "Problem", outcomes: "dict[str, Outcome]") -> None:
+def _show_first_failure(engine: Engine, problem: Problem, outcomes: dict[str, Outcome]) -> None:
     failed = (
         t for t in problem.tests if t.name in outcomes and outcomes[t.name].verdict not in ("AC", "SKIP")
     )
@@ -112,9 +104,7 @@ def _show_first_failure(engine: "Engine", problem: "Problem", outcomes: "dict[st
         _show_details(engine, test.case, outcomes[test.name])
 
 
-def _on_all_tests(engine: "Engine", problem: "Problem", program: "Program") -> bool:
-    from judge.authoring.display import painted, points
-
+def _on_all_tests(engine: Engine, problem: Problem, program: Program) -> bool:
     (evaluation,) = evaluate(engine, [(problem, program)])
     score = evaluation.score
     _show_build(evaluation.build)
@@ -132,7 +122,7 @@ def _on_all_tests(engine: "Engine", problem: "Problem", program: "Program") -> b
     return score.verdict != "JE"
 
 
-def _on_some_tests(engine: "Engine", problem: "Problem", program: "Program", tests: list["Test"]) -> bool:
+def _on_some_tests(engine: Engine, problem: Problem, program: Program, tests: list[Test]) -> bool:
     job = problem.job_for(program, dict.fromkeys(test.case for test in tests))
     (result,) = engine.run_jobs([replace(job, keep_output=len(tests) == 1)])
     _show_build(result.build)
@@ -147,12 +137,7 @@ def _on_some_tests(engine: "Engine", problem: "Problem", program: "Program", tes
     return all(outcome.verdict != "JE" for outcome in outcomes.values())
 
 
-def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: str) -> bool:
-    from judge.authoring import setter
-    from judge.authoring.candidates import ended, read_limited, read_typed
-    from judge.authoring.display import block, usage
-    from judge.model.job import Comparison
-
+def _on_input(engine: Engine, problem: Problem, program: Program, name: str) -> bool:
     if not kind_of(problem.task).runs_program:
         raise UserError(f"{problem.id} is output-only, so there is no program to give an input to.")
     if why := setter.unmade_answers(problem):
@@ -195,9 +180,6 @@ def _on_input(engine: "Engine", problem: "Problem", program: "Program", name: st
 
 
 def run(args: argparse.Namespace) -> int:
-    from judge.authoring import setter, subjects
-    from judge.formats import resolve
-
     if not args.file.exists():
         raise UserError(f"{args.file}: no such file or folder. Check the name.")
     choices = (

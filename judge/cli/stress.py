@@ -6,21 +6,25 @@ import math
 import random
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from judge.base.errors import UserError
+from judge.authoring import setter, subjects
+from judge.authoring.adding import Adding, open_for_adding
+from judge.authoring.candidates import Candidate
+from judge.authoring.display import block, message_of, painted
+from judge.authoring.setter import unmade_answers
+from judge.authoring.stress.aside import AsideStore
+from judge.authoring.stress.calls import Call
+from judge.authoring.stress.search import BrokenProblem, Counterexample, Stress
+from judge.base.errors import JudgeError, UserError
 from judge.base.text import count, one_line
 from judge.cli.options import add_engine_options, open_engine
-from judge.grading import evaluate, prepare
+from judge.formats import find_problems, load_problem, resolve
+from judge.formats.native.values import stress_call
+from judge.grading import Engine, evaluate, prepare
+from judge.model.job import Job, Program, Verdict
+from judge.model.problem import Problem
 from judge.tasks.case import try_build
 from judge.tasks.kinds.table import kind_of
-
-if TYPE_CHECKING:
-    from judge.authoring.stress.calls import Call
-    from judge.authoring.stress.search import Counterexample, Stress
-    from judge.grading import Engine
-    from judge.model.job import Job, Program
-    from judge.model.problem import Problem
 
 
 def _seconds(text: str) -> float:
@@ -54,9 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_engine_options(parser)
 
 
-def _refuse_unsuitable(problem: "Problem") -> None:
-    from judge.authoring.setter import unmade_answers
-
+def _refuse_unsuitable(problem: Problem) -> None:
     if not kind_of(problem.task).runs_program:
         raise UserError(f"{problem.path}: an output-only problem has no programs to stress.")
     if why := unmade_answers(problem):
@@ -66,10 +68,7 @@ def _refuse_unsuitable(problem: "Problem") -> None:
         )
 
 
-def _calls(args: argparse.Namespace, problem: "Problem") -> list["Call"]:
-    from judge.authoring.stress.calls import Call
-    from judge.formats.native.values import stress_call
-
+def _calls(args: argparse.Namespace, problem: Problem) -> list[Call]:
     try:
         lines = [stress_call(line) for line in args.generate or ()] or problem.stress_args
     except ValueError as error:
@@ -85,16 +84,12 @@ def _calls(args: argparse.Namespace, problem: "Problem") -> list["Call"]:
 
 
 def _subjects(
-    args: argparse.Namespace, engine: "Engine", problem: "Problem"
-) -> tuple[dict["Program", list[str]], bool]:
+    args: argparse.Namespace, engine: Engine, problem: Problem
+) -> tuple[dict[Program, list[str]], bool]:
     """Programs named alone are always tried; of a class, only those that pass every test.
 
     Also says whether a judge error left one out.
     """
-    from judge.authoring import subjects
-    from judge.formats import find_problems
-    from judge.model.job import Verdict
-
     alone = [path for path in args.paths if not subjects.is_class(path)]
     chosen = [(str(path), subjects.program_at(engine, problem, path)) for path in alone]
     crowd = (
@@ -129,9 +124,7 @@ def _subjects(
     return names, Verdict.JE in verdicts
 
 
-def _build(engine: "Engine", jobs: list["Job"], names: list[str]) -> None:
-    from judge.base.errors import JudgeError
-
+def _build(engine: Engine, jobs: list[Job], names: list[str]) -> None:
     for name, build in zip(
         names, engine.map(lambda worker, job: try_build(worker, job.program), jobs), strict=True
     ):
@@ -140,9 +133,7 @@ def _build(engine: "Engine", jobs: list["Job"], names: list[str]) -> None:
             raise kind(f"{name}: {build.message}\n{build.output}".strip())
 
 
-def _show(engine: "Engine", names: list[str], example: "Counterexample") -> None:
-    from judge.authoring.display import block, message_of, painted
-
+def _show(engine: Engine, names: list[str], example: Counterexample) -> None:
     outcome = example.outcome
     print(f"\n{painted(outcome.verdict)} {one_line(', '.join(names))}: {message_of(outcome)}")
     print(f"  input (first broken by: {one_line(shlex.join(example.arguments))})")
@@ -161,10 +152,7 @@ def _show(engine: "Engine", names: list[str], example: "Counterexample") -> None
             print(f"  {label}\n{block(text, max_lines=10)}")
 
 
-def _add(stress: "Stress", jobs: list["Job"], examples: list["Counterexample"]) -> None:
-    from judge.authoring.adding import Adding
-    from judge.authoring.candidates import Candidate
-
+def _add(stress: Stress, jobs: list[Job], examples: list[Counterexample]) -> None:
     adding = Adding(stress.engine, stress.problem)
     needed = [
         Candidate("a counterexample", each.input, name="stress", is_typed=False)
@@ -178,13 +166,6 @@ def _add(stress: "Stress", jobs: list["Job"], examples: list["Counterexample"]) 
 
 
 def run(args: argparse.Namespace) -> int:
-    from judge.authoring import setter
-    from judge.authoring.adding import open_for_adding
-    from judge.authoring.display import block
-    from judge.authoring.stress.aside import AsideStore
-    from judge.authoring.stress.search import BrokenProblem, Stress
-    from judge.formats import load_problem, resolve
-
     path = resolve(args.problem, args.problems)
     with (
         contextlib.closing(AsideStore()) as store,

@@ -3,10 +3,12 @@
 import argparse
 from collections import Counter
 
+from judge.authoring.display import block, painted
+from judge.authoring.verify import CHECKS, verify
+from judge.base.errors import UserError
+from judge.base.text import count, one_line
 from judge.cli.options import add_engine_options, open_engine
-
-# Spelt out so that --help imports nothing; a test compares it with judge.authoring.verify.CHECKS.
-CHECKS = ("inputs", "duplicates", "solutions", "timing", "checker", "generator")
+from judge.formats import find_problems, load_problem, resolve
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,12 +20,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from judge.authoring.display import block, painted
-    from judge.authoring.verify import verify
-    from judge.base.errors import UserError
-    from judge.base.text import count, one_line
-    from judge.formats import find_problems, load_problem, resolve
-
     paths = [resolve(name, args.problems) for name in args.problem] or [
         *find_problems(args.problems).values()
     ]

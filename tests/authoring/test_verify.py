@@ -1,3 +1,4 @@
+import argparse
 import re
 
 import pytest
@@ -151,4 +152,6 @@ def test_a_kattis_package_is_held_to_its_labels_and_validator(judge, tmp_path):
 
 
 def test_the_command_offers_every_check():
-    assert command.CHECKS == verify.CHECKS
+    parser = argparse.ArgumentParser()
+    command.configure(parser)
+    assert parser.parse_args([f"--only={name}" for name in verify.CHECKS]).only == list(verify.CHECKS)
