@@ -11,17 +11,15 @@ from pathlib import Path
 from judge.authoring import setter
 from judge.authoring.candidates import Candidate, ended
 from judge.authoring.display import verdict_and_message
-from judge.base.atomic import write_atomically
-from judge.base.encoding import decode, normalise
+from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import count
 from judge.formats import load_problem
 from judge.formats.detect import is_native
 from judge.formats.native import generated
-from judge.formats.native.directory import Directory, find
+from judge.formats.native.directory import find
 from judge.formats.native.groups import SAMPLE, full_name
 from judge.formats.native.loader import load_directory
-from judge.formats.native.schema import ProblemKeys
 from judge.formats.native.testfiles import MAX_TESTS, tests_folder
 from judge.grading import Engine, prepare
 from judge.grading.preparation import make_answer
@@ -62,14 +60,10 @@ def open_for_adding(engine: Engine, path: Path) -> Problem:
 class Adding:
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine, self._problem = engine, problem
-        self._keys = Directory(problem.path, engine.store, engine.languages).document.validate(ProblemKeys)
         self._cases = setter.NewCases(engine, problem)
         self._groups = {group.name: group for group in problem.groups}
-        shared = tuple(f"{key}={value}" for key, value in self._keys.constraints.items())
-        no_samples_yet = Group(
-            SAMPLE, Fraction(0), (), sample=True, validator_args=shared + self._keys.validator_args
-        )
-        self._groups.setdefault(SAMPLE, no_samples_yet)
+        args = self._cases.validator_args
+        self._groups.setdefault(SAMPLE, Group(SAMPLE, Fraction(0), (), sample=True, validator_args=args))
 
     def group(self, name: str) -> Group:
         if name not in self._groups:
@@ -202,8 +196,13 @@ class Adding:
                     with open(path, "xb") as file:
                         undo.callback(path.unlink)
                         file.write(self._engine.store.read(digest))
-            if recipes := [test for test in tests if test.candidate.call is not None]:
-                _append_recipes(find(folder, generated.FILE_NAME) or folder / generated.FILE_NAME, recipes)
+            lines = [
+                generated.Line(0, test.name, generated.pinned(test.candidate.call, test.case))
+                for test in tests
+                if test.candidate.call is not None
+            ]
+            if lines:
+                generated.append(find(folder, generated.FILE_NAME) or folder / generated.FILE_NAME, lines)
             undo.pop_all()
 
 
@@ -224,12 +223,3 @@ def _make_folder(path: Path, undo: contextlib.ExitStack) -> None:
     if not path.is_dir():
         path.mkdir()
         undo.callback(path.rmdir)
-
-
-def _append_recipes(path: Path, tests: Sequence[NewTest]) -> None:
-    old = path.read_bytes() if path.exists() else b""
-    rows = decode(normalise(old)).removesuffix("\n").split("\n") if old else []
-    for test in tests:
-        rows.append(str(generated.Line(0, test.name, generated.pinned(test.candidate.call or (), test.case))))
-    ending = "\r\n" if b"\r\n" in old else "\n"
-    write_atomically(path.resolve(), (ending.join(rows) + ending).encode(), durable=True)

@@ -1,9 +1,8 @@
 """The small working problem that `judge new` starts from."""
 
 import json
-import os
 import re
-import shutil
+import tempfile
 from pathlib import Path
 
 from judge.base.errors import UserError
@@ -81,11 +80,9 @@ def create(directory: Path, problem_id: str) -> Path:
     # Plain, these would be read as a number, a truth value or nothing.
     if not title[0].isalpha() or title.lower() in ("null", "true", "false", "yes", "no", "on", "off"):
         title = json.dumps(title, ensure_ascii=False)
-    draft = directory / f".{os.urandom(8).hex()}.tmp"
-    try:
+    with tempfile.TemporaryDirectory(prefix=".", dir=directory) as scratch:
         for name, text in FILES.items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(text.replace("TITLE", title).encode())
-        return draft.rename(directory / problem_id)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+            path = Path(scratch, problem_id, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text.replace("TITLE", title).encode())
+        return Path(scratch, problem_id).rename(directory / problem_id)

@@ -8,8 +8,8 @@ from judge.base.encoding import normalise
 from judge.base.errors import UserError
 from judge.base.text import excerpt
 from judge.formats.native.directory import Directory
-from judge.formats.native.groups import blank_case
-from judge.formats.native.schema import ProblemKeys
+from judge.formats.native.groups import blank_case, validator_args
+from judge.formats.native.schema import GroupKeys, ProblemKeys
 from judge.grading import Engine
 from judge.grading.preparation import answering_limits
 from judge.model.job import Case, Digest, Program, Task
@@ -101,11 +101,13 @@ class NewCases:
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._blanks = {group.name: group.tests[-1].case for group in problem.groups if group.tests}
+        self.validator_args: tuple[str, ...] = ()  # for a group that is not declared
         if problem.format != "judge" or not problem.path.is_dir():
             return
         # The tests do not tell: a group may have none yet, and each may have settings of its own.
         directory = Directory(problem.path, engine.store, engine.languages)
         keys = directory.document.validate(ProblemKeys)
+        self.validator_args = validator_args(keys, GroupKeys())
         for group in problem.groups:
             blank = blank_case(directory, keys, group.name)
             alike = (test.case for test in reversed(group.tests) if test.case.checker == blank.checker)

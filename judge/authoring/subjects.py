@@ -9,6 +9,7 @@ from judge.base.errors import UserError
 from judge.formats import find_problems
 from judge.formats.detect import is_native
 from judge.grading import Engine
+from judge.intake import collect
 from judge.languages import MAX_SOURCE_BYTES, MAX_SOURCE_FILES
 from judge.model.job import Program
 from judge.model.problem import Problem
@@ -25,8 +26,6 @@ def program_at(engine: Engine, problem: Problem, path: Path, language: str | Non
             if (problem.path / solution.name).resolve() == path.resolve():
                 return solution.program
     if not kind_of(problem.task).runs_program:
-        from judge.intake import collect
-
         found = collect(
             [path], {problem.id: problem}, engine.store, engine.languages, only=problem.id
         ).submissions
@@ -63,8 +62,6 @@ def class_programs(
     engine: Engine, problem: Problem, paths: Sequence[Path], others: Sequence[str]
 ) -> tuple[list[tuple[str, Program]], list[Notice]]:
     """A class's submissions to one problem by author, and what intake could not settle."""
-    from judge.intake import collect
-
     problems = {problem.id: problem}
     found = collect(paths, problems, engine.store, engine.languages, only=problem.id, others=others)
     programs = [(f"{each.author.name} ({each.source})", each.program) for each in found.submissions]

@@ -118,5 +118,5 @@ _RULES: dict[str, Rule] = {
     **dmoj.RULES,
 }
 
-KINDS = tuple(_RULES)
-NATIVE_KINDS = KINDS[:4]
+COMPARISONS = tuple(_RULES)
+OWN_COMPARISONS = COMPARISONS[:4]  # the rest are other judges', which converted packages keep

@@ -8,11 +8,11 @@ from pathlib import Path
 from judge.authoring import candidates
 from judge.authoring.adding import Adding, open_for_adding
 from judge.authoring.candidates import Candidate, plain_name
-from judge.authoring.display import block
 from judge.authoring.setter import run_generator
 from judge.base.errors import UserError
 from judge.base.text import one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.cli.terminal import block
 from judge.formats import resolve
 from judge.formats.native.values import arguments
 from judge.grading import Engine

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from judge.authoring import setter, subjects
 from judge.authoring.candidates import ended, read_limited, read_typed
-from judge.authoring.display import block, difference_lines, message_of, painted, points, usage
+from judge.authoring.display import message_of, points
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import format_score, one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.cli.terminal import block, difference_lines, painted, usage
 from judge.formats import load_problem, resolve
 from judge.grading import Engine, evaluate, prepare
 from judge.grading.preparation import make_answer
@@ -74,18 +75,18 @@ def _show_rows(outcomes: dict[str, Outcome]) -> None:
         print(f"{one_line(name):<{width}}  {painted(outcome.verdict, 5)}{cost}{message_of(outcome)}".rstrip())
 
 
+def _whole_output(engine: Engine, outcome: Outcome) -> bytes | str:
+    kept = outcome.output_digest
+    return engine.store.read(kept) if kept and engine.store.has(kept) else outcome.output
+
+
 def _show_details(engine: Engine, case: Case, outcome: Outcome, *, with_input: bool = True) -> None:
     store = engine.store
-    shown = (
-        store.read(outcome.output_digest)
-        if outcome.output_digest and store.has(outcome.output_digest)
-        else None
-    )
     texts: dict[str, bytes | str] = {"input": store.read(case.input)} if with_input else {}
     if outcome.transcript:
         texts["conversation (> to the program, < from it)"] = outcome.transcript
     else:
-        texts["output"] = outcome.output if shown is None else shown
+        texts["output"] = _whole_output(engine, outcome)
         texts |= {"answer": store.read(case.answer)} if outcome.verdict != "AC" else {}
     texts |= {"standard error": outcome.stderr} if outcome.stderr else {}
     for label, text in texts.items():
@@ -168,11 +169,7 @@ def _on_input(engine: Engine, problem: Problem, program: Program, name: str) -> 
         print(f"The output is not judged: {one_line(why_unjudged)}", file=sys.stderr)
         outcome = replace(outcome, difference=None)
     if why_unjudged and outcome.verdict in ("AC", "WA") and not outcome.transcript:
-        print(f"input  {usage(outcome)}")
-        kept = outcome.output_digest
-        print(
-            f"output\n{block(engine.store.read(kept) if kept and engine.store.has(kept) else outcome.output)}"
-        )
+        print(f"input  {usage(outcome)}\noutput\n{block(_whole_output(engine, outcome))}")
     else:
         _show_rows({"input": outcome})
         _show_details(engine, case, outcome, with_input=False)

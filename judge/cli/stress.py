@@ -10,7 +10,7 @@ from pathlib import Path
 from judge.authoring import setter, subjects
 from judge.authoring.adding import Adding, open_for_adding
 from judge.authoring.candidates import Candidate
-from judge.authoring.display import block, message_of, painted
+from judge.authoring.display import message_of
 from judge.authoring.setter import unmade_answers
 from judge.authoring.stress.aside import AsideStore
 from judge.authoring.stress.calls import Call
@@ -18,6 +18,7 @@ from judge.authoring.stress.search import BrokenProblem, Counterexample, Stress
 from judge.base.errors import JudgeError, UserError
 from judge.base.text import count, one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.cli.terminal import block, painted
 from judge.formats import find_problems, load_problem, resolve
 from judge.formats.native.values import stress_call
 from judge.grading import Engine, evaluate, prepare

@@ -1,14 +1,13 @@
-"""Aligned columns for a terminal or a pipe. A cell is never wrapped, cut or read as markup."""
+"""Aligned columns for a terminal or a pipe. A cell is never wrapped, cut or read as markup.
 
-import os
-import sys
+Not rich.table, which would add a tenth to the time of a regrade.
+"""
+
 import unicodedata
 from collections.abc import Container, Sequence
 
 from judge.base.text import one_line
-
-_COLOURS = {"AC": 32, "ok": 32, "PA": 33, "JE": 35, "pending": 35, "missing": 33, "broken": 31}
-_COLOURS |= dict.fromkeys(("WA", "TLE", "MLE", "OLE", "RE", "CE"), 31)
+from judge.cli.terminal import BOLD, COLOURS, has_colours, styled
 
 
 def _width(text: str) -> int:
@@ -19,14 +18,14 @@ def _width(text: str) -> int:
 
 def print_table(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> None:
     """The first row is the heading. On a terminal, a cell that ends in a verdict gets its colour."""
-    colourful = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    colourful = has_colours()
     cells = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     for number, row in enumerate(cells):
         padded = []
         for column, cell in enumerate(row):
             gap = " " * (widths[column] - _width(cell))
-            style = 1 if not number else column and _COLOURS.get(cell.rstrip().rpartition(" ")[2])
-            shown = f"\x1b[{style}m{cell}\x1b[0m" if colourful and style else cell
+            style = BOLD if not number else column and COLOURS.get(cell.rstrip().rpartition(" ")[2])
+            shown = styled(cell, style) if colourful and style else cell
             padded.append(gap + shown if column in right else shown + gap)
         print("  ".join(padded).rstrip())

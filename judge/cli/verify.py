@@ -3,11 +3,11 @@
 import argparse
 from collections import Counter
 
-from judge.authoring.display import block, painted
 from judge.authoring.verify import CHECKS, verify
 from judge.base.errors import UserError
 from judge.base.text import count, one_line
 from judge.cli.options import add_engine_options, open_engine
+from judge.cli.terminal import block, painted
 from judge.formats import find_problems, load_problem, resolve
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError
-from judge.checkers import KINDS, compare
+from judge.checkers import COMPARISONS, compare
 from judge.model.job import Comparison, Difference
 
 LENIENT = ["tokens", "lines", "float", "kattis", "cms", "dmoj"]
@@ -16,7 +16,7 @@ def judged(kind, output, answer, **options):
     return compare(Comparison(kind, **options), io.BytesIO(output), io.BytesIO(answer))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", COMPARISONS)
 def test_an_answer_saved_on_windows_judges_as_the_clean_one(kind):
     answer = normalise(b"\xef\xbb\xbf1 2\r\n3\r\n")
     assert judged(kind, b"1 2\n3\n", answer).fraction == 1
@@ -45,7 +45,7 @@ def test_the_first_difference_is_named(kind, output, message):
     assert (result.verdict, result.fraction, result.message) == ("WA", 0, message)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", COMPARISONS)
 def test_nul_bytes_joined_to_the_answer_are_wrong(kind):
     assert judged(kind, b"3\0\0\n", b"3\n").verdict == "WA"
 

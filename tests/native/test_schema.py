@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.authoring.scaffold import FILES
-from judge.checkers import KINDS
+from judge.checkers import COMPARISONS
 from judge.formats.native import generated, json_schema, schema
 from judge.model.problem import Recipe
 from tests.support import ROOT
@@ -59,7 +59,7 @@ def test_every_key_is_documented():
 
 
 def test_every_comparison_can_be_named():
-    assert set(schema.COMPARISONS) == set(KINDS)
+    assert [schema.CheckerKeys.model_validate(name).type for name in COMPARISONS] == list(COMPARISONS)
 
 
 @given(st.lists(st.text("ab 1@#:'\"\\/{é", max_size=5), max_size=4), st.booleans())

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from judge.authoring.convert.kattis_tools import OutputValidator
 from judge.authoring.convert.tree import Tree, decimal
+from judge.formats.groups import worths
 from judge.model.problem import Group, Problem, Test
 
 # Accepted, with the sum of its parts, unless every part is rejected.
@@ -87,39 +88,34 @@ class Writer:
                 self._tests(inner, members, mode, [Fraction(0)] * len(members), _keys("min", stops=True))
         if group.scoring == "product" and self.validator.has_partial_marks:
             raise self.tree.refuse("a group scored by the product of partial marks")
-        if group.scoring == "sum":
-            total = sum(test.weight for test in group.tests) or 1
-            worths = [group.points * test.weight / total for test in group.tests]
-            keys = _keys(_LENIENT, stops=group.stop_on_failure)
-        else:
-            worths, keys = [group.points] * len(group.tests), _keys("min", stops=True)
+        is_sum = group.scoring == "sum"
+        keys = _keys(_LENIENT, stops=group.stop_on_failure) if is_sum else _keys("min", stops=True)
         mode = self._mode("whole" if group.scoring == "all" else "part")
-        self._tests(
-            f"{folder}/own" if conditions else folder, [(group, t) for t in group.tests], mode, worths, keys
-        )
+        members = [(group, test) for test in group.tests]
+        self._tests(f"{folder}/own" if conditions else folder, members, mode, worths(group), keys)
 
     def _tests(
         self,
         folder: str,
         members: Sequence[tuple[Group, Test]],
         mode: str,
-        worths: Sequence[Fraction] | None,
+        values: Sequence[Fraction] | None,
         keys: dict[str, str],
     ) -> None:
         """Settings belong to folders, so each run of tests with the same ones gets its own."""
 
         def settings(at: int) -> tuple[Fraction, tuple[str, ...], tuple[str, ...]]:
             group, test = members[at]
-            worth = worths[at] if worths else Fraction(0)
+            worth = values[at] if values else Fraction(0)
             return worth, self.validator.flags(test, mode, worth), group.validator_args + test.validator_args
 
         def points(run: Sequence[int]) -> Fraction | None:
-            if worths is None:
+            if values is None:
                 return None
             return (
-                worths[run[0]]
+                values[run[0]]
                 if keys["grader_flags"] == "min"
-                else sum((worths[at] for at in run), Fraction(0))
+                else sum((values[at] for at in run), Fraction(0))
             )
 
         runs = [(shared, list(run)) for shared, run in groupby(range(len(members)), settings)]
@@ -134,7 +130,7 @@ class Writer:
                 "output_validator_flags": " ".join(flags),
                 "input_validator_flags": " ".join(validator_args),
             }
-            scores = {} if worths is None else {"accept_score": decimal(worth)}
+            scores = {} if values is None else {"accept_score": decimal(worth)}
             self._configure(
                 inner, points(run), keys | scores | {key: text for key, text in own.items() if text}
             )

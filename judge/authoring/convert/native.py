@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from judge.authoring.convert.tree import Tree, decimal
 from judge.base.text import natural_key
+from judge.formats.groups import worths
 from judge.model.job import MIB, Checker, Comparison, Limits, Program, Tool, Verdict
 from judge.model.problem import Group, Solution, Test
 
@@ -116,13 +117,10 @@ class _Writer:
         checker = _shared(test.case.checker for test in sharing)
         args = _shared(test.case.checker_args for test in sharing)
         validator_args = _shared(test.validator_args for test in sharing)
-        total_weight = sum(test.weight for test in group.tests)
         members: list[str] = []
-        for test in group.tests:
+        for test, worth in zip(group.tests, worths(group), strict=True):
             member, is_included = self._place(name, group, test, members)
             members.append(member)
-            is_sum = group.scoring == "sum" and group.points
-            worth = group.points * test.weight / total_weight if is_sum else group.points
             own = _given(
                 weight=_number(test.weight) if test.weight != 1 else None,
                 checker=not checker and test.case.checker and self._checker(test.case.checker),

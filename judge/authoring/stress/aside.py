@@ -3,8 +3,6 @@
 import hashlib
 import os
 from collections.abc import Collection
-from pathlib import Path
-from typing import BinaryIO
 
 from judge.base.atomic import write_atomically
 from judge.model.job import Digest
@@ -21,7 +19,7 @@ class AsideStore(Store):
     def __init__(self) -> None:
         super().__init__()
         self._scratch: ScratchFolder | None = None
-        self._aside: dict[Digest, Path] = {}
+        self._aside: set[Digest] = set()
 
     def set_aside(self) -> None:
         # Beside the sandbox's own folders, so that the next judge removes it if this one is killed.
@@ -29,8 +27,9 @@ class AsideStore(Store):
 
     def forget_all_but(self, kept: Collection[Digest]) -> None:
         """Only while no program is running."""
-        for digest in self._aside.keys() - kept:
-            self._aside.pop(digest).unlink()
+        for digest in self._aside.difference(kept):
+            self._aside.remove(digest)
+            os.unlink(self._verified.pop(digest)[0])
 
     def close(self) -> None:
         if self._scratch:
@@ -47,17 +46,6 @@ class AsideStore(Store):
         digest = hashlib.sha256(data).hexdigest()
         if not self.has(digest):
             write_atomically(self._scratch.path / digest, data, mode=0o444)
-            self._aside[digest] = self._scratch.path / digest
+            self._verified[digest] = str(self._scratch.path / digest), len(data)
+            self._aside.add(digest)
         return digest
-
-    def has(self, digest: Digest) -> bool:
-        return digest in self._aside or super().has(digest)
-
-    def path(self, digest: Digest) -> Path:
-        return self._aside.get(digest) or super().path(digest)
-
-    def open(self, digest: Digest) -> BinaryIO:
-        return open(self.path(digest), "rb", buffering=0)
-
-    def size(self, digest: Digest) -> int:
-        return self._aside[digest].stat().st_size if digest in self._aside else super().size(digest)

@@ -28,23 +28,18 @@ CLEARLY_SLOW = 1.5
 _ROUND = 16
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Trial:
     input: bytes
     case: Case
     call: Call
     values: Values
-    arguments: tuple[str, ...]
+    arguments: tuple[str, ...]  # of the generator call; shrinking changes the input but not these
 
 
-@dataclass(frozen=True, slots=True)
-class Counterexample:
-    input: bytes
-    case: Case
+@dataclass(frozen=True)
+class Counterexample(_Trial):
     outcome: Outcome
-    call: Call
-    values: Values
-    arguments: tuple[str, ...]  # the generator call that first broke the program
     is_unfinished: bool = False  # shrinking ran out of time
 
 
@@ -137,9 +132,7 @@ class Stress:
                 if outcome := self.failure(worker, job, trial.case, trial.input):
                     self._admitted(worker, trial.input, trial.arguments)
                     self._trust_reference(worker, trial.case, trial.input)
-                    return Counterexample(
-                        trial.input, trial.case, outcome, trial.call, trial.values, trial.arguments
-                    )
+                    return Counterexample(**vars(trial), outcome=outcome)
         return None
 
     def _build_tools(self) -> None:

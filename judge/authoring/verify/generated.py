@@ -3,15 +3,12 @@
 import shlex
 import time
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
 
 from judge.authoring.display import listed
 from judge.authoring.setter import first_admitting, generate, scored_groups
 from judge.authoring.stress.calls import Call
 from judge.authoring.verify.findings import Finding
-from judge.base.atomic import write_atomically
-from judge.base.encoding import decode, normalise
+from judge.base.encoding import normalise
 from judge.base.errors import UserError
 from judge.base.text import count
 from judge.formats.native import generated as listing
@@ -22,26 +19,14 @@ from judge.tasks.tools.programs import run_tool
 
 # A generator that is seeded from the clock repeats itself within one second.
 _CLOCK_TICK_S = 1.05
+_UNPINNED = "there is no pin"
 
 
-def _is_repeatable(engine: Engine, worker: Worker, problem: Problem, test: Test, recipe: Recipe) -> bool:
+def _is_repeatable(worker: Worker, problem: Problem, test: Test, recipe: Recipe) -> bool:
     generator = recipe.generator or problem.generator
     assert generator is not None
     run = run_tool(worker, generator, recipe.args, stdin=recipe.stdin or None)
-    return not run.failure and engine.store.read(test.case.input) in (run.stdout, normalise(run.stdout))
-
-
-def _write_pins(tests: list[Test]) -> None:
-    """Rewrites only the lines of these tests; comments and other lines stay."""
-    path = Path(tests[0].origin.rpartition(":")[0])
-    by_origin = {test.origin: test.case for test in tests}
-    data = path.read_bytes()
-    rows = decode(normalise(data)).split("\n")
-    for line in listing.parse(data, path):
-        if case := by_origin.get(f"{path}:{line.number}"):
-            rows[line.number - 1] = str(replace(line, recipe=listing.pinned(line.recipe.args, case)))
-    ending = "\r\n" if b"\r\n" in data else "\n"
-    write_atomically(path.resolve(), ending.join(rows).encode(), durable=True)
+    return not run.failure and worker.store.read(test.case.input) in (run.stdout, normalise(run.stdout))
 
 
 def _check_pins(problem: Problem, tests: list[tuple[Test, Recipe]], pin: bool) -> Iterator[Finding]:
@@ -52,13 +37,13 @@ def _check_pins(problem: Problem, tests: list[tuple[Test, Recipe]], pin: bool) -
         elif not test.case.answer.startswith(recipe.answer_pin):
             kinds.setdefault("the answer has changed since it was pinned", []).append(test)
         elif not recipe.answer_pin:
-            kinds.setdefault("there is no pin", []).append(test)
+            kinds.setdefault(_UNPINNED, []).append(test)
     if pin and kinds:
-        _write_pins([test for stale in kinds.values() for test in stale])
+        listing.write_pins([test for stale in kinds.values() for test in stale])
     for kind, stale in kinds.items():
         names = listed(test.name for test in stale)
         if pin:
-            yield Finding("note", f"pinned {names}" + ("" if "no pin" in kind else ", which had changed"))
+            yield Finding("note", f"pinned {names}" + ("" if kind == _UNPINNED else ", which had changed"))
         else:
             mend = f"To accept these tests as they are now, run `judge verify --pin {problem.id}`."
             yield Finding("fault", f"{names}: {kind}. {mend}")
@@ -66,9 +51,9 @@ def _check_pins(problem: Problem, tests: list[tuple[Test, Recipe]], pin: bool) -
         yield Finding("ok", f"{count(len(tests), 'generated test')}: the same on a second run, and as pinned")
 
 
-def _stress_fault(engine: Engine, worker: Worker, problem: Problem, args: tuple[str, ...]) -> str:
+def _stress_fault(worker: Worker, problem: Problem, args: tuple[str, ...]) -> str:
     try:
-        data = engine.store.put(generate(worker, problem, args))
+        data = worker.store.put(generate(worker, problem, args))
     except UserError as error:
         return str(error)
     group = first_admitting(worker, problem, data, scored_groups(problem))
@@ -85,7 +70,7 @@ def check(
     tests = list(by_origin.values())[::-1]
     if tests:
         time.sleep(max(0.0, built_at + _CLOCK_TICK_S - time.monotonic()))
-    repeats = engine.map(lambda worker, pair: _is_repeatable(engine, worker, problem, *pair), tests)
+    repeats = engine.map(lambda worker, pair: _is_repeatable(worker, problem, *pair), tests)
     if changing := [test.name for (test, _), same in zip(tests, repeats, strict=True) if not same]:
         yield Finding(
             "fault",
@@ -98,5 +83,5 @@ def check(
         )
     calls = [Call.parse(words) for words in problem.stress_args]
     extremes = list(dict.fromkeys(call.arguments(values, 1) for call in calls for values in call.extremes()))
-    for fault in filter(None, engine.map(lambda w, args: _stress_fault(engine, w, problem, args), extremes)):
+    for fault in filter(None, engine.map(lambda w, args: _stress_fault(w, problem, args), extremes)):
         yield Finding("fault", f"stress: {fault}")

@@ -11,8 +11,8 @@ from judge.base.yamlnode import Node
 from judge.formats import zipped
 from judge.formats.dmoj import config, programs
 from judge.formats.dmoj.config import Data, Scope
-from judge.formats.foreign.groups import with_full_scores, without_partial_marks
 from judge.formats.foreign.package import Package
+from judge.formats.groups import with_full_scores, without_partial_marks
 from judge.model.job import MIB, Case, Checker, Comparison, Digest, Program, Task, Tool
 from judge.model.problem import Group, Problem, Recipe, Test
 

@@ -6,8 +6,8 @@ from typing import Literal
 
 from judge.base.errors import suggestion
 from judge.base.yamlnode import Node
-from judge.formats.foreign.groups import pass_fail
 from judge.formats.foreign.package import Package
+from judge.formats.groups import pass_fail
 from judge.formats.kattis import testdata
 from judge.formats.kattis.metadata import Metadata
 from judge.formats.kattis.testdata import Settings

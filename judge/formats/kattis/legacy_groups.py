@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from judge.base.yamlnode import Node, parse_number
-from judge.formats.foreign.groups import pass_fail, without_partial_marks
 from judge.formats.foreign.package import Package
+from judge.formats.groups import pass_fail, without_partial_marks
 from judge.formats.kattis import testdata
 from judge.formats.kattis.metadata import Metadata
 from judge.formats.kattis.testdata import Settings

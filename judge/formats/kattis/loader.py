@@ -7,8 +7,8 @@ from dataclasses import replace
 from judge.base.encoding import normalise
 from judge.base.errors import UserError
 from judge.base.yamlnode import parse_number
-from judge.formats.foreign.groups import with_full_scores
 from judge.formats.foreign.package import Package
+from judge.formats.groups import with_full_scores
 from judge.formats.kattis import groups as modern_groups
 from judge.formats.kattis import legacy_groups, metadata, submissions, testdata
 from judge.formats.kattis.metadata import Metadata, language_id

@@ -2,14 +2,15 @@
 
 import re
 import shlex
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from judge.base.atomic import write_atomically
 from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError
 from judge.model.job import Case
-from judge.model.problem import Recipe
+from judge.model.problem import Recipe, Test
 
 FILE_NAME = "generated.txt"
 PIN_LENGTH = 16
@@ -40,8 +41,12 @@ def pinned(args: tuple[str, ...], case: Case) -> Recipe:
     return Recipe(args, case.input[:PIN_LENGTH], case.answer[:PIN_LENGTH])
 
 
+def _rows(data: bytes) -> list[str]:
+    return decode(normalise(data)).split("\n")
+
+
 def parse(data: bytes, path: Path) -> Iterator[Line]:
-    for number, text in enumerate(decode(normalise(data)).split("\n"), 1):
+    for number, text in enumerate(_rows(data), 1):
         code = match[0] if (match := _CODE.match(text)) else ""
         if not code.strip():
             continue
@@ -65,3 +70,26 @@ def parse(data: bytes, path: Path) -> Iterator[Line]:
                 f"{path}:{number}: {str(error).lower()}. Quote arguments as in a shell."
             ) from None
         yield Line(number, name, Recipe(args, pins[0], pins[1]), text[len(code) :].strip())
+
+
+def append(path: Path, lines: Sequence[Line]) -> None:
+    old = path.read_bytes() if path.exists() else b""
+    *rows, last = _rows(old)
+    _save(path, old, [*rows, *filter(None, [last]), *map(str, lines), ""])
+
+
+def write_pins(tests: Sequence[Test]) -> None:
+    """Rewrites only the lines of these tests; comments and other lines stay."""
+    path = Path(tests[0].origin.rpartition(":")[0])
+    by_origin = {test.origin: test.case for test in tests}
+    old = path.read_bytes()
+    rows = _rows(old)
+    for line in parse(old, path):
+        if case := by_origin.get(f"{path}:{line.number}"):
+            rows[line.number - 1] = str(replace(line, recipe=pinned(line.recipe.args, case)))
+    _save(path, old, rows)
+
+
+def _save(path: Path, old: bytes, rows: list[str]) -> None:
+    ending = "\r\n" if b"\r\n" in old else "\n"
+    write_atomically(path.resolve(), ending.join(rows).encode(), durable=True)

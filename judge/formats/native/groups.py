@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from judge.base.errors import UserError, suggestion
 from judge.base.yamlnode import Location
+from judge.formats.groups import running_order
 from judge.formats.native import programs
 from judge.formats.native.directory import Directory
 from judge.formats.native.schema import GroupKeys, ProblemKeys, TestKeys
@@ -64,25 +65,17 @@ def _declared_groups(
 
 
 def _running_order(directory: Directory, groups: dict[str, GroupKeys]) -> list[str]:
-    """As declared, but each group after those that it requires."""
     for name, group in groups.items():
         for key, others in (("requires", group.requires), ("gates", group.gates)):
             if other := next((other for other in others if other not in groups), None):
                 message = f"'{other}' is not a group. {suggestion(other, groups)}"
                 raise directory.error(_at(name, key), message)
     try:
-        graphlib.TopologicalSorter({name: group.requires for name, group in groups.items()}).prepare()
+        return running_order({name: group.requires for name, group in groups.items()})
     except graphlib.CycleError as error:
         cycle = error.args[1][::-1]
         message = f"groups wait for each other ({' requires '.join(cycle)}). Remove one of these."
         raise directory.error(_at(cycle[0], "requires"), message) from None
-    order: dict[str, None] = {}
-    while len(order) < len(groups):
-        ready = (
-            name for name in groups if name not in order and all(r in order for r in groups[name].requires)
-        )
-        order[next(ready)] = None
-    return list(order)
 
 
 def _members(
@@ -160,7 +153,6 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
             )
         if group.points and group.scoring == "sum" and tests and not any(test.weight for test in tests):
             raise directory.error(_at(name), f"every test of '{name}' has weight 0. Give one a weight.")
-        constraints = tuple(f"{key}={value}" for key, value in (keys.constraints | group.constraints).items())
         loaded.append(
             Group(
                 name,
@@ -170,7 +162,7 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
                 group.requires,
                 name == SAMPLE if group.sample is None else group.sample,
                 group.stop_on_failure,
-                constraints + keys.validator_args + group.validator_args,
+                validator_args(keys, group),
                 group.gates,
             )
         )
@@ -179,6 +171,11 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
         if key not in names:
             raise directory.error(("tests", key), f"there is no test '{key}'. {suggestion(key, names)}")
     return tuple(loaded)
+
+
+def validator_args(keys: ProblemKeys, group: GroupKeys) -> tuple[str, ...]:
+    constraints = (f"{name}={value}" for name, value in (keys.constraints | group.constraints).items())
+    return (*constraints, *keys.validator_args, *group.validator_args)
 
 
 def _recipe(directory: Directory, keys: ProblemKeys, name: str, source: Found) -> Recipe | None:

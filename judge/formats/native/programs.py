@@ -8,10 +8,9 @@ from judge.base.clutter import is_clutter
 from judge.base.encoding import normalise
 from judge.base.errors import UserError, suggestion
 from judge.base.yamlnode import Location
+from judge.checkers import COMPARISONS, OWN_COMPARISONS
 from judge.formats.native.directory import Directory, entries, find
 from judge.formats.native.schema import (
-    COMPARISONS,
-    OWN_COMPARISONS,
     TOLERANT_COMPARISONS,
     CheckerKeys,
     GraderKeys,

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, GetJsonSchemaHandler, model_validator
 
+from judge.checkers import COMPARISONS
 from judge.formats.native.values import (
     VERDICTS_SCHEMA,
     Arguments,
@@ -25,14 +26,6 @@ from judge.formats.native.values import (
 from judge.model.job import MIB, Protocol
 from judge.tasks.kinds.table import KINDS
 
-OWN_COMPARISONS = ("tokens", "lines", "exact", "float")
-# Other judges' comparisons, which converted packages keep.
-COMPARISONS = (
-    *OWN_COMPARISONS,
-    *("kattis", "kattis-spaces", "cms", "dmoj", "dmoj-floats", "dmoj-floatsabs", "dmoj-floatsrel"),
-    *("dmoj-rstripped", "dmoj-rstripped-filtered", "dmoj-sorted", "dmoj-unordered", "dmoj-easy"),
-    "dmoj-linecount",
-)
 TOLERANT_COMPARISONS = ("float", "kattis", "kattis-spaces", "dmoj-floats", "dmoj-floatsabs", "dmoj-floatsrel")
 
 

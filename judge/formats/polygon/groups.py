@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 
-from judge.formats.foreign.groups import pass_fail
+from judge.formats.groups import pass_fail, running_order
 from judge.formats.polygon.descriptor import Element
 from judge.model.problem import Group, Test
 
@@ -73,13 +73,9 @@ def _declared(name: str, element: Element | None, members: list[Member]) -> Grou
 
 def _in_running_order(testset: Element, groups: dict[str, Group]) -> tuple[Group, ...]:
     try:
-        graphlib.TopologicalSorter({name: group.requires for name, group in groups.items()}).prepare()
+        order = running_order({name: group.requires for name, group in groups.items()})
     except graphlib.CycleError as error:
         raise testset.one("groups").error(
             f"groups depend on each other: {', '.join(error.args[1])}."
         ) from None
-    done: dict[str, Group] = {}
-    while len(done) < len(groups):
-        ready = next(g for g in groups.values() if g.name not in done and done.keys() >= set(g.requires))
-        done[ready.name] = ready
-    return tuple(done.values())
+    return tuple(groups[name] for name in order)

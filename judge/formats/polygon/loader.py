@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from judge.formats.foreign.groups import with_full_scores
 from judge.formats.foreign.package import Package
+from judge.formats.groups import with_full_scores
 from judge.formats.polygon import descriptor, groups
 from judge.formats.polygon.descriptor import Element
 from judge.model.job import MIB, Case, File, Program, Task, Tool, Verdict

@@ -1,6 +1,7 @@
-"""Shapes of scoring that several formats have."""
+"""Ways to order and score groups that several formats share."""
 
-from collections.abc import Sequence
+import graphlib
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -20,15 +21,28 @@ def pass_fail(samples: Sequence[Test], secret: Sequence[Test], *, stop: bool = T
     return shown, replace(scored, requires=("sample",))
 
 
+def running_order(requires: Mapping[str, Sequence[str]]) -> list[str]:
+    """As given, but each group after those that it requires. Raises graphlib.CycleError."""
+    graphlib.TopologicalSorter(requires).prepare()
+    order: dict[str, None] = {}
+    while len(order) < len(requires):
+        ready = (name for name in requires if name not in order and order.keys() >= set(requires[name]))
+        order[next(ready)] = None
+    return list(order)
+
+
+def worths(group: Group) -> list[Fraction]:
+    """The points that hang on each test."""
+    total = sum(test.weight for test in group.tests)
+    is_shared = group.scoring == "sum" and total
+    return [group.points * test.weight / total if is_shared else group.points for test in group.tests]
+
+
 def with_full_scores(group: Group) -> Group:
     """Tells each test what it is worth, for a checker that gives absolute points."""
-    total = sum(test.weight for test in group.tests)
-
-    def priced(test: Test) -> Test:
-        worth = group.points * test.weight / total if group.scoring == "sum" and total else group.points
-        return replace(test, case=replace(test.case, full_score=worth))
-
-    return replace(group, tests=tuple(map(priced, group.tests)))
+    pairs = zip(group.tests, worths(group), strict=True)
+    tests = (replace(test, case=replace(test.case, full_score=worth)) for test, worth in pairs)
+    return replace(group, tests=tuple(tests))
 
 
 def without_partial_marks(groups: Sequence[Group]) -> tuple[Group, ...]:
