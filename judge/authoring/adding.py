@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from judge.authoring import setter
-from judge.authoring.candidates import Candidate, ended
-from judge.authoring.display import verdict_and_message
+from judge.authoring import new_inputs
+from judge.authoring.candidates import Candidate, with_final_newline
+from judge.authoring.phrases import verdict_and_message
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import count
@@ -57,10 +57,10 @@ def open_for_adding(engine: Engine, path: Path) -> Problem:
     )
 
 
-class Adding:
+class TestAdder:
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine, self._problem = engine, problem
-        self._cases = setter.NewCases(engine, problem)
+        self._cases = new_inputs.NewCases(engine, problem)
         self._groups = {group.name: group for group in problem.groups}
         args = self._cases.validator_args
         self._groups.setdefault(SAMPLE, Group(SAMPLE, Fraction(0), (), sample=True, validator_args=args))
@@ -73,7 +73,7 @@ class Adding:
 
     def _put(self, data: bytes, *, typed: bool = True) -> str:
         if not self._problem.binary:
-            data = ended(normalise(data)) if typed else normalise(data)
+            data = with_final_newline(normalise(data)) if typed else normalise(data)
         return self._engine.store.put(data)
 
     def without_duplicates(self, candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[str]]:
@@ -83,37 +83,37 @@ class Adding:
             tests = prepare(self._engine, self._problem).tests
         # An interactor may keep a test's real content in the answer file.
         by_answer = kind_of(self._problem.task).has_interactor
-        marks: dict[tuple[str, str], str] = {}
+        known: dict[tuple[str, str], str] = {}
         for test in tests:
             # A pin stands for its input, so large tests need not be built.
-            mark = test.case.input or (test.recipe.input_pin if test.recipe else "")
-            marks.setdefault((mark, test.case.answer if by_answer else ""), test.name)
-        lengths = {64, *(len(mark) for mark, _ in marks)}
+            prefix = test.case.input or (test.recipe.input_pin if test.recipe else "")
+            known.setdefault((prefix, test.case.answer if by_answer else ""), test.name)
+        lengths = {64, *(len(prefix) for prefix, _ in known)}
         fresh, repeats = [], []
         for candidate in candidates:
             digests = [self._put(candidate.input, typed=typed) for typed in (candidate.is_typed, False)]
             answer = self._put(candidate.answer or b"") if by_answer else ""
             keys = ((digest[:length], answer) for digest in digests for length in lengths)
-            if twin := next((marks[key] for key in keys if key in marks), None):
+            if twin := next((known[key] for key in keys if key in known), None):
                 repeats.append(f"{candidate.source}: a duplicate, with the same input as {twin}")
             else:
-                marks[digests[0], answer] = candidate.source
+                known[digests[0], answer] = candidate.source
                 fresh.append(candidate)
         return fresh, repeats
 
-    def _examine(self, worker: Worker, candidate: Candidate, chosen: Group | None) -> NewTest | str:
+    def _check(self, worker: Worker, candidate: Candidate, chosen: Group | None) -> NewTest | str:
         """The test, or why it is refused."""
         problem = self._problem
         data = self._put(candidate.input, typed=candidate.is_typed)
         named = [self._groups[folder] for folder in candidate.folders if folder in self._groups]
-        choices = [chosen] if chosen else named[-1:] or setter.scored_groups(problem)
-        group = setter.first_admitting(worker, problem, data, choices)
+        choices = [chosen] if chosen else named[-1:] or new_inputs.scored_groups(problem)
+        group = new_inputs.first_valid_group(worker, problem, data, choices)
         if isinstance(group, str):
             return f"the validator refuses it: {group}"
         has_reference = bool(problem.reference and problem.reference.language)
         if candidate.answer is None and not has_reference and kind_of(problem.task).needs_answers:
             return "it has no answer. Give one with --answer FILE, or add solutions/reference.* to make it."
-        if candidate.answer is None and (why := setter.unmade_answers(problem)):
+        if candidate.answer is None and (why := new_inputs.why_unanswerable(problem)):
             return f"it has no answer, but {why}. Add the input as a file, with --answer FILE."
         try:
             made = make_answer(worker, problem, data) if has_reference else self._put(b"")
@@ -135,7 +135,7 @@ class Adding:
             said = check_bytes(worker, checker, case, store.read(made))
             verdict, message = said.verdict, f"{said.verdict}: {said.message}"
         else:
-            job = problem.job_for(setter.reference_of(problem, "adding a test"))
+            job = problem.job_for(new_inputs.reference_of(problem, "adding a test"))
             outcome = run_case(worker, job, case)
             verdict, message = outcome.verdict, verdict_and_message(outcome)
         if verdict != Verdict.AC:
@@ -163,7 +163,7 @@ class Adding:
             raise UserError(f"'{name}' cannot name a test. Use letters, digits, '.', '+', '-' and '_'.")
         if len({test.origin for test in self._problem.tests}) + len(candidates) > MAX_TESTS:
             raise UserError(f"{self._problem.path}: would hold over {MAX_TESTS:,} tests, the limit.")
-        results = self._engine.map(lambda worker, each: self._examine(worker, each, group), candidates)
+        results = self._engine.map(lambda worker, each: self._check(worker, each, group), candidates)
         refused = [f"{c.source}: {r}" for c, r in zip(candidates, results, strict=True) if isinstance(r, str)]
         if refused:
             more = [f"and {count(len(refused) - _LISTED, 'more test')}"] * (len(refused) > _LISTED)
@@ -175,11 +175,11 @@ class Adding:
                 raise UserError(
                     f"there is already a test {full_name(test.group.name, name)}. Choose another --name."
                 )
-            shunned = taken
+            avoided = taken
             if not kind_of(self._problem.task).runs_program:
                 # `3.out` stops answering a test once two groups have one of that name.
-                shunned = {full_name(test.group.name.casefold(), each.rpartition("/")[2]) for each in taken}
-            planned.append(replace(test, stem=name or _free_name(test, shunned)))
+                avoided = {full_name(test.group.name.casefold(), each.rpartition("/")[2]) for each in taken}
+            planned.append(replace(test, stem=name or _free_name(test, avoided)))
             taken.add(planned[-1].name.casefold())
         return planned
 
@@ -207,13 +207,15 @@ class Adding:
 
 
 def _free_name(test: NewTest, taken: set[str]) -> str:
-    wish = test.candidate.name
+    preferred = test.candidate.name
     prefix = full_name(test.group.name, "").casefold()
-    if wish and prefix + wish.casefold() not in taken:
-        return wish
-    if wish and not wish.isdecimal():
+    if preferred and prefix + preferred.casefold() not in taken:
+        return preferred
+    if preferred and not preferred.isdecimal():
         return next(
-            f"{wish}-{n}" for n in itertools.count(2) if f"{prefix}{wish.casefold()}-{n}" not in taken
+            f"{preferred}-{n}"
+            for n in itertools.count(2)
+            if f"{prefix}{preferred.casefold()}-{n}" not in taken
         )
     stems = (name.removeprefix(prefix) for name in taken if name.startswith(prefix))
     return str(1 + max((int(stem) for stem in stems if stem.isdecimal()), default=0))

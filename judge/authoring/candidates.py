@@ -50,7 +50,7 @@ def read_typed() -> bytes:
     return data
 
 
-def ended(text: bytes) -> bytes:
+def with_final_newline(text: bytes) -> bytes:
     """With the final newline that editors often leave off. Binary data is left alone."""
     return text + b"\n" if text and not text.endswith(b"\n") and b"\0" not in text else text
 
@@ -83,7 +83,7 @@ def from_files(paths: Sequence[Path], problem_id: str, *, find_answers: bool) ->
     }
     for path in paths if find_answers else ():
         names |= dict.fromkeys(answer_beside(path.as_posix(), neighbours[path.parent]))
-    pairs, _ = pair_up(names, all_meant=True)
+    pairs, _ = pair_up(names, all_named=True)
     return [
         _candidate(
             Pair(pair.input, pair.answer, pair.name, ()),

@@ -30,12 +30,12 @@ class Pair:
 
 
 @dataclass(frozen=True, slots=True)
-class _Reading:
+class _ParsedName:
     role: str  # input, answer, or empty when the name does not tell
     key: tuple[str, ...]  # the same for an input and its answer
 
 
-def _read(path: str) -> _Reading:
+def _parse_name(path: str) -> _ParsedName:
     *folders, name = _DATA_EXTENSION.sub("", path).split("/")
     found = list(_ROLE.finditer(name))
     word = ""
@@ -53,7 +53,7 @@ def _read(path: str) -> _Reading:
             filter(None, (name[: found[-1].start()].rstrip("._- "), name[found[-1].end() :].lstrip("._- ")))
         )
     role = "" if not word else "input" if word.lower() in _INPUT_WORDS else "answer"
-    return _Reading(role, (*folders, name))
+    return _ParsedName(role, (*folders, name))
 
 
 def _is_infix(name: str, found: list[re.Match[str]]) -> bool:
@@ -65,38 +65,38 @@ def _is_infix(name: str, found: list[re.Match[str]]) -> bool:
     )
 
 
-def _folded(reading: _Reading) -> tuple[str, ...]:
-    return tuple(part.casefold() for part in reading.key)
+def _folded(parsed: _ParsedName) -> tuple[str, ...]:
+    return tuple(part.casefold() for part in parsed.key)
 
 
 def answer_beside(path: str, neighbours: Iterable[str]) -> list[str]:
-    key = _folded(_read(path))
+    key = _folded(_parse_name(path))
     return [
         other
         for other in neighbours
-        if (r := _read(other)).role == "answer" and _folded(r) == key and other != path
+        if (r := _parse_name(other)).role == "answer" and _folded(r) == key and other != path
     ]
 
 
 def pair_up(
-    paths: Collection[str], where: str = "", *, all_meant: bool = False
+    paths: Collection[str], where: str = "", *, all_named: bool = False
 ) -> tuple[list[Pair], list[str]]:
     """The pairs in natural order, and the files that are neither input nor answer.
 
-    With `all_meant`, the user named each file, so one that is no answer is an input.
+    With `all_named`, the user named each file, so one that is no answer is an input.
     """
-    readings = {
-        path: _read(path)
+    parsed_names = {
+        path: _parse_name(path)
         for path in sorted(paths, key=natural_key)
-        if all_meant or not any(map(is_clutter, path.split("/")))
+        if all_named or not any(map(is_clutter, path.split("/")))
     }
-    answered = {_folded(reading) for reading in readings.values() if reading.role == "answer"}
-    named = {_folded(reading) for reading in readings.values() if reading.role == "input"}
+    answered = {_folded(parsed) for parsed in parsed_names.values() if parsed.role == "answer"}
+    named = {_folded(parsed) for parsed in parsed_names.values() if parsed.role == "input"}
     slots: dict[tuple[str, ...], dict[str, str]] = {}
     others = []
-    for path, reading in readings.items():
-        key = _folded(reading)
-        role = reading.role or ("input" if all_meant or (key in answered and key not in named) else "")
+    for path, parsed in parsed_names.items():
+        key = _folded(parsed)
+        role = parsed.role or ("input" if all_named or (key in answered and key not in named) else "")
         if not role:
             others.append(path)
         elif (rival := slots.setdefault(key, {}).setdefault(role, path)) != path:
@@ -107,6 +107,6 @@ def pair_up(
             raise UserError(
                 f"{where}{slot['answer']}: an answer without its input. Add the input, or remove it."
             )
-        *folders, name = readings[slot["input"]].key
+        *folders, name = parsed_names[slot["input"]].key
         pairs.append(Pair(slot["input"], slot.get("answer"), name, tuple(folders)))
     return pairs, others

@@ -12,25 +12,25 @@ from judge.model.job import Comparison, Judgement, Verdict
 ACCEPTED = Judgement(Verdict.AC, Fraction(1))
 
 # A rule gets two files that are not identical, and returns None if they count as equal.
-Rule = Callable[[Comparison, BinaryIO, BinaryIO], Judgement | None]
+Comparer = Callable[[Comparison, BinaryIO, BinaryIO], Judgement | None]
 
 
 def compare(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement:
     """Judges an output by the answer. Both files must be seekable, and are read from their start."""
-    rule = _RULES.get(comparison.kind)
-    if rule is None:
+    comparer = _COMPARERS.get(comparison.kind)
+    if comparer is None:
         raise JudgeError(f"there is no comparison named '{comparison.kind}'")
     if streams.identical(output, answer):
         return ACCEPTED
-    return rule(comparison, output, answer) or ACCEPTED
+    return comparer(comparison, output, answer) or ACCEPTED
 
 
 def _folded(comparison: Comparison, stream: Iterable[bytes]) -> Iterable[bytes]:
     return map(bytes.lower, stream) if comparison.ignore_case else stream
 
 
-def _by_tokens(spacing: streams.Spacing) -> Rule:
-    def rule(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement | None:
+def _by_tokens(spacing: streams.Spacing) -> Comparer:
+    def comparer(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement | None:
         actual, expected = (_folded(comparison, streams.squeezed(f, spacing)) for f in (output, answer))
         mismatch = streams.first_mismatch(actual, expected, spare=b"\n")
         if mismatch is None:
@@ -45,14 +45,14 @@ def _by_tokens(spacing: streams.Spacing) -> Rule:
             return difference.at_gap(output, answer, started)
         return difference.at_token(output, answer, started, comparison.ignore_case)
 
-    return rule
+    return comparer
 
 
 _tokens = _by_tokens("none")
 
 
-def _by_columns(view: Callable[[BinaryIO], Iterable[bytes]], spare: bytes) -> Rule:
-    def rule(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement | None:
+def _by_columns(view: Callable[[BinaryIO], Iterable[bytes]], spare: bytes) -> Comparer:
+    def comparer(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement | None:
         actual, expected = (_folded(comparison, view(file)) for file in (output, answer))
         mismatch = streams.first_mismatch(actual, expected, spare)
         if mismatch is None:
@@ -69,11 +69,11 @@ def _by_columns(view: Callable[[BinaryIO], Iterable[bytes]], spare: bytes) -> Ru
             return difference.at_token(output, answer, tokens)
         return difference.at_column(output, answer, line, column, mismatch)
 
-    return rule
+    return comparer
 
 
 def _by_numbers(
-    comparison: Comparison, output: BinaryIO, answer: BinaryIO, close: numbers.Close
+    comparison: Comparison, output: BinaryIO, answer: BinaryIO, close: numbers.IsClose
 ) -> Judgement | None:
     actual, expected = (
         chain.from_iterable(streams.words(_folded(comparison, streams.chunks(file))))
@@ -88,11 +88,11 @@ def _by_numbers(
 
 
 def _float(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement | None:
-    return _by_numbers(comparison, output, answer, numbers.decimal_rule(comparison))
+    return _by_numbers(comparison, output, answer, numbers.decimal_closeness(comparison))
 
 
 def _kattis(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement | None:
-    close = numbers.kattis_rule(comparison)
+    close = numbers.kattis_closeness(comparison)
     return _by_numbers(comparison, output, answer, close) if close else _tokens(comparison, output, answer)
 
 
@@ -106,7 +106,7 @@ def _kattis_spaces(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -
     return difference.at_gap(output, answer, sum(chunk.count(b"x") for chunk in before))
 
 
-_RULES: dict[str, Rule] = {
+_COMPARERS: dict[str, Comparer] = {
     "tokens": _tokens,
     "lines": _by_columns(streams.trimmed, spare=b"\n"),
     "exact": _by_columns(streams.chunks, spare=b""),
@@ -115,8 +115,8 @@ _RULES: dict[str, Rule] = {
     "kattis-spaces": _kattis_spaces,
     "cms": _by_tokens("breaks"),
     "dmoj": _by_tokens("break"),
-    **dmoj.RULES,
+    **dmoj.COMPARERS,
 }
 
-COMPARISONS = tuple(_RULES)
+COMPARISONS = tuple(_COMPARERS)
 OWN_COMPARISONS = COMPARISONS[:4]  # the rest are other judges', which converted packages keep

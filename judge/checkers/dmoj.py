@@ -122,7 +122,7 @@ def _linecount(_: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement |
     return Judgement(Verdict.PA if right else Verdict.WA, Fraction(right, total), message)
 
 
-RULES: dict[str, Callable[[Comparison, BinaryIO, BinaryIO], Judgement | None]] = {
+COMPARERS: dict[str, Callable[[Comparison, BinaryIO, BinaryIO], Judgement | None]] = {
     "dmoj-floats": partial(_floats, _either),
     "dmoj-floatsabs": partial(_floats, _absolute),
     "dmoj-floatsrel": partial(_floats, _relative),

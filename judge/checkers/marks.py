@@ -11,7 +11,7 @@ MESSAGE_LIMIT = 500
 PRIVATE_LIMIT = 2000
 
 
-def meant(value: float) -> Fraction:
+def simple_fraction(value: float) -> Fraction:
     """The fraction that a double stands for: 1/3 for 0.3333333333333333, 3/10 for 0.1 + 0.2."""
     simple = Fraction(value).limit_denominator(100_000)
     return simple if abs(simple - Fraction(value)) < 1e-13 else Fraction(repr(value))
@@ -24,7 +24,7 @@ def number(text: bytes | str) -> Fraction:
         if "/" in text:
             return Fraction(text)
         if math.isfinite(value := float(text)) and "_" not in text:
-            return meant(value)
+            return simple_fraction(value)
     except (ValueError, ZeroDivisionError):
         pass
     raise JudgeError(f"gave '{excerpt(text.strip(), 40)}' as the score, which is not a number")
@@ -39,7 +39,7 @@ def share(score: Fraction, full: Fraction | int = 1) -> Fraction:
     return score / full
 
 
-def marked(
+def judgement_for(
     fraction: Fraction | int,
     message: bytes | str = "",
     private: bytes | str = "",

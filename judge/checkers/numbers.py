@@ -9,7 +9,7 @@ from decimal import Decimal
 from judge.checkers.streams import LONGEST_WORD
 from judge.model.job import Comparison
 
-Close = Callable[[bytes, bytes], bool]  # actual, expected
+IsClose = Callable[[bytes, bytes], bool]  # actual, expected
 
 _DIGITS = rb"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 _DECIMAL = re.compile(_DIGITS + rb"(?:[eE][-+]?0*[0-9]{1,15})?")
@@ -21,7 +21,7 @@ _UNDERSCORE = ord("_")
 DEFAULT_TOLERANCE = 1e-6
 
 
-def decimal_rule(comparison: Comparison) -> Close:
+def decimal_closeness(comparison: Comparison) -> IsClose:
     """Decimal numbers of any size, within either tolerance exactly. `nan` and `inf` are only words."""
     absolute, relative = comparison.absolute_tolerance, comparison.relative_tolerance
     if absolute is None and relative is None:
@@ -61,7 +61,7 @@ def _scanned(token: bytes) -> float | None:
         return None
 
 
-def kattis_rule(comparison: Comparison) -> Close | None:
+def kattis_closeness(comparison: Comparison) -> IsClose | None:
     """The default validator's arithmetic, in doubles. None when no tolerance is set."""
     absolute, relative = comparison.absolute_tolerance, comparison.relative_tolerance
     if absolute is None and relative is None:

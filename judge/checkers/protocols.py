@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from judge.base.errors import JudgeError
-from judge.checkers.marks import failed, marked, number, share
+from judge.checkers.marks import failed, judgement_for, number, share
 from judge.model.job import Case, Judgement, Tool
 
 INPUT, OUTPUT, ANSWER, FEEDBACK = "input.txt", "output.txt", "answer.txt", "feedback/"
@@ -98,7 +98,7 @@ def _judge(tool: Tool, case: Case, reply: Reply) -> Judgement:
         place = "last line of standard error" if reply.interactive else "standard output"
         raise JudgeError(f"wrote no score on its {place}; if it follows another judge, set `protocol`")
     score, *message = said.split(None, 1)
-    return marked(_scaled(number(score), tool, case), b"".join(message))
+    return judgement_for(_scaled(number(score), tool, case), b"".join(message))
 
 
 def _testlib(tool: Tool, case: Case, reply: Reply) -> Judgement:
@@ -108,7 +108,9 @@ def _testlib(tool: Tool, case: Case, reply: Reply) -> Judgement:
     if status and status[2]:
         # _pc(n) exits with n, so the status alone would read as any other verdict.
         score = Fraction(int(status[2]))
-        return marked(_scaled(score, tool, case) if tool.scale == "points" else share(score, 100), said)
+        return judgement_for(
+            _scaled(score, tool, case) if tool.scale == "points" else share(score, 100), said
+        )
     if reply.exit_code == 3:
         raise JudgeError("reported a fault in the problem (FAIL)")
     _expect(reply, (0, 1, 2, 4, 7, 8), "testlib")
@@ -116,11 +118,11 @@ def _testlib(tool: Tool, case: Case, reply: Reply) -> Judgement:
         if not status or status[1] != b"points" or not said.strip():
             raise JudgeError("exited with status 7 but wrote no `points X` on standard error")
         points, *message = said.split(None, 1)
-        return marked(_scaled(number(points), tool, case), b"".join(message))
+        return judgement_for(_scaled(number(points), tool, case), b"".join(message))
     if not status:
         _refuse_crash(reply)
     prefix = b"wrong output format: " if reply.exit_code > 1 and said.strip() else b""
-    return marked(reply.exit_code == 0, prefix + said)
+    return judgement_for(reply.exit_code == 0, prefix + said)
 
 
 def _refuse_crash(reply: Reply) -> None:
@@ -136,18 +138,18 @@ def _kattis(tool: Tool, case: Case, reply: Reply) -> Judgement:
     if reply.exit_code == 43:
         if extra := scores or ([NEXT_PASS] if NEXT_PASS in files else []):
             raise JudgeError(f"rejected the output but wrote {extra[0]}")
-        return marked(0, *messages)
+        return judgement_for(0, *messages)
     if len(scores) == 2:
         raise JudgeError("wrote both score.txt and score_multiplier.txt")
     if not scores or NEXT_PASS in files:
-        return marked(1, *messages)
+        return judgement_for(1, *messages)
     score = number(files[scores[0]].strip())
     if tool.scale == "points" and not case.full_score:
-        return marked(1, *messages)  # a sample, or a test that can only pass or fail
+        return judgement_for(1, *messages)  # a sample, or a test that can only pass or fail
     if scores == ["score_multiplier.txt"]:
-        return marked(share(score), *messages, passed=True)
+        return judgement_for(share(score), *messages, passed=True)
     fraction = share(score, case.full_score) if case.full_score else _scaled(score, tool, case)
-    return marked(fraction, *messages, passed=True)
+    return judgement_for(fraction, *messages, passed=True)
 
 
 def _cms(tool: Tool, case: Case, reply: Reply) -> Judgement:
@@ -155,15 +157,15 @@ def _cms(tool: Tool, case: Case, reply: Reply) -> Judgement:
     fraction = _scaled(number(reply.stdout.partition(b"\n")[0].strip()), tool, case)
     message, _, rest = reply.stderr.partition(b"\n")
     message = _CMS_STOCK.get(message.strip().replace(b": ", b":"), message)
-    return marked(fraction, message, re.sub(rb"(?m)^\s*ADMIN_MESSAGE: *", b"", rest))
+    return judgement_for(fraction, message, re.sub(rb"(?m)^\s*ADMIN_MESSAGE: *", b"", rest))
 
 
 def _dmoj_default(tool: Tool, case: Case, reply: Reply) -> Judgement:
     _expect(reply, (0, 1), "DMOJ's default protocol")
     _refuse_crash(reply)
     if reply.interactive:
-        return marked(reply.exit_code == 0, reply.stderr)
-    return marked(reply.exit_code == 0, reply.stdout, reply.stderr)
+        return judgement_for(reply.exit_code == 0, reply.stderr)
+    return judgement_for(reply.exit_code == 0, reply.stdout, reply.stderr)
 
 
 def _dmoj_coci(tool: Tool, case: Case, reply: Reply) -> Judgement:
@@ -172,7 +174,7 @@ def _dmoj_coci(tool: Tool, case: Case, reply: Reply) -> Judgement:
     partial = re.search(rb"^partial (\d+/\d+)$", reply.stderr, re.MULTILINE)
     if not partial:
         raise JudgeError("exited with status 7 but wrote no `partial A/B` on standard error")
-    return marked(share(number(partial[1])), reply.stdout, passed=True)
+    return judgement_for(share(number(partial[1])), reply.stdout, passed=True)
 
 
 def _dmoj_peg(tool: Tool, case: Case, reply: Reply) -> Judgement:
@@ -183,7 +185,7 @@ def _dmoj_peg(tool: Tool, case: Case, reply: Reply) -> Judgement:
         with suppress(JudgeError, ZeroDivisionError):
             fraction = number(earned) / number(possible)
         if fraction > 0:
-            return marked(share(fraction))
+            return judgement_for(share(fraction))
     return verdict
 
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.authoring import candidates
-from judge.authoring.adding import Adding, open_for_adding
+from judge.authoring.adding import TestAdder, open_for_adding
 from judge.authoring.candidates import Candidate, plain_name
-from judge.authoring.setter import run_generator
+from judge.authoring.new_inputs import run_generator
 from judge.base.errors import UserError
 from judge.base.text import one_line
 from judge.cli.options import add_engine_options, open_engine
-from judge.cli.terminal import block
+from judge.cli.terminal import indented
 from judge.formats import resolve
 from judge.formats.native.values import arguments
 from judge.grading import Engine
@@ -84,14 +84,14 @@ def run(args: argparse.Namespace) -> int:
     path = resolve(args.problem, args.problems)
     with open_engine(args, private=[path]) as engine:
         problem = open_for_adding(engine, path)
-        adding = Adding(engine, problem)
-        group = adding.group(args.group or "sample") if args.group or args.sample else None
+        adder = TestAdder(engine, problem)
+        group = adder.group(args.group or "sample") if args.group or args.sample else None
         found, left_out = _gather(args, engine, problem)
-        fresh, repeats = adding.without_duplicates(found)
+        fresh, repeats = adder.without_duplicates(found)
         if not fresh:
             raise UserError("\n".join([*repeats[:10], "Nothing was added."]))
-        tests = adding.plan(fresh, group, args.name)
-        adding.write(tests)
+        tests = adder.plan(fresh, group, args.name)
+        adder.write(tests)
         for reason in (*left_out, *repeats):
             print(f"left out {one_line(reason)}")
         for test in tests:
@@ -101,7 +101,7 @@ def run(args: argparse.Namespace) -> int:
             how = f", with {answer}" if given or is_made else ""
             print(one_line(f"added {test.name} from {test.candidate.source}{how}"))
             if len(tests) == 1 and is_made:
-                print(block(engine.store.read(test.case.answer), max_lines=5, width=100))
+                print(indented(engine.store.read(test.case.answer), max_lines=5, width=100))
     if not problem.validators:
         print("There is no validator, so no input was checked.")
     if problem.reference is None:

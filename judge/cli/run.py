@@ -6,14 +6,14 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from judge.authoring import setter, subjects
-from judge.authoring.candidates import ended, read_limited, read_typed
-from judge.authoring.display import message_of, points
+from judge.authoring import given_programs, new_inputs
+from judge.authoring.candidates import read_limited, read_typed, with_final_newline
+from judge.authoring.phrases import message_of, points
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import format_score, one_line
 from judge.cli.options import add_engine_options, open_engine
-from judge.cli.terminal import block, difference_lines, painted, usage
+from judge.cli.terminal import coloured, difference_lines, indented, time_and_memory
 from judge.formats import load_problem, resolve
 from judge.grading import Engine, evaluate, prepare
 from judge.grading.preparation import make_answer
@@ -63,16 +63,18 @@ def _selected(problem: Problem, patterns: list[str]) -> list[Test]:
 
 def _show_build(build: Build) -> None:
     if build.failure:
-        print(f"{painted(build.failure)} {one_line(build.message)}")
+        print(f"{coloured(build.failure)} {one_line(build.message)}")
     if build.output.strip():
-        print(block(build.output, max_lines=60 if build.failure else 15))
+        print(indented(build.output, max_lines=60 if build.failure else 15))
 
 
 def _show_rows(outcomes: dict[str, Outcome]) -> None:
     width = max(len(one_line(name)) for name in outcomes)
     for name, outcome in outcomes.items():
-        cost = "" if outcome.verdict == "SKIP" else f"{usage(outcome)}  "
-        print(f"{one_line(name):<{width}}  {painted(outcome.verdict, 5)}{cost}{message_of(outcome)}".rstrip())
+        cost = "" if outcome.verdict == "SKIP" else f"{time_and_memory(outcome)}  "
+        print(
+            f"{one_line(name):<{width}}  {coloured(outcome.verdict, 5)}{cost}{message_of(outcome)}".rstrip()
+        )
 
 
 def _whole_output(engine: Engine, outcome: Outcome) -> bytes | str:
@@ -90,10 +92,10 @@ def _show_details(engine: Engine, case: Case, outcome: Outcome, *, with_input: b
         texts |= {"answer": store.read(case.answer)} if outcome.verdict != "AC" else {}
     texts |= {"standard error": outcome.stderr} if outcome.stderr else {}
     for label, text in texts.items():
-        print(f"{label}\n{block(text, max_lines=12, width=100)}")
+        print(f"{label}\n{indented(text, max_lines=12, width=100)}")
     if outcome.difference:
         print(f"first difference, on line {outcome.difference.line} of the output")
-        print(block("\n".join(difference_lines(outcome.difference))))
+        print(indented("\n".join(difference_lines(outcome.difference))))
 
 
 def _show_first_failure(engine: Engine, problem: Problem, outcomes: dict[str, Outcome]) -> None:
@@ -119,7 +121,7 @@ def _on_all_tests(engine: Engine, problem: Problem, program: Program) -> bool:
         if group.name and group.max_points and group.points is not None
     ]
     parts = f" ({', '.join(groups)})" if groups else ""
-    print(f"\n{one_line(problem.id)}: {painted(score.verdict)} {points(problem, score)}{parts}")
+    print(f"\n{one_line(problem.id)}: {coloured(score.verdict)} {points(problem, score)}{parts}")
     return score.verdict != "JE"
 
 
@@ -141,12 +143,12 @@ def _on_some_tests(engine: Engine, problem: Problem, program: Program, tests: li
 def _on_input(engine: Engine, problem: Problem, program: Program, name: str) -> bool:
     if not kind_of(problem.task).runs_program:
         raise UserError(f"{problem.id} is output-only, so there is no program to give an input to.")
-    if why := setter.unmade_answers(problem):
+    if why := new_inputs.why_unanswerable(problem):
         raise UserError(f"{problem.path}: this input cannot be judged: {why}. Add it with `judge add-test`.")
     given = read_typed() if name == "-" else read_limited(Path(name))
-    data = engine.store.put(given if problem.binary else ended(normalise(given)))
-    groups = setter.scored_groups(problem)
-    group = setter.first_admitting(engine.worker, problem, data, groups)
+    data = engine.store.put(given if problem.binary else with_final_newline(normalise(given)))
+    groups = new_inputs.scored_groups(problem)
+    group = new_inputs.first_valid_group(engine.worker, problem, data, groups)
     why_unjudged = f"the validator refuses this input: {group}" if isinstance(group, str) else ""
     answer = engine.store.put(b"")
     if not why_unjudged:
@@ -155,7 +157,7 @@ def _on_input(engine: Engine, problem: Problem, program: Program, name: str) -> 
         except JudgeError as error:
             why_unjudged = str(error)
     home = groups[-1] if isinstance(group, str) else group
-    case = setter.NewCases(engine, problem).case_in(home, data, answer)
+    case = new_inputs.NewCases(engine, problem).case_in(home, data, answer)
     job = replace(problem.job_for(program, (case,)), keep_output=True)
     if why_unjudged and kind_of(problem.task).needs_answers:
         case = replace(case, checker=None)
@@ -169,7 +171,7 @@ def _on_input(engine: Engine, problem: Problem, program: Program, name: str) -> 
         print(f"The output is not judged: {one_line(why_unjudged)}", file=sys.stderr)
         outcome = replace(outcome, difference=None)
     if why_unjudged and outcome.verdict in ("AC", "WA") and not outcome.transcript:
-        print(f"input  {usage(outcome)}\noutput\n{block(_whole_output(engine, outcome))}")
+        print(f"input  {time_and_memory(outcome)}\noutput\n{indented(_whole_output(engine, outcome))}")
     else:
         _show_rows({"input": outcome})
         _show_details(engine, case, outcome, with_input=False)
@@ -182,15 +184,15 @@ def run(args: argparse.Namespace) -> int:
     choices = (
         [resolve(args.problem, args.problems)]
         if args.problem
-        else subjects.problems_for(args.file, args.problems)
+        else given_programs.problems_for(args.file, args.problems)
     )
     with open_engine(args, private=choices) as engine:
         problem = _problem(args, engine, choices)
-        program = subjects.program_at(engine, problem, args.file, args.language)
+        program = given_programs.program_at(engine, problem, args.file, args.language)
         if args.input:
             problem = prepare(engine, problem) if problem.time_rule else problem
             return 0 if _on_input(engine, problem, program, args.input) else 1
-        problem = setter.as_met_by(prepare(engine, problem), program)
+        problem = new_inputs.problem_for(prepare(engine, problem), program)
         if args.test:
             return 0 if _on_some_tests(engine, problem, program, _selected(problem, args.test)) else 1
         return 0 if _on_all_tests(engine, problem, program) else 1

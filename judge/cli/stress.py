@@ -7,18 +7,18 @@ import random
 import shlex
 from pathlib import Path
 
-from judge.authoring import setter, subjects
-from judge.authoring.adding import Adding, open_for_adding
+from judge.authoring import given_programs, new_inputs
+from judge.authoring.adding import TestAdder, open_for_adding
 from judge.authoring.candidates import Candidate
-from judge.authoring.display import message_of
-from judge.authoring.setter import unmade_answers
-from judge.authoring.stress.aside import AsideStore
-from judge.authoring.stress.calls import Call
-from judge.authoring.stress.search import BrokenProblem, Counterexample, Stress
+from judge.authoring.new_inputs import why_unanswerable
+from judge.authoring.phrases import message_of
+from judge.authoring.stress.calls import GeneratorCall
+from judge.authoring.stress.scratch_store import ScratchStore
+from judge.authoring.stress.search import BrokenProblem, Counterexample, StressSearch
 from judge.base.errors import JudgeError, UserError
 from judge.base.text import count, one_line
 from judge.cli.options import add_engine_options, open_engine
-from judge.cli.terminal import block, painted
+from judge.cli.terminal import coloured, indented
 from judge.formats import find_problems, load_problem, resolve
 from judge.formats.native.values import stress_call
 from judge.grading import Engine, evaluate, prepare
@@ -62,14 +62,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _refuse_unsuitable(problem: Problem) -> None:
     if not kind_of(problem.task).runs_program:
         raise UserError(f"{problem.path}: an output-only problem has no programs to stress.")
-    if why := unmade_answers(problem):
+    if why := why_unanswerable(problem):
         raise UserError(
             f"{problem.path}: new inputs cannot be judged: {why}. "
             "Move what it reads there into the input, and delete the answer files."
         )
 
 
-def _calls(args: argparse.Namespace, problem: Problem) -> list[Call]:
+def _calls(args: argparse.Namespace, problem: Problem) -> list[GeneratorCall]:
     try:
         lines = [stress_call(line) for line in args.generate or ()] or problem.stress_args
     except ValueError as error:
@@ -81,38 +81,40 @@ def _calls(args: argparse.Namespace, problem: Problem) -> list[Call]:
             f"{problem.path}: there are no generator calls to try. List some under 'stress:' in "
             "problem.yaml, such as '- random {1..8} {seed}', or give one with --generate."
         )
-    return [Call.parse(line) for line in lines]
+    return [GeneratorCall.parse(line) for line in lines]
 
 
-def _subjects(
+def _programs(
     args: argparse.Namespace, engine: Engine, problem: Problem
 ) -> tuple[dict[Program, list[str]], bool]:
     """Programs named alone are always tried; of a class, only those that pass every test.
 
     Also says whether a judge error left one out.
     """
-    alone = [path for path in args.paths if not subjects.is_class(path)]
-    chosen = [(str(path), subjects.program_at(engine, problem, path)) for path in alone]
-    crowd = (
+    alone = [path for path in args.paths if not given_programs.holds_submissions(path)]
+    chosen = [(str(path), given_programs.program_at(engine, problem, path)) for path in alone]
+    candidates = (
         []
         if args.paths
         else [(s.name, s.program) for s in problem.solutions if s.program != problem.reference]
     )
-    if folders := [path for path in args.paths if subjects.is_class(path)]:
+    if folders := [path for path in args.paths if given_programs.holds_submissions(path)]:
         others: list[str] = []
         with contextlib.suppress(UserError):
             others = [name for name in find_problems(args.problems) if name != problem.id]
-        crowd, unsettled = subjects.class_programs(engine, problem, folders, others)
+        candidates, unsettled = given_programs.class_programs(engine, problem, folders, others)
         for notice in unsettled:
             print(one_line(f"left out {notice.path}: {notice.message}"))
     verdicts = []
-    if crowd:
+    if candidates:
         ready = prepare(engine, problem)
-        evaluations = evaluate(engine, [(ready, program) for _, program in crowd])
+        evaluations = evaluate(engine, [(ready, program) for _, program in candidates])
         verdicts = [evaluation.score.verdict for evaluation in evaluations]
-        chosen += [entry for entry, verdict in zip(crowd, verdicts, strict=True) if verdict == Verdict.AC]
-        print(f"{verdicts.count(Verdict.AC)} of {count(len(crowd), 'program')} pass every test")
-        for (name, _), verdict in zip(crowd, verdicts, strict=True):
+        chosen += [
+            entry for entry, verdict in zip(candidates, verdicts, strict=True) if verdict == Verdict.AC
+        ]
+        print(f"{verdicts.count(Verdict.AC)} of {count(len(candidates), 'program')} pass every test")
+        for (name, _), verdict in zip(candidates, verdicts, strict=True):
             if verdict == Verdict.JE:
                 print(one_line(f"left out {name}: it could not be judged; `judge grade` says why"))
     elif not args.paths:
@@ -136,9 +138,9 @@ def _build(engine: Engine, jobs: list[Job], names: list[str]) -> None:
 
 def _show(engine: Engine, names: list[str], example: Counterexample) -> None:
     outcome = example.outcome
-    print(f"\n{painted(outcome.verdict)} {one_line(', '.join(names))}: {message_of(outcome)}")
+    print(f"\n{coloured(outcome.verdict)} {one_line(', '.join(names))}: {message_of(outcome)}")
     print(f"  input (first broken by: {one_line(shlex.join(example.arguments))})")
-    print(block(example.input, max_lines=100))
+    print(indented(example.input, max_lines=100))
     if example.is_unfinished:
         print("  (shrinking ran out of time; a longer --shrink-time may make it smaller)")
     answer = engine.store.read(example.case.answer)
@@ -150,18 +152,18 @@ def _show(engine: Engine, names: list[str], example: Counterexample) -> None:
     )
     for label, text in texts:
         if text:
-            print(f"  {label}\n{block(text, max_lines=10)}")
+            print(f"  {label}\n{indented(text, max_lines=10)}")
 
 
-def _add(stress: Stress, jobs: list[Job], examples: list[Counterexample]) -> None:
-    adding = Adding(stress.engine, stress.problem)
+def _add(stress: StressSearch, jobs: list[Job], examples: list[Counterexample]) -> None:
+    adder = TestAdder(stress.engine, stress.problem)
     needed = [
         Candidate("a counterexample", each.input, name="stress", is_typed=False)
         for each in stress.fewest(jobs, examples)
     ]
-    fresh, repeats = adding.without_duplicates(needed)
-    tests = adding.plan(fresh)
-    adding.write(tests)
+    fresh, repeats = adder.without_duplicates(needed)
+    tests = adder.plan(fresh)
+    adder.write(tests)
     for line in (*(f"left out {reason}" for reason in repeats), *(f"added {test.name}" for test in tests)):
         print(one_line(line))
 
@@ -169,17 +171,17 @@ def _add(stress: Stress, jobs: list[Job], examples: list[Counterexample]) -> Non
 def run(args: argparse.Namespace) -> int:
     path = resolve(args.problem, args.problems)
     with (
-        contextlib.closing(AsideStore()) as store,
+        contextlib.closing(ScratchStore()) as store,
         open_engine(args, [path, *args.paths], store) as engine,
     ):
         problem = (
             open_for_adding(engine, path) if args.add else load_problem(path, engine.store, engine.languages)
         )
         _refuse_unsuitable(problem)
-        reference = setter.reference_of(problem, "stress testing")
+        reference = new_inputs.reference_of(problem, "stress testing")
         seed = random.randrange(10**6) if args.seed is None else args.seed
-        stress = Stress(engine, store, problem, _calls(args, problem), seed)
-        named, has_unjudged = _subjects(args, engine, problem)
+        stress = StressSearch(engine, store, problem, _calls(args, problem), seed)
+        named, has_unjudged = _programs(args, engine, problem)
         if not named:
             return int(has_unjudged)
         names = list(named.values())
@@ -197,7 +199,7 @@ def run(args: argparse.Namespace) -> int:
             found = stress.search(dict(enumerate(jobs)), args.time)
         except BrokenProblem as error:
             print(
-                f"The problem itself is at fault on this input:\n{block(error.input, max_lines=100)}",
+                f"The problem itself is at fault on this input:\n{indented(error.input, max_lines=100)}",
                 flush=True,
             )
             raise

@@ -20,12 +20,12 @@ def styled(text: str, style: int) -> str:
     return f"\x1b[{style}m{text}\x1b[0m"
 
 
-def painted(word: str, width: int = 0) -> str:
+def coloured(word: str, width: int = 0) -> str:
     """A verdict or a finding's level, in its colour on a terminal."""
     return styled(word.ljust(width), _WORD_COLOURS[word]) if has_colours() else word.ljust(width)
 
 
-def block(data: bytes | str, indent: int = 4, max_lines: int = 25, width: int = 160) -> str:
+def indented(data: bytes | str, indent: int = 4, max_lines: int = 25, width: int = 160) -> str:
     """Somebody's text, indented, and cut to what a screen can show."""
     newline = "\n" if isinstance(data, str) else b"\n"
     total = data.count(newline) + (not data.endswith(newline))  # type: ignore[arg-type]
@@ -49,5 +49,5 @@ def difference_lines(difference: Difference) -> list[str]:
     return lines
 
 
-def usage(outcome: Outcome) -> str:
+def time_and_memory(outcome: Outcome) -> str:
     return f"{outcome.cpu_s:5.2f} s {outcome.memory_bytes / MIB:6.1f} MB"

@@ -7,7 +7,7 @@ from judge.authoring.verify import CHECKS, verify
 from judge.base.errors import UserError
 from judge.base.text import count, one_line
 from judge.cli.options import add_engine_options, open_engine
-from judge.cli.terminal import block, painted
+from judge.cli.terminal import coloured, indented
 from judge.formats import find_problems, load_problem, resolve
 
 
@@ -36,9 +36,9 @@ def run(args: argparse.Namespace) -> int:
             levels: Counter[str] = Counter()
             agreement: Counter[bool | None] = Counter()
             for check, finding in verify(engine, problem, checks, pin=args.pin):
-                print(f"  {painted(finding.level, 8)}{check:<11}{one_line(finding.text)}", flush=True)
+                print(f"  {coloured(finding.level, 8)}{check:<11}{one_line(finding.text)}", flush=True)
                 if finding.detail:
-                    print(block(finding.detail, indent=21, max_lines=12))
+                    print(indented(finding.detail, indent=21, max_lines=12))
                 levels[finding.level] += 1
                 agreement[finding.agrees] += 1
             verdict = count(levels["fault"], "fault") if levels["fault"] else "verified"

@@ -38,13 +38,13 @@ def _on_path(language: Language) -> Path:
             found = shutil.which(os.path.expanduser(fill(candidate, {"python": python})), path=folder)
             if found and Path(found).resolve().name not in ("ccache", "sccache"):
                 return Path(found).absolute()
-    mend = f"Install the package {language.package}" if language.package else "Install it"
+    fix = f"Install the package {language.package}" if language.package else "Install it"
     raise MissingToolchain(
-        f"{language.name} is not installed: {language.tool[0]} was not found. {mend} and grade again."
+        f"{language.name} is not installed: {language.tool[0]} was not found. {fix} and grade again."
     )
 
 
-def _ask(language: Language, template: str, tool: Path) -> str:
+def _output_of(language: Language, template: str, tool: Path) -> str:
     """Run one of the definition's own commands. No student's code is involved, so no sandbox is."""
     words = command(template, {"tool": tool}, {})
     try:
@@ -70,12 +70,12 @@ def _is_shim(found: Path) -> bool:
 def _real_tool(language: Language, found: Path) -> Path:
     if not language.locate or not _is_shim(found):
         return found.resolve()
-    match = re.search(language.locate_pattern, _ask(language, language.locate, found))
+    match = re.search(language.locate_pattern, _output_of(language, language.locate, found))
     located = Path(match[1].strip()) if match else found
     return (located / "bin" / found.name if located.is_dir() else located).resolve()
 
 
-def _needs(tool: Path, root: Path) -> list[Path]:
+def _paths_to_expose(tool: Path, root: Path) -> list[Path]:
     """A prefix that other things are installed into too is never exposed whole."""
     home = Path.home().resolve()
     if root in (Path("/usr"), Path("/usr/local"), home / ".local"):
@@ -98,9 +98,11 @@ def find(language: Language, store: Store) -> Toolchain:
     versions = store.journal("toolchains")
     version = versions.get(installed, str)
     if version is None:
-        version = one_line(_ask(language, language.version, tool).partition("\n")[0][:200])
+        version = one_line(_output_of(language, language.version, tool).partition("\n")[0][:200])
         versions.put(installed, version)
     exposed = _matching(language.expose, root)
     # A folder's date moves when a library is installed into it, which can turn a failure into a pass.
     dates = [path.stat().st_mtime_ns for path in (*exposed, *_matching(language.libraries, root))]
-    return Toolchain(language, tool, root, version, (*_needs(tool, root), *exposed), key_of(installed, dates))
+    return Toolchain(
+        language, tool, root, version, (*_paths_to_expose(tool, root), *exposed), key_of(installed, dates)
+    )

@@ -1,7 +1,7 @@
 """Run a program in isolation and report facts. Nothing here knows of problems or verdicts."""
 
 from judge.sandbox.detect import Sandbox, SandboxUnavailable
-from judge.sandbox.spec import Box, LauncherDied, RunSpec, View
+from judge.sandbox.spec import Box, BoxSpec, LauncherDied, RunSpec
 from judge.sandbox.streams import Capture, pipe
 
-__all__ = ["Box", "Capture", "LauncherDied", "RunSpec", "Sandbox", "SandboxUnavailable", "View", "pipe"]
+__all__ = ["Box", "BoxSpec", "Capture", "LauncherDied", "RunSpec", "Sandbox", "SandboxUnavailable", "pipe"]

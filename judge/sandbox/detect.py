@@ -11,7 +11,7 @@ from judge.base.errors import JudgeError, UserError
 from judge.model.job import MIB
 from judge.sandbox import exposure, scratch
 from judge.sandbox.launched import LaunchedBox
-from judge.sandbox.spec import Box, RunSpec, SandboxFailed, View
+from judge.sandbox.spec import Box, BoxSpec, RunSpec, SandboxFailed
 from judge.sandbox.streams import Capture
 
 MODES = ("namespaces", "landlock")
@@ -39,7 +39,7 @@ class Sandbox:
 
     @classmethod
     def detect(cls, scratch_root: Path, private: Iterable[Path] = (), *, sandboxed: bool = True) -> Self:
-        scratch.sweep(scratch_root)
+        scratch.remove_abandoned(scratch_root)
         if not sandboxed:
             return cls("none", scratch_root)
         chosen = os.environ.get("JUDGE_SANDBOX")
@@ -50,7 +50,7 @@ class Sandbox:
         for mode in [chosen] if chosen else MODES:
             sandbox = cls(mode, scratch_root, private)
             try:
-                sandbox._prove()
+                sandbox._try_out()
             except JudgeError as error:
                 refused[mode] = error.reason if isinstance(error, SandboxFailed) else str(error)
             else:
@@ -58,11 +58,11 @@ class Sandbox:
                 return sandbox
         raise SandboxUnavailable(refused)
 
-    def _prove(self) -> None:
+    def _try_out(self) -> None:
         """The whole set-up and a real run: `unshare` can succeed and a later step fail."""
         if sys.platform != "linux":
             raise JudgeError("it needs Linux")
-        box = self.open(View())
+        box = self.open(BoxSpec())
         try:
             with open(os.devnull, "rb") as nothing, Capture() as output:
                 spec = RunSpec(("/bin/sh", "-c", "echo works"), (), 5, 10, 256 * MIB, MIB)
@@ -73,9 +73,9 @@ class Sandbox:
         finally:
             box.close()
 
-    def open(self, view: View) -> Box:
+    def open(self, box_spec: BoxSpec) -> Box:
         if self.mode == "none":
             from judge.sandbox.unconfined import UnconfinedBox  # late: psutil is slow to import
 
-            return UnconfinedBox(view, self._scratch_root)
-        return LaunchedBox(self.mode, view, self._plan(view.expose), self._scratch_root)
+            return UnconfinedBox(box_spec, self._scratch_root)
+        return LaunchedBox(self.mode, box_spec, self._plan(box_spec.expose), self._scratch_root)

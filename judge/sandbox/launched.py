@@ -18,7 +18,7 @@ from judge.model.facts import Facts, Stop
 from judge.sandbox import seccomp, syscalls
 from judge.sandbox.exposure import Exposure
 from judge.sandbox.scratch import ScratchFolder
-from judge.sandbox.spec import MAX_THREADS, STACK_MARGIN, LauncherDied, RunSpec, SandboxFailed, View
+from judge.sandbox.spec import MAX_THREADS, STACK_MARGIN, BoxSpec, LauncherDied, RunSpec, SandboxFailed
 
 LAUNCHER = Path(os.environ.get("JUDGE_LAUNCHER") or Path(__file__).with_name("judge-launcher"))
 
@@ -70,18 +70,18 @@ def _tasks_are_counted_apart() -> bool:
 
 
 class LaunchedBox:
-    def __init__(self, mode: str, view: View, exposure: Exposure, scratch_root: Path) -> None:
+    def __init__(self, mode: str, box_spec: BoxSpec, exposure: Exposure, scratch_root: Path) -> None:
         if not LAUNCHER.exists():
             raise JudgeError("the launcher was not built: install judge again on Linux, with gcc present")
         namespaces = mode == "namespaces"
         self.closed = False
-        self._processes = view.processes
+        self._processes = box_spec.processes
         self._count_tasks = namespaces and _tasks_are_counted_apart()
         self._dirty = False
         self._scratch_fd = -1
         self._folder = None if namespaces else ScratchFolder(scratch_root)
         self.workdir = str(self._folder.path) if self._folder else "/box"
-        self.program = "/program" if namespaces else str(view.program)
+        self.program = "/program" if namespaces else str(box_spec.program)
         self._channel, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             # Its own session keeps Ctrl-C from it; it ends when the channel closes.
@@ -93,7 +93,7 @@ class LaunchedBox:
                 start_new_session=True,
             )
         try:
-            self._configure(view, exposure, self._map_user() if namespaces else [])
+            self._configure(box_spec, exposure, self._map_user() if namespaces else [])
         except BaseException:
             self.close()
             raise
@@ -117,18 +117,18 @@ class LaunchedBox:
             raise JudgeError(f"cannot map a user into the namespace: {error.strerror}") from None
         return [f"user={_SANDBOX_ID}"]
 
-    def _configure(self, view: View, exposure: Exposure, items: list[str]) -> None:
+    def _configure(self, box_spec: BoxSpec, exposure: Exposure, items: list[str]) -> None:
         items += [
-            f"processes={int(view.processes)}",
+            f"processes={int(box_spec.processes)}",
             f"key={_KEY}",
             f"scratch={self.workdir}",
-            f"scratch_bytes={view.scratch_bytes}",
-            f"scratch_files={16384 if view.processes else 1024}",
+            f"scratch_bytes={box_spec.scratch_bytes}",
+            f"scratch_files={16384 if box_spec.processes else 1024}",
             f"landlock_version={os.environ.get('JUDGE_LANDLOCK_VERSION', 0)}",
         ]
         mounts = [(path, str(path)) for path in exposure.paths]
-        if view.program:
-            mounts.append((view.program, self.program))
+        if box_spec.program:
+            mounts.append((box_spec.program, self.program))
         for source, target in mounts:
             items += [f"read={source}", f"read_at={target}"]
         for link, to in exposure.links.items():
@@ -136,7 +136,7 @@ class LaunchedBox:
         for name, number in _DEVICE_LINKS.items():
             items += [f"link=/dev/{name}", f"link_to=/proc/self/fd{number}"]
         with _filter_lock:
-            program = _filter(view.processes)
+            program = _filter(box_spec.processes)
         self._send(_encode(items), [program])
         self._receive_scratch()
 

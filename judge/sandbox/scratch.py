@@ -47,7 +47,7 @@ class ScratchFolder:
         os.close(self._lock)
 
 
-def sweep(parent: Path) -> None:
+def remove_abandoned(parent: Path) -> None:
     for home in parent.iterdir():
         with contextlib.suppress(OSError):
             lock = os.open(home, os.O_RDONLY)

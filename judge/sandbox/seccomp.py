@@ -45,14 +45,14 @@ def fail_with(error: int) -> int:
     return 0x00050000 | error
 
 
-class Rule:
+class SyscallRule:
     def __init__(self, call: str, action: int, *conditions: Condition) -> None:
         self.call = call
         self.action = action
         self.conditions = conditions
 
 
-def compile_filter(rules: Iterable[Rule]) -> int:
+def compile_filter(rules: Iterable[SyscallRule]) -> int:
     """A descriptor of the BPF program."""
     try:
         library = ctypes.CDLL("libseccomp.so.2")

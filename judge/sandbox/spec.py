@@ -27,7 +27,7 @@ class LauncherDied(SandboxFailed):
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class BoxSpec:
     """What the programs in a box can see and do. It is fixed for the box's life."""
 
     expose: tuple[Path, ...] = ()  # read-only, beside the system's libraries
@@ -52,7 +52,7 @@ class RunSpec:
 class Box(Protocol):
     """Runs one program at a time. A JudgeError from it leaves it closed."""
 
-    program: str  # View.program, as programs see it
+    program: str  # BoxSpec.program, as programs see it
     workdir: str  # the scratch folder, as programs see it
     closed: bool
 

@@ -5,7 +5,7 @@ import os
 import socket
 from collections.abc import Iterator
 
-from judge.sandbox.seccomp import ALLOW, Rule, differs, equals, fail_with, masked
+from judge.sandbox.seccomp import ALLOW, SyscallRule, differs, equals, fail_with, masked
 
 _ALWAYS = """
 read write readv writev pread64 pwrite64 preadv pwritev lseek close dup dup2 dup3 pipe pipe2 sendfile
@@ -46,52 +46,52 @@ _ALLOWED_VALUES = {
 }
 
 
-def _opening() -> Iterator[Rule]:
+def _opening() -> Iterator[SyscallRule]:
     """O_TMPFILE would hide a file, and before Linux 6.2 Landlock lets O_RDONLY | O_TRUNC through."""
     nameless = os.O_TMPFILE & ~os.O_DIRECTORY
     for name, flags in (("open", 1), ("openat", 2)):
-        yield Rule(name, ALLOW, masked(flags, nameless | os.O_TRUNC, 0))
+        yield SyscallRule(name, ALLOW, masked(flags, nameless | os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
-            yield Rule(name, ALLOW, masked(flags, nameless | os.O_ACCMODE, mode))
+            yield SyscallRule(name, ALLOW, masked(flags, nameless | os.O_ACCMODE, mode))
 
 
-def _signalling(processes: bool) -> Iterator[Rule]:
+def _signalling(processes: bool) -> Iterator[SyscallRule]:
     """Who can be signalled is the mode's business. For a submission SIGKILL must mean "killed from
     outside", so it can neither send that nor earn it by lowering its own CPU limit.
     """
     for name, position in (("kill", 1), ("tkill", 1), ("tgkill", 2)):
         for first, count in ((0, 128),) if processes else _SIGNALS_BUT_KILL:
-            yield Rule(name, ALLOW, masked(position, (1 << 64) - count, first))
-    yield Rule("prlimit64", ALLOW, equals(0, 0), equals(2, 0))  # reading its own
+            yield SyscallRule(name, ALLOW, masked(position, (1 << 64) - count, first))
+    yield SyscallRule("prlimit64", ALLOW, equals(0, 0), equals(2, 0))  # reading its own
     for limit in range(0 if processes else 1, 16):
-        yield Rule("prlimit64", ALLOW, equals(0, 0), equals(1, limit))
-        yield Rule("setrlimit", ALLOW, equals(0, limit))
+        yield SyscallRule("prlimit64", ALLOW, equals(0, 0), equals(1, limit))
+        yield SyscallRule("setrlimit", ALLOW, equals(0, limit))
 
 
-def rules(processes: bool, key: int) -> Iterator[Rule]:
+def rules(processes: bool, key: int) -> Iterator[SyscallRule]:
     """`key` lets the launcher, which is bound by the same filter, make its own calls."""
     allowed = _ALWAYS + (_WITH_PROCESSES if processes else [])
-    yield from (Rule(name, ALLOW) for name in allowed)
-    yield from (Rule(name, ALLOW, equals(5, key)) for name in _LAUNCHER_ONLY if name not in allowed)
-    yield from (Rule(name, fail_with(0)) for name in _FILE_ATTRIBUTES)
-    yield Rule("utimensat", fail_with(0), differs(5, key))
+    yield from (SyscallRule(name, ALLOW) for name in allowed)
+    yield from (SyscallRule(name, ALLOW, equals(5, key)) for name in _LAUNCHER_ONLY if name not in allowed)
+    yield from (SyscallRule(name, fail_with(0)) for name in _FILE_ATTRIBUTES)
+    yield SyscallRule("utimensat", fail_with(0), differs(5, key))
     # Mono gives up unless it may set a thread's priority, so the call succeeds and does nothing.
-    yield Rule("sched_setscheduler", fail_with(0))
-    yield Rule("socket", fail_with(errno.EPERM))
-    yield Rule("fallocate", fail_with(errno.EOPNOTSUPP))  # it can pass the file size limit
+    yield SyscallRule("sched_setscheduler", fail_with(0))
+    yield SyscallRule("socket", fail_with(errno.EPERM))
+    yield SyscallRule("fallocate", fail_with(errno.EOPNOTSUPP))  # it can pass the file size limit
     yield from _opening()
     for (name, position), values in _ALLOWED_VALUES.items():
-        yield from (Rule(name, ALLOW, equals(position, value)) for value in values)
+        yield from (SyscallRule(name, ALLOW, equals(position, value)) for value in values)
     # Shared anonymous memory and huge pages can leave the resident size while keeping their contents.
     for flags in (0, _MAP_SHARED, _MAP_ANONYMOUS):
-        yield Rule("mmap", ALLOW, masked(3, _MAP_SHARED | _MAP_ANONYMOUS | _MAP_HUGETLB, flags))
+        yield SyscallRule("mmap", ALLOW, masked(3, _MAP_SHARED | _MAP_ANONYMOUS | _MAP_HUGETLB, flags))
     # Connected pairs only: a datagram socket could be aimed at any address.
     for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
-        yield Rule("socketpair", ALLOW, equals(0, socket.AF_UNIX), masked(1, 0xF, kind))
+        yield SyscallRule("socketpair", ALLOW, equals(0, socket.AF_UNIX), masked(1, 0xF, kind))
     yield from _signalling(processes)
     if processes:
-        yield Rule("clone", ALLOW, masked(0, _CLONE_NAMESPACES, 0))
+        yield SyscallRule("clone", ALLOW, masked(0, _CLONE_NAMESPACES, 0))
     else:
         thread = _CLONE_THREAD | _CLONE_FILES
-        yield Rule("clone", ALLOW, masked(0, thread | _CLONE_NAMESPACES, thread))
-        yield Rule("clone", ALLOW, equals(2, key))
+        yield SyscallRule("clone", ALLOW, masked(0, thread | _CLONE_NAMESPACES, thread))
+        yield SyscallRule("clone", ALLOW, equals(2, key))

@@ -15,7 +15,7 @@ import psutil
 from judge.base.errors import JudgeError
 from judge.model.facts import Facts, Stop
 from judge.sandbox.scratch import ScratchFolder
-from judge.sandbox.spec import STACK_MARGIN, RunSpec, View
+from judge.sandbox.spec import STACK_MARGIN, BoxSpec, RunSpec
 
 _POLL_S = 0.003
 _IDLE_AFTER_S = 0.25
@@ -138,11 +138,11 @@ class _Run(threading.Thread):
 
 
 class UnconfinedBox:
-    def __init__(self, view: View, scratch_root: Path) -> None:
+    def __init__(self, box_spec: BoxSpec, scratch_root: Path) -> None:
         self._folder = ScratchFolder(scratch_root)
         self._ended, self._done = os.pipe()
         self._run: _Run | None = None
-        self.program = str(view.program)
+        self.program = str(box_spec.program)
         self.workdir = str(self._folder.path)
         self.closed = False
 

@@ -54,7 +54,7 @@ class Store:
         write_atomically(path, os.urandom(_SECRET_BYTES), mode=0o600)
         return path.read_bytes()
 
-    def _place(self, digest: Digest) -> str:
+    def _path_of(self, digest: Digest) -> str:
         return (
             f"{self._files}/{hashlib.blake2b(digest.encode(), key=self._secret, digest_size=20).hexdigest()}"
         )
@@ -71,7 +71,7 @@ class Store:
         digest = hashlib.sha256(data).hexdigest()
         if digest in self._verified:
             return digest
-        path = self._place(digest)
+        path = self._path_of(digest)
         try:
             # Written in place: whoever meets it half written finds it damaged, and replaces it whole.
             with open(path, "xb") as file:
@@ -87,7 +87,7 @@ class Store:
         """Whether the file is here and intact. Each is read through once in a process."""
         if digest in self._verified:
             return True
-        path = self._place(digest)
+        path = self._path_of(digest)
         try:
             with open(path, "rb", buffering=0) as file:
                 status = os.fstat(file.fileno())

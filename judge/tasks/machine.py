@@ -15,7 +15,7 @@ from judge.base.identity import code_identity
 from judge.languages import Languages, toolchain
 from judge.languages.toolchain import Toolchain
 from judge.model.results import MachineInfo
-from judge.sandbox import Box, Sandbox, View
+from judge.sandbox import Box, BoxSpec, Sandbox
 from judge.store import Store
 from judge.tasks.admission import MemoryBudget
 
@@ -111,9 +111,9 @@ class Machine:
     def has_quick_start(self, language: str) -> bool:
         return self.shortcuts and bool(self.languages[language].quick_run)
 
-    def open_box(self, view: View) -> Box:
+    def open_box(self, box_spec: BoxSpec) -> Box:
         self.check_running()
-        box = self.sandbox.open(view)
+        box = self.sandbox.open(box_spec)
         with self._lock:
             self._boxes.add(box)
         return box

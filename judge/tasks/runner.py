@@ -17,7 +17,7 @@ from judge.languages.definition import command, fill
 from judge.languages.toolchain import Toolchain
 from judge.model.facts import Facts
 from judge.model.job import MIB, Limits
-from judge.sandbox import Box, Capture, RunSpec, View
+from judge.sandbox import Box, BoxSpec, Capture, RunSpec
 from judge.sandbox.spec import STACK_MARGIN
 from judge.tasks.artifacts import Artifact, place
 from judge.tasks.machine import Machine
@@ -129,7 +129,7 @@ class Runner:
         self._launched = 0.0
         processes = tool or toolchain.language.processes
         self.box = machine.open_box(
-            View(toolchain.expose, artifact.folder(machine.store), processes, scratch)
+            BoxSpec(toolchain.expose, artifact.folder(machine.store), processes, scratch)
         )
 
     def spec(self, limits: Limits, *, quick: bool = False) -> RunSpec:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.authoring.stress.cover import fewest
+from judge.authoring.stress.set_cover import fewest
 from judge.authoring.stress.shrink import Shrinker
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.checkers.marks import meant
+from judge.checkers.marks import simple_fraction
 from judge.checkers.protocols import Reply, arguments, interpret
 from judge.model.job import Case, Program, Tool
 
@@ -123,9 +123,9 @@ def test_arguments_follow_the_protocols_own_unless_they_place_the_files():
 
 @given(st.fractions(0, 1, max_denominator=100_000))
 def test_a_quotient_of_doubles_becomes_the_fraction_that_was_meant(fraction):
-    assert meant(fraction.numerator / fraction.denominator) == fraction
+    assert simple_fraction(fraction.numerator / fraction.denominator) == fraction
 
 
 def test_rounding_error_is_forgiven_but_a_near_miss_is_not_full_marks():
-    assert meant(sum([1 / 49] * 49)) == 1
-    assert meant(0.9999999999) < 1
+    assert simple_fraction(sum([1 / 49] * 49)) == 1
+    assert simple_fraction(0.9999999999) < 1

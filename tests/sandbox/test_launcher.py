@@ -11,7 +11,7 @@ import pytest
 
 from judge.base.errors import JudgeError
 from judge.model.job import MIB
-from judge.sandbox import Capture, RunSpec, Sandbox, View, pipe
+from judge.sandbox import BoxSpec, Capture, RunSpec, Sandbox, pipe
 from tests.support import processes_with, require, wait_until
 
 SPEC = RunSpec((), ("PATH=/usr/bin:/bin",), cpu_s=5, wall_s=20, memory_bytes=256 * MIB, output_bytes=MIB)
@@ -19,7 +19,7 @@ SPEC = RunSpec((), ("PATH=/usr/bin:/bin",), cpu_s=5, wall_s=20, memory_bytes=256
 
 @pytest.fixture
 def box(mode, tmp_path):
-    opened = Sandbox(mode, tmp_path).open(View(processes=True, scratch_bytes=16 * MIB))
+    opened = Sandbox(mode, tmp_path).open(BoxSpec(processes=True, scratch_bytes=16 * MIB))
     yield opened
     opened.close()
 

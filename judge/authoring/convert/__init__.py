@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from judge.authoring.convert import kattis, native
-from judge.authoring.convert.tree import Tree
+from judge.authoring.convert.draft import Draft
 from judge.base.errors import JudgeError, UserError
 from judge.formats import load_problem
 from judge.grading import Engine, prepare
@@ -22,18 +22,18 @@ def convert(engine: Engine, problem: Problem, destination: Path, target: str) ->
     if destination.is_relative_to(problem.path.resolve()):
         raise UserError(f"{destination}: lies inside the problem itself. Name a folder outside it.")
     problem = prepare(engine, problem)
-    tree = Tree(engine, problem, destination.name, target)
-    WRITERS[target](tree)
+    draft = Draft(engine, problem, destination.name, target)
+    WRITERS[target](draft)
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".converting-", dir=destination.parent) as scratch:
         folder = Path(scratch, destination.name)
-        tree.save(folder)
+        draft.save(folder)
         _read_back(engine, problem, folder)
         folder.replace(destination)
     return [
         *problem.notes,
         *(f"Not copied: {each}." for each in problem.left_out),
-        *dict.fromkeys(tree.notes),
+        *dict.fromkeys(draft.notes),
     ]
 
 

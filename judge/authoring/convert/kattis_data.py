@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby
 
+from judge.authoring.convert.draft import Draft, decimal
 from judge.authoring.convert.kattis_tools import OutputValidator
-from judge.authoring.convert.tree import Tree, decimal
 from judge.formats.groups import worths
 from judge.model.problem import Group, Problem, Test
 
@@ -27,20 +27,20 @@ def is_pass_fail(problem: Problem, has_partial_marks: bool) -> bool:
 
 @dataclass
 class Writer:
-    tree: Tree
+    draft: Draft
     validator: OutputValidator
     _written: dict[tuple[str, str], str] = field(default_factory=dict)
 
     def write_pass_fail(self) -> None:
         for top in ("sample", "secret"):
             groups = [
-                group for group in self.tree.problem.groups if self._is_shown(group) == (top == "sample")
+                group for group in self.draft.problem.groups if self._is_shown(group) == (top == "sample")
             ]
             if members := [(group, test) for group in groups for test in group.tests]:
                 self._tests(f"data/{top}", members, "plain", None, {})
 
     def write_scoring(self) -> None:
-        problem = self.tree.problem
+        problem = self.draft.problem
         self._configure("data", problem.max_score, _keys("ignore_sample"))
         self._configure("data/secret", problem.max_score, _keys(_LENIENT))
         shown = [(group, test) for group in problem.groups if self._is_shown(group) for test in group.tests]
@@ -51,17 +51,19 @@ class Writer:
         hidden = [group for group in problem.groups if not self._is_shown(group)]
         for number, group in enumerate(hidden, 1):
             name = group.name.removeprefix("secret/") or "tests"
-            self._group(self.tree.free("data/secret", f"{number:0{len(str(len(hidden)))}}-{name}"), group)
+            self._group(
+                self.draft.unused_path("data/secret", f"{number:0{len(str(len(hidden)))}}-{name}"), group
+            )
 
     def _is_shown(self, group: Group) -> bool:
-        return group.sample and not group.points and not self.tree.problem.task.interactor
+        return group.sample and not group.points and not self.draft.problem.task.interactor
 
     def _mode(self, mode: str) -> str:
         return mode if self.validator.has_partial_marks else "plain"
 
     def _conditions(self, group: Group) -> dict[str, bool]:
         """The groups on which this one's points depend, and whether partial marks fail in each."""
-        groups = {each.name: each for each in self.tree.problem.groups}
+        groups = {each.name: each for each in self.draft.problem.groups}
         order = list(groups)
         found: dict[str, bool] = {}
         waiting = [(name, False) for name in group.gates] + [(name, True) for name in group.requires]
@@ -77,17 +79,17 @@ class Writer:
         """The format has no dependencies, so a group first repeats, for no points, the tests it needs."""
         conditions = self._conditions(group) if group.points else {}
         if conditions and self.validator.kind == "kattis" and self.validator.has_partial_marks:
-            raise self.tree.refuse("dependencies between groups that a Kattis output validator scores")
+            raise self.draft.refuse("dependencies between groups that a Kattis output validator scores")
         if conditions:
             self._configure(folder, group.points, _keys("first_error sum", stops=True))
-        for other in self.tree.problem.groups:
+        for other in self.draft.problem.groups:
             if other.name in conditions:
-                inner = self.tree.free(folder, f"needs-{other.name.removeprefix('secret/')}")
+                inner = self.draft.unused_path(folder, f"needs-{other.name.removeprefix('secret/')}")
                 mode = self._mode("whole" if conditions[other.name] else "part")
                 members = [(other, test) for test in other.tests]
                 self._tests(inner, members, mode, [Fraction(0)] * len(members), _keys("min", stops=True))
         if group.scoring == "product" and self.validator.has_partial_marks:
-            raise self.tree.refuse("a group scored by the product of partial marks")
+            raise self.draft.refuse("a group scored by the product of partial marks")
         is_sum = group.scoring == "sum"
         keys = _keys(_LENIENT, stops=group.stop_on_failure) if is_sum else _keys("min", stops=True)
         mode = self._mode("whole" if group.scoring == "all" else "part")
@@ -121,7 +123,9 @@ class Writer:
         runs = [(shared, list(run)) for shared, run in groupby(range(len(members)), settings)]
         if len(runs) > 1:
             if keys == _keys(_LENIENT, stops=True) and points(range(len(members))):
-                raise self.tree.refuse("a group of unlike tests that stops at a failure and keeps its points")
+                raise self.draft.refuse(
+                    "a group of unlike tests that stops at a failure and keeps its points"
+                )
             self._configure(folder, points(range(len(members))), keys)
         width = len(str(len(members)))
         for (worth, flags, validator_args), run in runs:
@@ -136,20 +140,22 @@ class Writer:
             )
             for at in run:
                 test = members[at][1]
-                self._files(self.tree.free(inner, f"{at + 1:0{width}}-{test.name.rpartition('/')[2]}"), test)
+                self._files(
+                    self.draft.unused_path(inner, f"{at + 1:0{width}}-{test.name.rpartition('/')[2]}"), test
+                )
 
     def _files(self, stem: str, test: Test) -> None:
         first = self._written.setdefault((test.case.input, test.case.answer), stem)
         for suffix, digest in ((".in", test.case.input), (".ans", test.case.answer)):
             if first == stem:
-                self.tree.files[stem + suffix] = digest
+                self.draft.files[stem + suffix] = digest
             else:
-                self.tree.links[stem + suffix] = first + suffix
+                self.draft.links[stem + suffix] = first + suffix
 
     def _configure(self, folder: str, points: Fraction | None, keys: Mapping[str, object]) -> None:
         keys = {**keys, **({} if points is None else {"range": f"0 {decimal(points)}"})}
         if keys:
-            self.tree.add_yaml(f"{folder}/testdata.yaml", keys)
+            self.draft.add_yaml(f"{folder}/testdata.yaml", keys)
 
 
 def _keys(grader_flags: str, *, stops: bool = False) -> dict[str, str]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from importlib import resources
 from typing import Literal
 
-from judge.authoring.convert.tree import Tree, decimal
+from judge.authoring.convert.draft import Draft, decimal
 from judge.model.job import Checker, Comparison, Program, Tool
 from judge.model.problem import Test
 
@@ -30,23 +30,23 @@ def check(input, output, answer):
 
 @dataclass(frozen=True)
 class OutputValidator:
-    tree: Tree
+    draft: Draft
     # default: Kattis's own comparison; adapted: ours behind an adapter; kattis: copied as it is
     kind: Literal["default", "adapted", "kattis"]
     has_partial_marks: bool
 
     def flags(self, test: Test, mode: str, worth: Fraction) -> tuple[str, ...]:
-        problem = self.tree.problem
+        problem = self.draft.problem
         checker = problem.task.interactor or test.case.checker or problem.checker
         if isinstance(checker, Comparison):
             return _comparison_flags(checker) if self.kind == "default" else ("plain", "0", "1")
         own = (*checker.args, *test.case.checker_args)
         if any(word.split() != [word] or "{" in word for word in own):
-            raise self.tree.refuse("a checker's argument with spaces or braces in it")
+            raise self.draft.refuse("a checker's argument with spaces or braces in it")
         if self.kind == "kattis":
             is_priced = checker.scale == "points" and (test.case.full_score or 0) == worth
             if self.has_partial_marks and worth and (mode == "whole" or not is_priced):
-                raise self.tree.refuse("this use of the output validator's scores")
+                raise self.draft.refuse("this use of the output validator's scores")
             return own
         full = {"fraction": 1, "percent": 100, "points": test.case.full_score or 0}[checker.scale]
         return (mode, str(decimal(worth)), str(decimal(Fraction(full))), *own)
@@ -64,73 +64,73 @@ def _comparison_flags(comparison: Comparison) -> tuple[str, ...]:
     )
 
 
-def output_validator(tree: Tree) -> OutputValidator:
-    problem, interactor = tree.problem, tree.problem.task.interactor
+def output_validator(draft: Draft) -> OutputValidator:
+    problem, interactor = draft.problem, draft.problem.task.interactor
     checkers: set[Checker] = {test.case.checker or problem.checker for test in problem.tests}
     if interactor and interactor.protocol == "testlib":
-        raise tree.refuse("a testlib interactor")
+        raise draft.refuse("a testlib interactor")
     if not interactor and all(
         isinstance(c, Comparison) and c.kind in _DEFAULT_VALIDATOR_KINDS for c in checkers
     ):
-        return OutputValidator(tree, "default", False)
+        return OutputValidator(draft, "default", False)
     if not interactor and len(checkers) > 1:
-        raise tree.refuse("a different checker for each test")
+        raise draft.refuse("a different checker for each test")
     checker, folder = interactor or checkers.pop(), "output_validators/checker"
     if isinstance(checker, Comparison):
         if checker.kind not in _LINE_READERS:
-            raise tree.refuse(f"the comparison {checker.kind}")
+            raise draft.refuse(f"the comparison {checker.kind}")
         folding = ".lower()" if checker.ignore_case else ""
         source = _LINE_CHECKER.format(folding=folding, reader=_LINE_READERS[checker.kind])
-        tree.add(f"{folder}/setter/checker.py", source)
-        _add_python_adapter(tree, folder, "check", "checker.py")
-        return OutputValidator(tree, "adapted", False)
+        draft.add(f"{folder}/setter/checker.py", source)
+        _add_python_adapter(draft, folder, "check", "checker.py")
+        return OutputValidator(draft, "adapted", False)
     program = checker.program
     if checker.protocol == "kattis":
-        if b"score_multiplier" in tree.source(program):
-            raise tree.refuse("an output validator that writes score_multiplier.txt, in its legacy version")
-        tree.add_files(folder, program)
+        if b"score_multiplier" in draft.source(program):
+            raise draft.refuse("an output validator that writes score_multiplier.txt, in its legacy version")
+        draft.add_files(folder, program)
         is_scored = checker.scale != "points" or any(test.case.full_score for test in problem.tests)
-        return OutputValidator(tree, "kattis", is_scored and b"score.txt" in tree.source(program))
+        return OutputValidator(draft, "kattis", is_scored and b"score.txt" in draft.source(program))
     function = "interact" if interactor else "check"
     if (
         checker.protocol == "judge"
         and _is_python(program)
-        and f"def {function}(".encode() in tree.source(program)
+        and f"def {function}(".encode() in draft.source(program)
     ):
-        tree.add_files(f"{folder}/setter", program)
-        _add_python_adapter(tree, folder, function, program.entry)
+        draft.add_files(f"{folder}/setter", program)
+        _add_python_adapter(draft, folder, function, program.entry)
     elif checker.protocol in ("testlib", "cms") and program.language in ("c", "cpp") and not interactor:
-        _add_linked_adapter(tree, folder, checker.protocol, program)
+        _add_linked_adapter(draft, folder, checker.protocol, program)
     else:
         role = "an interactor" if interactor else "a checker"
-        raise tree.refuse(f"{role} in {program.language} that follows the {checker.protocol} protocol")
-    return OutputValidator(tree, "adapted", True)
+        raise draft.refuse(f"{role} in {program.language} that follows the {checker.protocol} protocol")
+    return OutputValidator(draft, "adapted", True)
 
 
-def input_validators(tree: Tree) -> None:
-    problem = tree.problem
+def input_validators(draft: Draft) -> None:
+    problem = draft.problem
     arguments = {word for group in problem.groups for word in group.validator_args}
     arguments |= {word for test in problem.tests for word in test.validator_args}
     for tool in problem.validators:
         if tool.args or any(word.split() != [word] for word in arguments):
-            tree.notes.append(f"Not copied: {tool.program.entry}, whose arguments the format cannot hold.")
+            draft.notes.append(f"Not copied: {tool.program.entry}, whose arguments the format cannot hold.")
         else:
-            _input_validator(tree, tool)
-    if not any(name.startswith("input_validators/") for name in tree.files):
-        tree.notes.append("The package has no input validator, which Kattis's tools ask for.")
+            _input_validator(draft, tool)
+    if not any(name.startswith("input_validators/") for name in draft.files):
+        draft.notes.append("The package has no input validator, which Kattis's tools ask for.")
 
 
-def _input_validator(tree: Tree, tool: Tool) -> None:
-    folder, program = tree.free("input_validators", "validator"), tool.program
+def _input_validator(draft: Draft, tool: Tool) -> None:
+    folder, program = draft.unused_path("input_validators", "validator"), tool.program
     if tool.protocol == "kattis":
-        tree.add_files(folder, program)
+        draft.add_files(folder, program)
     elif _is_python(program):
-        tree.add_files(f"{folder}/setter", program)
-        _add_python_adapter(tree, folder, "validate", program.entry)
+        draft.add_files(f"{folder}/setter", program)
+        _add_python_adapter(draft, folder, "validate", program.entry)
     elif program.language in ("c", "cpp"):
-        _add_linked_adapter(tree, folder, "validator", program)
+        _add_linked_adapter(draft, folder, "validator", program)
     else:
-        tree.notes.append(f"Not copied: the validator {program.entry}, which is in {program.language}.")
+        draft.notes.append(f"Not copied: the validator {program.entry}, which is in {program.language}.")
 
 
 def _is_python(program: Program) -> bool:
@@ -141,20 +141,20 @@ def _adapter(name: str) -> bytes:
     return (resources.files("judge.authoring.convert.adapters") / name).read_bytes()
 
 
-def _add_python_adapter(tree: Tree, folder: str, function: str, entry: str) -> None:
-    tree.add(
+def _add_python_adapter(draft: Draft, folder: str, function: str, entry: str) -> None:
+    draft.add(
         f"{folder}/main.py",
         "#!/usr/bin/env python3\nimport kattis_adapter\n\nkattis_adapter.prefer_recent_python()\n"
         f"kattis_adapter.{function}({entry!r})\n",
     )
-    tree.add(f"{folder}/kattis_adapter.py", _adapter("kattis_adapter.py"))
-    tree.add(f"{folder}/judge/__init__.py", '"""Only judge.kit, for the programs in setter/."""\n')
+    draft.add(f"{folder}/kattis_adapter.py", _adapter("kattis_adapter.py"))
+    draft.add(f"{folder}/judge/__init__.py", '"""Only judge.kit, for the programs in setter/."""\n')
     for file in resources.files("judge.kit").iterdir():
         if file.name.endswith(".py"):
-            tree.add(f"{folder}/judge/kit/{file.name}", file.read_bytes())
+            draft.add(f"{folder}/judge/kit/{file.name}", file.read_bytes())
 
 
-def _add_linked_adapter(tree: Tree, folder: str, protocol: str, program: Program) -> None:
-    tree.add_files(folder, program)
+def _add_linked_adapter(draft: Draft, folder: str, protocol: str, program: Program) -> None:
+    draft.add_files(folder, program)
     source = f'#define PROTOCOL "{protocol}"\n'.encode() + _adapter("kattis_adapter.c")
-    tree.add(f"{folder}/kattis_adapter.{program.language}", source)
+    draft.add(f"{folder}/kattis_adapter.{program.language}", source)

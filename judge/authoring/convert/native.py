@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
-from judge.authoring.convert.tree import Tree, decimal
+from judge.authoring.convert.draft import Draft, decimal
 from judge.base.text import natural_key
 from judge.formats.groups import worths
 from judge.model.job import MIB, Checker, Comparison, Limits, Program, Tool, Verdict
@@ -19,8 +19,8 @@ _STATEMENT_SUFFIXES = {"markdown": "md", "latex": "tex", "html": "html", "text":
 _SHORTFALLS = (Verdict.PA, Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE)
 
 
-def write(tree: Tree) -> None:
-    _Writer(tree).write()
+def write(draft: Draft) -> None:
+    _Writer(draft).write()
 
 
 def _given(**keys: Any) -> Keys:
@@ -57,19 +57,19 @@ def _words(verdicts: Iterable[Verdict]) -> list[str]:
 
 
 class _Writer:
-    def __init__(self, tree: Tree) -> None:
-        self.tree, self.problem = tree, tree.problem
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.problem = draft, draft.problem
         self.programs: dict[Program, Keys] = {}
         self.tests: dict[str, Keys] = {}
         self.homes: dict[tuple[str, str], str] = {}  # where an input and its answer are first written
         self.names = {group.name: self._group_name(group) for group in self.problem.groups}
 
     def write(self) -> None:
-        tree, problem, task = self.tree, self.problem, self.problem.task
+        draft, problem, task = self.draft, self.problem, self.problem.task
         groups = {self.names[group.name]: self._group(group) for group in problem.groups}
         solutions, reference = self._solutions()
         is_checked = task.interactor is None or isinstance(problem.checker, Tool)
-        aliases = dict.fromkeys(name for name in (*problem.aliases, problem.id) if name != tree.name)
+        aliases = dict.fromkeys(name for name in (*problem.aliases, problem.id) if name != draft.name)
         keys = _given(
             title=problem.title,
             source=problem.credit,
@@ -79,7 +79,7 @@ class _Writer:
             languages=problem.languages,
             defines=problem.defines,
             source_limit=problem.max_source_bytes and _size(problem.max_source_bytes),
-            binary=tree.has_binary_tests(),
+            binary=draft.has_binary_tests(),
             kind=task.kind != "batch" and task.kind,
             input_file=task.input_file,
             output_file=task.output_file,
@@ -97,18 +97,18 @@ class _Writer:
             solutions=solutions,
             stress=[list(call) for call in problem.stress_args],
         )
-        tree.add_yaml("problem.yaml", keys)
+        draft.add_yaml("problem.yaml", keys)
         for language, statement in {each.language: each for each in problem.statements}.items():
             stem = "statement" if language == "en" else f"statement.{language}"
-            tree.add(f"{stem}.{_STATEMENT_SUFFIXES[statement.markup]}", statement.text)
-        tree.files |= {image.name: image.digest for image in problem.images}
+            draft.add(f"{stem}.{_STATEMENT_SUFFIXES[statement.markup]}", statement.text)
+        draft.files |= {image.name: image.digest for image in problem.images}
 
     def _group_name(self, group: Group) -> str:
         if not group.name:
             return ""
         # A lone group called `sample` would leave our format without a scored one.
         name = "all" if len(self.problem.groups) == 1 and group.name == "sample" else group.name
-        return self.tree.free("tests", name.removeprefix("secret/")).removeprefix("tests/")
+        return self.draft.unused_path("tests", name.removeprefix("secret/")).removeprefix("tests/")
 
     def _group(self, group: Group) -> Keys:
         name = self.names[group.name]
@@ -153,10 +153,10 @@ class _Writer:
         if name and "/" in home and not home.startswith(f"{name}/") and home not in members:
             return home, True
         stem = test.name.removeprefix(f"{group.name}/").removeprefix("secret/")
-        path = self.tree.free(
+        path = self.draft.unused_path(
             f"tests/{name}".removesuffix("/"), "test-readme" if stem.lower() == "readme" else stem
         )
-        self.tree.files |= {f"{path}.in": test.case.input, f"{path}.ans": test.case.answer}
+        self.draft.files |= {f"{path}.in": test.case.input, f"{path}.ans": test.case.answer}
         self.homes.setdefault(files, path.removeprefix("tests/"))
         return path.rpartition("/")[2], False
 
@@ -169,8 +169,8 @@ class _Writer:
 
     def _program(self, stem: str, program: Program, folder: str = "") -> Keys:
         if folder or program not in self.programs:
-            path = self.tree.add_program(folder, stem, program)
-            detected = self.tree.engine.languages.detect(program.entry)
+            path = self.draft.add_program(folder, stem, program)
+            detected = self.draft.engine.languages.detect(program.entry)
             self.programs[program] = _given(
                 file=path,
                 language=(detected is None or detected.id != program.language) and program.language,
@@ -190,7 +190,7 @@ class _Writer:
         return {"type": kind, **_given(**options)} if _given(**options) else str(kind)
 
     def _grader(self, language: str, grader: Program) -> Keys:
-        self.tree.add_files(folder := f"graders/{language}", grader)
+        self.draft.add_files(folder := f"graders/{language}", grader)
         return _given(
             files=folder, entry=grader.entry, submission_name=self.problem.submission_names.get(language)
         )
@@ -201,21 +201,21 @@ class _Writer:
             path = PurePosixPath(solution.name)
             label = "-".join(path.parts[1:-1])
             keys = self._program(path.stem, solution.program, f"solutions/{label}".removesuffix("/"))
-            wish = self._wish(solution)
+            expected = self._expected(solution)
             if reference is None and solution.program == self.problem.reference:
                 reference = dict(keys)
                 # Ours must get full marks unless it says otherwise; another judge's need not.
-                wish = _given(verdict=tuple(wish.get("permitted", ()))) | wish
+                expected = _given(verdict=tuple(expected.get("permitted", ()))) | expected
             name = keys.pop("file").removeprefix("solutions/")
-            declared[name] = keys | wish
+            declared[name] = keys | expected
         return declared, reference
 
-    def _wish(self, solution: Solution) -> Keys:
+    def _expected(self, solution: Solution) -> Keys:
         """Our labels speak of the whole problem, and only of the tests that grading runs."""
         permitted, required, score = solution.permitted, solution.required, solution.score
         for rule in solution.expectations:
             if len(rule.tests) < len(self.problem.tests) or rule.message:
-                self.tree.notes.append(f"Not copied: the rule '{rule.name}' for {solution.name}.")
+                self.draft.notes.append(f"Not copied: the rule '{rule.name}' for {solution.name}.")
             elif rule.exclusive:
                 required = _SHORTFALLS
             else:

@@ -13,7 +13,7 @@ MAX_SEED = 10**9
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class GeneratorCall:
     words: tuple[str, ...]
     ranges: tuple[tuple[int, int], ...]
 
@@ -34,7 +34,7 @@ class Call:
             STRESS_FIELD.sub(lambda m: str(next(remaining) if m[1] else seed), w) for w in self.words
         )
 
-    def loosened(self, values: Values) -> tuple["Call", Values]:
+    def loosened(self, values: Values) -> tuple["GeneratorCall", Values]:
         """The same call with every number, written or drawn, free to fall as far as 1."""
         remaining = iter(zip(self.ranges, values, strict=True))
 
@@ -44,7 +44,7 @@ class Call:
             (low, _), value = next(remaining)
             return f"{{{min(low, 1)}..{value}}}"
 
-        call = Call.parse(
+        call = GeneratorCall.parse(
             tuple(
                 f"{{1..{word}}}" if re.fullmatch("[1-9][0-9]{0,17}", word) else STRESS_FIELD.sub(loosen, word)
                 for word in self.words

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from judge.authoring import setter
-from judge.authoring.display import verdict_and_message
-from judge.authoring.stress import cover
-from judge.authoring.stress.aside import AsideStore
-from judge.authoring.stress.calls import MAX_SEED, Call, Values
+from judge.authoring import new_inputs
+from judge.authoring.phrases import verdict_and_message
+from judge.authoring.stress import set_cover
+from judge.authoring.stress.calls import MAX_SEED, GeneratorCall, Values
+from judge.authoring.stress.scratch_store import ScratchStore
 from judge.authoring.stress.shrink import OutOfTime, Shrinker, size_of
 from judge.base.errors import JudgeError, UserError
 from judge.grading import Engine
@@ -32,7 +32,7 @@ _ROUND = 16
 class _Trial:
     input: bytes
     case: Case
-    call: Call
+    call: GeneratorCall
     values: Values
     arguments: tuple[str, ...]  # of the generator call; shrinking changes the input but not these
 
@@ -52,24 +52,24 @@ class BrokenProblem(JudgeError):
 
 
 @dataclass
-class Stress:
+class StressSearch:
     engine: Engine
-    store: AsideStore  # the engine's own
+    store: ScratchStore  # the engine's own
     problem: Problem
-    calls: Sequence[Call]
+    calls: Sequence[GeneratorCall]
     seed: int
     distinct: set[str] = field(default_factory=set)
     _groups: dict[str, Group | str] = field(default_factory=dict)
     _answers: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._cases = setter.NewCases(self.engine, self.problem)
+        self._cases = new_inputs.NewCases(self.engine, self.problem)
 
     def _group_of(self, worker: Worker, data: bytes) -> Group | str:
         digest = self.store.put(data)
         if digest not in self._groups:
-            groups = setter.scored_groups(self.problem)
-            self._groups[digest] = setter.first_admitting(worker, self.problem, digest, groups)
+            groups = new_inputs.scored_groups(self.problem)
+            self._groups[digest] = new_inputs.first_valid_group(worker, self.problem, digest, groups)
         return self._groups[digest]
 
     def _case(self, worker: Worker, data: bytes, group: Group) -> Case:
@@ -88,14 +88,14 @@ class Stress:
             raise BrokenProblem(f"judging fails with {verdict_and_message(outcome)}", data)
         return None if outcome.verdict == Verdict.AC else outcome
 
-    def _trust_reference(self, worker: Worker, case: Case, data: bytes) -> None:
+    def _check_reference(self, worker: Worker, case: Case, data: bytes) -> None:
         """An input that the reference cannot pass is nobody else's fault."""
         assert self.problem.reference is not None
         job = self.problem.job_for(self.problem.reference)
         if outcome := self.failure(worker, job, case, data):
             raise BrokenProblem(f"the reference itself gets {verdict_and_message(outcome)}", data)
 
-    def _admitted(self, worker: Worker, data: bytes, arguments: tuple[str, ...]) -> Group:
+    def _valid_group(self, worker: Worker, data: bytes, arguments: tuple[str, ...]) -> Group:
         if isinstance(group := self._group_of(worker, data), str):
             raise UserError(
                 f"{self.problem.path}: the generator call '{shlex.join(arguments)}' makes an input that is "
@@ -104,34 +104,34 @@ class Stress:
         return group
 
     @contextmanager
-    def _blaming(self, worker: Worker, data: bytes, arguments: tuple[str, ...]) -> Iterator[None]:
+    def _suspecting_input(self, worker: Worker, data: bytes, arguments: tuple[str, ...]) -> Iterator[None]:
         """When the reference or the checker fails, an invalid input is the first suspect."""
         try:
             yield
         except BrokenProblem as error:
-            self._admitted(worker, data, arguments)
+            self._valid_group(worker, data, arguments)
             raise BrokenProblem(f"generator call '{shlex.join(arguments)}': {error}", data) from None
 
-    def _make_trial(self, worker: Worker, call: Call, values: Values, seed: int) -> _Trial | None:
+    def _make_trial(self, worker: Worker, call: GeneratorCall, values: Values, seed: int) -> _Trial | None:
         arguments = call.arguments(values, seed)
-        data = setter.generate(worker, self.problem, arguments)
+        data = new_inputs.generate(worker, self.problem, arguments)
         if self.store.put(data) in self.distinct:
             return None
-        groups = setter.scored_groups(self.problem)
+        groups = new_inputs.scored_groups(self.problem)
         # Unless the group decides the checker, the validator waits for a failure: it would halve the pace.
         is_uniform = len({replace(self._cases.case_in(g, "", ""), full_score=None) for g in groups}) < 2
-        with self._blaming(worker, data, arguments):
+        with self._suspecting_input(worker, data, arguments):
             case = self._case(
-                worker, data, groups[0] if is_uniform else self._admitted(worker, data, arguments)
+                worker, data, groups[0] if is_uniform else self._valid_group(worker, data, arguments)
             )
         return _Trial(data, case, call, values, arguments)
 
     def _first_failure(self, worker: Worker, job: Job, trials: Sequence[_Trial]) -> Counterexample | None:
         for trial in trials:
-            with self._blaming(worker, trial.input, trial.arguments):
+            with self._suspecting_input(worker, trial.input, trial.arguments):
                 if outcome := self.failure(worker, job, trial.case, trial.input):
-                    self._admitted(worker, trial.input, trial.arguments)
-                    self._trust_reference(worker, trial.case, trial.input)
+                    self._valid_group(worker, trial.input, trial.arguments)
+                    self._check_reference(worker, trial.case, trial.input)
                     return Counterexample(**vars(trial), outcome=outcome)
         return None
 
@@ -146,14 +146,14 @@ class Stress:
     def search(self, jobs: dict[int, Job], seconds: float) -> dict[int, Counterexample]:
         """In rounds: make some inputs, then give each program all of them while its sandbox is open."""
         self._build_tools()
-        self.store.set_aside()
+        self.store.switch_to_scratch()
         source = random.Random(self.seed)
         calls = itertools.cycle(self.calls)
         deadline = time.monotonic() + seconds
         found: dict[int, Counterexample] = {}
         trials: list[_Trial] = []
 
-        def make(worker: Worker, draw: tuple[Call, Values, int]) -> _Trial | None:
+        def make(worker: Worker, draw: tuple[GeneratorCall, Values, int]) -> _Trial | None:
             is_late = self.distinct and time.monotonic() > deadline
             return None if is_late else self._make_trial(worker, *draw)
 
@@ -198,7 +198,7 @@ class Stress:
                 case = self._case(worker, data, group)
                 if (outcome := self.failure(worker, job, case, data)) is None:
                     return False
-                self._trust_reference(worker, case, data)
+                self._check_reference(worker, case, data)
             except BrokenProblem:
                 # More likely a gap in the validator than a fault of the problem: no generator made this.
                 return False
@@ -208,13 +208,13 @@ class Stress:
         def improves(data: bytes) -> bool:
             return size_of(data) < size_of(best.input) and not refusal(data) and breaks(data)
 
-        def regenerates(call: Call, values: Values, seed: int) -> bool:
+        def regenerates(call: GeneratorCall, values: Values, seed: int) -> bool:
             if time.monotonic() > start + seconds / 3 and self.problem.validators:
                 return False
             if time.monotonic() > deadline:
                 raise OutOfTime
             try:
-                return improves(setter.generate(worker, self.problem, call.arguments(values, seed)))
+                return improves(new_inputs.generate(worker, self.problem, call.arguments(values, seed)))
             except UserError:
                 return False
 
@@ -263,4 +263,4 @@ class Stress:
             failures = (self.failure(worker, job, example.case, example.input) for job in jobs)
             return frozenset(index for index, failure in enumerate(failures) if failure)
 
-        return [distinct[index] for index in cover.fewest(self.engine.map(caught_by, distinct))]
+        return [distinct[index] for index in set_cover.fewest(self.engine.map(caught_by, distinct))]

@@ -13,7 +13,7 @@ from judge.model.problem import Problem
 
 CHECKS = ("inputs", "duplicates", "solutions", "timing", "checker", "generator")
 # Another judge's package was accepted under that judge's rules: only these can fail it.
-_BINDING_ON_ALL = ("inputs", "solutions")
+_APPLY_TO_ALL_FORMATS = ("inputs", "solutions")
 
 __all__ = ["CHECKS", "Finding", "verify"]
 
@@ -41,7 +41,7 @@ def verify(
         "generator": partial(generated.check, declared=problem, built_at=built_at, pin=pin),
     }
     for name in filter(checks.__contains__, CHECKS):
-        is_binding = problem.format == "judge" or name in _BINDING_ON_ALL
+        is_binding = problem.format == "judge" or name in _APPLY_TO_ALL_FORMATS
         try:
             for finding in steps[name](engine, ready):
                 is_lenient = finding.level == "fault" and not is_binding

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from judge.authoring.display import listed
+from judge.authoring.phrases import short_list
 from judge.authoring.verify.findings import Finding
 from judge.authoring.verify.junk import Attack, attacks_on
 from judge.base.errors import JudgeError
@@ -21,7 +21,7 @@ SMALL_TEST_BYTES = 100_000
 _LISTED = 5
 
 # For an interactor: programs that ignore the conversation.
-_RUDE_PROGRAMS = {
+_JUNK_PROGRAMS = {
     "a program that says nothing": "",
     "a program that prints words": "print('junk words\\n' * 1000)",
     "a program that prints binary data": "import os\nos.write(1, bytes(range(255, -1, -1)) * 4)",
@@ -81,13 +81,13 @@ def _findings(results: list[_Result]) -> Iterator[Finding]:
             said = f"{crash.judgement.message}\n{crash.judgement.private_message}".strip()
             yield Finding("fault", f"the checker fails on {name} ({crash.test.name})", said)
         elif kind in ("junk", "noise") and accepted:
-            yield Finding("fault", f"full marks for {name} ({listed(accepted)})")
+            yield Finding("fault", f"full marks for {name} ({short_list(accepted)})")
         elif kind == "noise" and (
             paid := [result.test.name for result in tried if result.judgement.fraction]
         ):
-            yield Finding("warning", f"partial marks for {name} ({listed(paid)})")
+            yield Finding("warning", f"partial marks for {name} ({short_list(paid)})")
         elif kind == "doubtful" and len(accepted) == len(tried):
-            yield Finding("warning", f"full marks for {name}, on every test tried ({listed(accepted)})")
+            yield Finding("warning", f"full marks for {name}, on every test tried ({short_list(accepted)})")
         elif kind == "harmless" and len(accepted) < len(tried):
             yield Finding("warning", f"{name} loses points")
 
@@ -95,7 +95,7 @@ def _findings(results: list[_Result]) -> Iterator[Finding]:
 def _attack_interactor(engine: Engine, problem: Problem, tests: list[Test]) -> list[_Result]:
     results = []
     bare = replace(problem, graders={}, languages=())
-    for name, source in _RUDE_PROGRAMS.items():
+    for name, source in _JUNK_PROGRAMS.items():
         program = engine.languages.program({"rude.py": f"{source}\npass\n".encode()}, engine.store)
         (done,) = engine.run_jobs([bare.job_for(program, tuple(test.case for test in tests))])
         if done.build.failure:

@@ -4,9 +4,9 @@ import shlex
 import time
 from collections.abc import Iterator
 
-from judge.authoring.display import listed
-from judge.authoring.setter import first_admitting, generate, scored_groups
-from judge.authoring.stress.calls import Call
+from judge.authoring.new_inputs import first_valid_group, generate, scored_groups
+from judge.authoring.phrases import short_list
+from judge.authoring.stress.calls import GeneratorCall
 from judge.authoring.verify.findings import Finding
 from judge.base.encoding import normalise
 from judge.base.errors import UserError
@@ -41,12 +41,12 @@ def _check_pins(problem: Problem, tests: list[tuple[Test, Recipe]], pin: bool) -
     if pin and kinds:
         listing.write_pins([test for stale in kinds.values() for test in stale])
     for kind, stale in kinds.items():
-        names = listed(test.name for test in stale)
+        names = short_list(test.name for test in stale)
         if pin:
             yield Finding("note", f"pinned {names}" + ("" if kind == _UNPINNED else ", which had changed"))
         else:
-            mend = f"To accept these tests as they are now, run `judge verify --pin {problem.id}`."
-            yield Finding("fault", f"{names}: {kind}. {mend}")
+            fix = f"To accept these tests as they are now, run `judge verify --pin {problem.id}`."
+            yield Finding("fault", f"{names}: {kind}. {fix}")
     if tests and (pin or not kinds):
         yield Finding("ok", f"{count(len(tests), 'generated test')}: the same on a second run, and as pinned")
 
@@ -56,7 +56,7 @@ def _stress_fault(worker: Worker, problem: Problem, args: tuple[str, ...]) -> st
         data = worker.store.put(generate(worker, problem, args))
     except UserError as error:
         return str(error)
-    group = first_admitting(worker, problem, data, scored_groups(problem))
+    group = first_valid_group(worker, problem, data, scored_groups(problem))
     return f"'{shlex.join(args)}' makes an input that is refused: {group}" if isinstance(group, str) else ""
 
 
@@ -74,14 +74,14 @@ def check(
     if changing := [test.name for (test, _), same in zip(tests, repeats, strict=True) if not same]:
         yield Finding(
             "fault",
-            f"{listed(changing)}: the generator prints something else on a second run. "
+            f"{short_list(changing)}: the generator prints something else on a second run. "
             "Seed it from its arguments, as judge.kit.Random() does.",
         )
     if problem.format == "judge":
         yield from _check_pins(
             problem, [pair for pair, same in zip(tests, repeats, strict=True) if same], pin
         )
-    calls = [Call.parse(words) for words in problem.stress_args]
+    calls = [GeneratorCall.parse(words) for words in problem.stress_args]
     extremes = list(dict.fromkeys(call.arguments(values, 1) for call in calls for values in call.extremes()))
     for fault in filter(None, engine.map(lambda w, args: _stress_fault(w, problem, args), extremes)):
         yield Finding("fault", f"stress: {fault}")

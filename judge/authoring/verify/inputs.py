@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from judge.authoring.setter import refusal, scored_groups
+from judge.authoring.new_inputs import scored_groups, why_invalid
 from judge.authoring.verify.findings import Finding
 from judge.base.text import count
 from judge.grading import Engine
@@ -26,7 +26,7 @@ def check_validity(engine: Engine, problem: Problem) -> Iterator[Finding]:
     pairs = [(g.validator_args + test.validator_args, test) for g in problem.groups for test in g.tests]
     runs = list(dict.fromkeys((test.case.input, args) for args, test in pairs))
     reasons = dict(
-        zip(runs, engine.map(lambda worker, run: refusal(worker, problem, *run), runs), strict=True)
+        zip(runs, engine.map(lambda worker, run: why_invalid(worker, problem, *run), runs), strict=True)
     )
     refused = [(test, reason) for args, test in pairs if (reason := reasons[test.case.input, args])]
     for test, reason in refused[:MAX_LISTED]:
@@ -39,7 +39,7 @@ def check_validity(engine: Engine, problem: Problem) -> Iterator[Finding]:
         "ok", f"the validator accepts all {count(len(pairs), 'input')}, each under its group's limits"
     )
     junk = engine.store.put(b"\xff\xfe junk \x00\n" * 3)
-    if not refusal(engine.worker, problem, junk, scored_groups(problem)[-1].validator_args):
+    if not why_invalid(engine.worker, problem, junk, scored_groups(problem)[-1].validator_args):
         yield Finding("warning", "the validator also accepts binary junk. Does it read its standard input?")
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from judge.authoring.display import listed, points, verdict_and_message
-from judge.authoring.setter import as_met_by
+from judge.authoring.new_inputs import problem_for
+from judge.authoring.phrases import points, short_list, verdict_and_message
 from judge.authoring.verify.findings import Finding
 from judge.base.text import count, format_score
 from judge.grading import Engine, Evaluation, evaluate
@@ -15,7 +15,7 @@ from judge.scoring import labels
 
 def evaluate_all(engine: Engine, problem: Problem) -> list[tuple[Solution, Evaluation]]:
     evaluations = evaluate(
-        engine, [(as_met_by(problem, each.program), each.program) for each in problem.solutions]
+        engine, [(problem_for(problem, each.program), each.program) for each in problem.solutions]
     )
     return list(zip(problem.solutions, evaluations, strict=True))
 
@@ -33,7 +33,7 @@ def _with_skipped(
     if not tests:
         return dict(outcomes)
     cases = dict.fromkeys(test.case for test in tests)
-    job = as_met_by(problem, solution.program).job_for(solution.program, cases)
+    job = problem_for(problem, solution.program).job_for(solution.program, cases)
     (result,) = engine.run_jobs([replace(job, stop_on_failure=False)])
     return {
         **outcomes,
@@ -85,16 +85,18 @@ def _compare(engine: Engine, problem: Problem, solution: Solution, evaluation: E
         return Finding("fault", f"{got}, but {'; '.join(unmet)}", detail, disagrees)
     if not _is_labelled(solution):
         key = solution.name.partition("/")[2]
-        mend = f" Add '{key}: {score.verdict}' under 'solutions:'." if problem.format == "judge" else ""
-        return Finding("warning", f"{got}; nothing is declared for it.{mend}")
+        fix = f" Add '{key}: {score.verdict}' under 'solutions:'." if problem.format == "judge" else ""
+        return Finding("warning", f"{got}; nothing is declared for it.{fix}")
     if problem.format == "judge" and failures and score.points == problem.max_score and not solution.score:
         return Finding(
-            "fault", f"{got}: only {listed(failures)} catches it, which costs no points", agrees=True
+            "fault", f"{got}: only {short_list(failures)} catches it, which costs no points", agrees=True
         )
     return Finding("ok", got, agrees=True)
 
 
-def _sole_catcher(engine: Engine, problem: Problem, solution: Solution, evaluation: Evaluation) -> str | None:
+def _only_failed_test(
+    engine: Engine, problem: Problem, solution: Solution, evaluation: Evaluation
+) -> str | None:
     """The one scored test that a solution fails, if there is just one."""
     scored = {test.name: test for group in problem.groups if group.points for test in group.tests}
 
@@ -113,7 +115,7 @@ def _sole_catcher(engine: Engine, problem: Problem, solution: Solution, evaluati
     return catchers(outcomes)[0]
 
 
-def _unproved_graders(problem: Problem, results: list[tuple[Solution, Evaluation]]) -> Iterator[Finding]:
+def _untested_graders(problem: Problem, results: list[tuple[Solution, Evaluation]]) -> Iterator[Finding]:
     """A grader that is broken or absent looks like the student's own CE or WA."""
     proved = {each.program.language for each, evaluation in results if evaluation.score.points}
     for language in problem.graders:
@@ -127,7 +129,7 @@ def _unproved_graders(problem: Problem, results: list[tuple[Solution, Evaluation
     if problem.graders and (bare or not problem.languages):
         yield Finding(
             "warning",
-            f"a submission in {listed(bare) or 'any other language'} is built without a grader. Add one, "
+            f"a submission in {short_list(bare) or 'any other language'} is built without a grader. Add one, "
             f"or say so to its author with 'languages: [{', '.join(problem.graders)}]'.",
         )
 
@@ -141,12 +143,12 @@ def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
         yield _compare(engine, problem, solution, evaluation)
     if not is_ours:
         return
-    yield from _unproved_graders(problem, results)
+    yield from _untested_graders(problem, results)
     if problem.reference and results[0][1].score.verdict == Verdict.AC:
         yield Finding("ok", f"the reference agrees with all {count(len(problem.tests), 'answer')}")
     for solution, evaluation in results:
         is_meant_wrong = solution.verdicts != (Verdict.AC,)
-        if is_meant_wrong and (test := _sole_catcher(engine, problem, solution, evaluation)):
+        if is_meant_wrong and (test := _only_failed_test(engine, problem, solution, evaluation)):
             yield Finding("note", f"only one test catches {solution.name}: {test}")
     if results and all(evaluation.score.verdict == Verdict.AC for _, evaluation in results):
         yield Finding("note", "every solution passes. Add a wrong one to see that the tests catch it.")

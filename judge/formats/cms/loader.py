@@ -80,20 +80,20 @@ def _tool(package: Package, *names: str) -> Tool | None:
             sources = package.sources(found[0])
             for header in filter(package.languages.is_companion, beside):
                 sources |= package.sources(header)
-            return Tool(package.needed(found[0], sources, entry=found[0].rpartition("/")[2]), "cms")
+            return Tool(package.required_program(found[0], sources, entry=found[0].rpartition("/")[2]), "cms")
         if package.has(name):
             script = package.read(name)
             if not re.match(rb"#![^\n]*python", script):
                 raise package.refuse(name, "a built program without its source", f"Put {name}.cpp beside it.")
-            return Tool(package.needed(name, {f"{name.partition('/')[2]}.py": script}), "cms")
+            return Tool(package.required_program(name, {f"{name.partition('/')[2]}.py": script}), "cms")
     # Passing over it would leave white diff to judge a task that has several right answers.
     stems = [name.partition("/")[2] for name in names]
     for each in package.names("check") + package.names("cor"):
         if each.partition("/")[2].partition(".")[0].lower() in stems and not package.languages.is_companion(
             each
         ):
-            mend = f"Put its source, in a language that is known here, in a file such as {names[0]}.cpp."
-            raise package.refuse(each, f"a {stems[0]} under this name or in this language", mend)
+            fix = f"Put its source, in a language that is known here, in a file such as {names[0]}.cpp."
+            raise package.refuse(each, f"a {stems[0]} under this name or in this language", fix)
     return None
 
 
@@ -134,7 +134,7 @@ def _solutions(package: Package, graders: dict[str, Program]) -> tuple[Solution,
     for name in package.names("sol"):
         stem = name.removeprefix("sol/").partition(".")[0]
         if stem in ("solution", "soluzione") and "." in name and package.has(name):
-            program = package.optional(name, package.sources(name))
+            program = package.optional_program(name, package.sources(name))
             if program and graders and program.language not in graders:
                 package.left_out.append(f"{name}: the task has no grader in its language")
             elif program:

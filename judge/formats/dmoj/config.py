@@ -43,11 +43,17 @@ def scope(package: Package, own: Node, parent: Scope | None = None) -> Scope:
         raise alone[key].refuse(f"{key} for a single case or batch", "Move it to the top of the file.")
     if links := own["symlinks"]:
         names = ", ".join(links.entries())
-        package.waive("symlinks", links.where, "symlinks", f"a program that opens {names} fails")
+        package.refuse_unless_waived(
+            "symlinks", links.where, "symlinks", f"a program that opens {names} fails"
+        )
     if own["unbuffered"].flag():
-        package.waive("unbuffered", own["unbuffered"].where, "unbuffered output", "programs must flush")
+        package.refuse_unless_waived(
+            "unbuffered", own["unbuffered"].where, "unbuffered output", "programs must flush"
+        )
     if hints := [hint for hint in own["hints"].words() if hint != "unicode"]:
-        package.waive("hints", own["hints"].where, f"the hint {', '.join(hints)}", "it is not enforced")
+        package.refuse_unless_waived(
+            "hints", own["hints"].where, f"the hint {', '.join(hints)}", "it is not enforced"
+        )
     return Scope(own, parent)
 
 
@@ -61,7 +67,7 @@ def refuse_code(node: Node) -> None:
         refuse_code(entry)
 
 
-def typed(package: Package, node: Node) -> Any:
+def python_value(package: Package, node: Node) -> Any:
     """The value that DMOJ hands to a program: to it, 1_000 is a number and a quoted 'YES' is text."""
     try:
         value = _as_dmoj_reads(package.text("init.yml"))
@@ -78,10 +84,10 @@ def _as_dmoj_reads(text: str) -> Any:
 
 
 def arguments(package: Package, node: Node) -> tuple[str, ...]:
-    return tuple(map(str, typed(package, node))) if isinstance(node.value, list) else node.words()
+    return tuple(map(str, python_value(package, node))) if isinstance(node.value, list) else node.words()
 
 
-class Data:
+class CaseFiles:
     """A case's files: in the problem's folder, else in its archive."""
 
     def __init__(self, package: Package, archive: Archive | None) -> None:
@@ -101,7 +107,7 @@ class Data:
 _POSITION = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$"
 
 
-def listed_cases(top: Scope, data: Data, *, needs_answers: bool) -> list[Node]:
+def listed_cases(top: Scope, data: CaseFiles, *, needs_answers: bool) -> list[Node]:
     """The entries of test_cases; where it is not a list, those that the archive's file names imply."""
     given = top["test_cases"]
     if isinstance(given.value, list):

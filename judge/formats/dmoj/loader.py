@@ -10,7 +10,7 @@ from judge.base.encoding import normalise
 from judge.base.yamlnode import Node
 from judge.formats import zipped
 from judge.formats.dmoj import config, programs
-from judge.formats.dmoj.config import Data, Scope
+from judge.formats.dmoj.config import CaseFiles, Scope
 from judge.formats.foreign.package import Package
 from judge.formats.groups import with_full_scores, without_partial_marks
 from judge.model.job import MIB, Case, Checker, Comparison, Digest, Program, Task, Tool
@@ -30,7 +30,7 @@ def load(package: Package) -> Problem:
             if not package.has(name):
                 raise top["archive"].error(f"there is no file {name}. Add it.")
             archive = stack.enter_context(Archive(package.path(name), zipped.LIMITS))
-        data = Data(package, archive)
+        data = CaseFiles(package, archive)
         task = Task()
         if top["interactive"] and not top["signature_grader"]:
             task = Task("interactive", interactor=programs.interactor(package, top["interactive"]))
@@ -84,7 +84,7 @@ class _Entry:
 @dataclass
 class _Cases:
     package: Package
-    data: Data
+    data: CaseFiles
     top: Scope
     task: Task
     count: int = 0

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from judge.base.encoding import normalise
 from judge.base.yamlnode import Node
 from judge.formats.dmoj import config
-from judge.formats.dmoj.config import Data
+from judge.formats.dmoj.config import CaseFiles
 from judge.formats.dmoj.unbuffered import unbuffered
 from judge.formats.foreign.package import Package
 from judge.model.job import Checker, Comparison, Program, Protocol, Tool
@@ -63,9 +63,9 @@ def checker(package: Package, node: Node) -> Checker:
     name = named.text("standard")
     if "." in name or name == "linematches":
         sources = package.sources(name) if "." in name else {"linematches.py": _LINE_MATCHES}
-        values = config.typed(package, args) if args.entries() else {}
+        values = config.python_value(package, args) if args.entries() else {}
         options = tuple(f"{key}={json.dumps(value, default=str)}" for key, value in values.items())
-        return Tool(package.needed(name, sources, "python"), "dmoj", options, "points")
+        return Tool(package.required_program(name, sources, "python"), "dmoj", options, "points")
     if name == "bridged":
         return _bridged(package, args.only(_BRIDGE_KEYS))
     if name in _FLOAT_CHECKERS:
@@ -133,10 +133,12 @@ def _program(package: Package, files: Node, lang: Node, flags: Node) -> Program:
             raise flags.refuse(f"the compiler flag {flag}")
     is_c = re.compile(r".*\.(c|cc|cpp)").fullmatch
     sources = {name: definitions + data if is_c(name) else data for name, data in sources.items()}
-    return package.needed(names[0], sources, language)
+    return package.required_program(names[0], sources, language)
 
 
-def signature_graders(node: Node, data: Data, package: Package) -> tuple[dict[str, Program], dict[str, str]]:
+def signature_graders(
+    node: Node, data: CaseFiles, package: Package
+) -> tuple[dict[str, Program], dict[str, str]]:
     """The graders, and the names that they give a submission. DMOJ has these for C and C++ only."""
     node.only(("entry", "header", "allow_main"))
     for key in ("entry", "header"):

@@ -67,8 +67,8 @@ class Package:
     def error(self, name: str, message: str) -> UserError:
         return UserError(f"{self.where(name)}: {message}")
 
-    def refuse(self, name: str, feature: str, mend: str = "") -> UserError:
-        return self.error(name, unsupported(feature, mend))
+    def refuse(self, name: str, feature: str, fix: str = "") -> UserError:
+        return self.error(name, unsupported(feature, fix))
 
     def has(self, name: str) -> bool:
         return os.path.isfile(self.root / name)
@@ -103,10 +103,10 @@ class Package:
             data = self.path(name).read_bytes()
         except OSError as error:
             raise self.error(name, f"cannot be read ({error.strerror}).") from None
-        self._refuse_stand_in(name, data)
+        self._refuse_placeholder(name, data)
         return data
 
-    def _refuse_stand_in(self, name: str, data: bytes) -> None:
+    def _refuse_placeholder(self, name: str, data: bytes) -> None:
         """Read as a test, what a download leaves in a file's place would fail every program."""
         if lfs.is_pointer(data):
             raise self.error(name, lfs.REFUSAL)
@@ -129,7 +129,7 @@ class Package:
     def put(self, name: str) -> Digest:
         return self.store.put(normalise(self.read(name)))
 
-    def filled(self, data: bytes) -> bytes:
+    def with_constants(self, data: bytes) -> bytes:
         if not self.constants:
             return data
         values = {key.encode(): value.encode() for key, value in self.constants.items()}
@@ -137,7 +137,7 @@ class Package:
 
     def yaml(self, name: str) -> Node:
         """A missing file reads as an empty one."""
-        data = self.filled(self.read(name)) if os.path.lexists(self.root / name) else b""
+        data = self.with_constants(self.read(name)) if os.path.lexists(self.root / name) else b""
         return yamlfile.parse(data, self.origin / name)
 
     def images(self, folder: str) -> tuple[File, ...]:
@@ -151,7 +151,7 @@ class Package:
             str(PurePosixPath(file).relative_to(base)): normalise(self.read(file))
             for file in self.walk(name) or [name]
         }
-        return {file: self.filled(data) for file, data in files.items() if b"\0" not in data}
+        return {file: self.with_constants(data) for file, data in files.items() if b"\0" not in data}
 
     def files(self, sources: Mapping[str, bytes]) -> tuple[File, ...]:
         return tuple(File(name, self.store.put(data)) for name, data in sorted(sources.items()))
@@ -169,15 +169,17 @@ class Package:
         except ProgramError as error:
             raise Unrunnable(str(error).rstrip(".")) from None
 
-    def needed(self, name: str, sources: Mapping[str, bytes], language: str = "", entry: str = "") -> Program:
+    def required_program(
+        self, name: str, sources: Mapping[str, bytes], language: str = "", entry: str = ""
+    ) -> Program:
         """A program without which nothing can be graded."""
         try:
             return self.program(sources, language, entry)
         except Unrunnable as reason:
-            mend = "Add its language in languages.yaml, or translate it."
-            raise self.refuse(name, f"this program, since {reason}", mend) from None
+            fix = "Add its language in languages.yaml, or translate it."
+            raise self.refuse(name, f"this program, since {reason}", fix) from None
 
-    def optional(
+    def optional_program(
         self, name: str, sources: Mapping[str, bytes], language: str = "", entry: str = ""
     ) -> Program | None:
         """A labelled solution or an input validator: grading can do without it."""
@@ -232,13 +234,13 @@ class Package:
     def side_keys(self) -> SideKeys:
         return self._side.validate(SideKeys)
 
-    def waive(self, key: str, where: str, feature: str, consequence: str) -> None:
+    def refuse_unless_waived(self, key: str, where: str, feature: str, consequence: str) -> None:
         """Refuses a feature unless the side file accepts, by name, grading without it."""
         if key not in self._side["grade_without"].words():
-            mend = (
+            fix = (
                 f"To grade without it ({consequence}), write 'grade_without: [{key}]' in {self.side_file()}."
             )
-            raise UserError(f"{where}: {unsupported(feature, mend)}")
+            raise UserError(f"{where}: {unsupported(feature, fix)}")
         self.notes.append(f"Graded without {feature}, as {self.side_file()} allows: {consequence}.")
 
     def finish(self, problem: Problem) -> Problem:

@@ -75,10 +75,10 @@ class _Folder:
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Subtree:
     groups: tuple[Group, ...]
     # It is accepted exactly when these groups have no rejected test. None: no such list exists.
-    vital: tuple[str, ...] | None
+    deciding: tuple[str, ...] | None
 
     @property
     def points(self) -> Fraction:
@@ -158,20 +158,20 @@ class _Flattener:
     package: Package
     metadata: Metadata
 
-    def part(self, node: _Folder, *, unscored: bool = False) -> _Part:
+    def part(self, node: _Folder, *, unscored: bool = False) -> _Subtree:
         if all(isinstance(child, Test) for child in node.children):
             return self._leaf(node, node.name, node.tests(), unscored)
         ignores_sample = node.name == "data" and "ignore_sample" in node.flags.words()
         parts = [
             self.part(child, unscored=unscored or (ignores_sample and child.name == "sample"))
             if isinstance(child, _Folder)
-            else replace(self._leaf(node, child.name, [child], unscored), vital=(child.name,))
+            else replace(self._leaf(node, child.name, [child], unscored), deciding=(child.name,))
             for child in node.children
         ]
         if ignores_sample and len(parts) == 2:
             sample, secret = parts
-            gates = sample.vital if node.breaks else ()
-            return _Part(sample.groups + self._gated(node, secret, gates), secret.vital)
+            gates = sample.deciding if node.breaks else ()
+            return _Subtree(sample.groups + self._gated(node, secret, gates), secret.deciding)
         return self._merged(node, parts) or self._joined(node, parts)
 
     def _worth(self, node: _Folder) -> Fraction:
@@ -193,7 +193,7 @@ class _Flattener:
         )
         return node.highest / len(node.children)
 
-    def _leaf(self, node: _Folder, name: str, tests: list[Test], unscored: bool) -> _Part:
+    def _leaf(self, node: _Folder, name: str, tests: list[Test], unscored: bool) -> _Subtree:
         worth = Fraction(0) if unscored else self._worth(node)
         group = Group(name, worth, tuple(tests), "min", stop_on_failure=node.breaks)
         if len(tests) > 1 and worth and node.mode != "min":
@@ -204,13 +204,13 @@ class _Flattener:
             points = worth * len(tests) if node.mode == "sum" else worth
             group = replace(group, points=points, scoring="sum", gates=() if node.forgives else (name,))
         if node.always_accepts:
-            return _Part((group,), ())
-        return _Part((group,), None if node.forgives and len(tests) > 1 else (name,))
+            return _Subtree((group,), ())
+        return _Subtree((group,), None if node.forgives and len(tests) > 1 else (name,))
 
-    def _merged(self, node: _Folder, parts: list[_Part]) -> _Part | None:
+    def _merged(self, node: _Folder, parts: list[_Subtree]) -> _Subtree | None:
         """One group for a whole subtree, where any rejected test in it leaves it nothing."""
         groups = [group for part in parts for group in part.groups]
-        is_strict = all(part.vital == tuple(group.name for group in part.groups) for part in parts)
+        is_strict = all(part.deciding == tuple(group.name for group in part.groups) for part in parts)
         if node.name == "data" or not is_strict or (node.forgives and node.mode != "min"):
             return None
         values = [part.points for part in parts]
@@ -221,9 +221,9 @@ class _Flattener:
         total = sum(values, Fraction(0))
         points = {"sum": total, "avg": total / len(values), "min": min(values), "max": max(values)}[node.mode]
         merged = Group(node.name, points, tuple(node.tests()), "min", stop_on_failure=node.breaks)
-        return _Part((merged,), () if node.always_accepts else None if node.forgives else (node.name,))
+        return _Subtree((merged,), () if node.always_accepts else None if node.forgives else (node.name,))
 
-    def _joined(self, node: _Folder, parts: list[_Part]) -> _Part:
+    def _joined(self, node: _Folder, parts: list[_Subtree]) -> _Subtree:
         if len(parts) > 1 and any(part.points for part in parts):
             if node.mode in ("min", "max"):
                 raise node.flags.refuse(f"'{node.mode}' over groups that can earn part of their points")
@@ -235,13 +235,13 @@ class _Flattener:
         groups: list[Group] = []
         for at, part in enumerate(parts):
             others = parts[:at] + parts[at + 1 :] if not node.forgives else parts[:at] if node.breaks else []
-            gated = self._gated(node, part, _all_of(others))
+            gated = self._gated(node, part, _all_deciding(others))
             groups += (replace(group, points=group.points * share) for group in gated)
-        if node.always_accepts or (node.forgives and parts[0].vital == ()):
-            return _Part(tuple(groups), ())
-        return _Part(tuple(groups), None if node.forgives and len(parts) > 1 else _all_of(parts))
+        if node.always_accepts or (node.forgives and parts[0].deciding == ()):
+            return _Subtree(tuple(groups), ())
+        return _Subtree(tuple(groups), None if node.forgives and len(parts) > 1 else _all_deciding(parts))
 
-    def _gated(self, node: _Folder, part: _Part, gates: tuple[str, ...] | None) -> tuple[Group, ...]:
+    def _gated(self, node: _Folder, part: _Subtree, gates: tuple[str, ...] | None) -> tuple[Group, ...]:
         if gates is None and part.points:
             raise node.flags.refuse(
                 "points that depend on a group with accept_if_any_accepted",
@@ -253,7 +253,7 @@ class _Flattener:
         )
 
 
-def _all_of(parts: list[_Part]) -> tuple[str, ...] | None:
-    if any(part.vital is None for part in parts):
+def _all_deciding(parts: list[_Subtree]) -> tuple[str, ...] | None:
+    if any(part.deciding is None for part in parts):
         return None
-    return tuple(name for part in parts for name in part.vital or ())
+    return tuple(name for part in parts for name in part.deciding or ())

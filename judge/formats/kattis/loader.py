@@ -95,7 +95,9 @@ def _groups(package: Package, meta: Metadata, is_tree: bool) -> tuple[Group, ...
             raise UserError(f"{empty}. If the package generates them, do that first (bt generate).")
         if package.has("generators/generators.yaml"):
             where = f"{empty}; `bt generate` may make them. Until then"
-            package.waive("secret", where, "secret tests that are not generated", "the samples alone decide")
+            package.refuse_unless_waived(
+                "secret", where, "secret tests that are not generated", "the samples alone decide"
+            )
         else:
             package.notes.append(f"{empty}, so the samples alone decide.")
     shown = testdata.may_show_samples(package, meta)
@@ -155,14 +157,14 @@ def _validator_program(package: Package, name: str) -> Program:
     sources = package.sources(name)
     if script := next((script for script in _SCRIPTS if script in sources), None):
         feature = "the output validator's build and run scripts"
-        package.waive(
+        package.refuse_unless_waived(
             "scripts",
             package.where(f"{name}/{script}"),
             feature,
             "the sources beside them are built as usual",
         )
         sources = {file: data for file, data in sources.items() if file not in _SCRIPTS}
-    return package.needed(name, sources, entry=submissions.entry_point(sources))
+    return package.required_program(name, sources, entry=submissions.entry_point(sources))
 
 
 def _input_validators(package: Package) -> tuple[Tool, ...]:
@@ -171,7 +173,7 @@ def _input_validators(package: Package) -> tuple[Tool, ...]:
         sources = package.sources(name)
         if package.skips_validators or any(script in sources for script in _SCRIPTS):
             package.left_out.append(f"{name}: {package.skips_validators or 'it has a build or run script'}")
-        elif program := package.optional(name, sources, entry=submissions.entry_point(sources)):
+        elif program := package.optional_program(name, sources, entry=submissions.entry_point(sources)):
             validators.append(Tool(program, "kattis"))
     return tuple(validators)
 
@@ -183,7 +185,7 @@ def _included_files(package: Package) -> dict[str, Program]:
         code = "python" if language.id == "pypy" else language.id
         if folder := folders.get(code) or folders.get("default"):
             sources = {
-                name[len(folder) + 1 :]: package.filled(normalise(package.read(name)))
+                name[len(folder) + 1 :]: package.with_constants(normalise(package.read(name)))
                 for name in package.walk(folder)
             }
             own = {name: data for name, data in sources.items() if name.endswith(tuple(language.extensions))}
@@ -202,8 +204,8 @@ def _refuse_server_programs(package: Package, meta: Metadata) -> None:
     for key, is_here in (("special_compare", meta.validator), ("special_run", meta.interactive)):
         name = _domjudge_setting(package, key)
         if name and name != key.removeprefix("special_") and not is_here:
-            mend = "Add it as the output validator, or say the same in problem.yaml and remove this line."
-            raise package.refuse(_DOMJUDGE, f"{key}, since the program '{name}' is not in the package", mend)
+            fix = "Add it as the output validator, or say the same in problem.yaml and remove this line."
+            raise package.refuse(_DOMJUDGE, f"{key}, since the program '{name}' is not in the package", fix)
 
 
 def _stated_time_limit(package: Package, meta: Metadata) -> float | None:
@@ -234,7 +236,7 @@ def _statements(package: Package, folder: str) -> tuple[Statement, ...]:
     found = []
     for name in package.names(folder):
         if named := _STATEMENT.fullmatch(name.rpartition("/")[2]):
-            text = package.filled(package.text(name).encode()).decode()
+            text = package.with_constants(package.text(name).encode()).decode()
             text = re.sub(r"\\constant\{([\w.]+)\}", lambda m: package.constants.get(m[1], m[0]), text)
             text = re.sub(r"\{\{(nextsample|remainingsamples)\}\}", "", text)
             found.append(Statement(named[1] or "en", text, "latex" if named[2] == "tex" else "markdown"))

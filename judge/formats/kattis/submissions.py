@@ -98,7 +98,7 @@ def _solution(package: Package, path: str, entries: list[Node]) -> Solution | No
     sources = package.sources(path)
     # A Java entry point names a class.
     entry = next((name for name in sources if name in (entry, f"{entry.replace('.', '/')}.java")), "")
-    program = package.optional(path, sources, language_id(language), entry or entry_point(sources))
+    program = package.optional_program(path, sources, language_id(language), entry or entry_point(sources))
     return Solution(path, program) if program else None
 
 

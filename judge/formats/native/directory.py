@@ -52,12 +52,12 @@ class Directory:
         settings = find(self.root, *SETTINGS_NAMES)
         if settings is None:
             misnamed = find(self.root, "problem.yaml.txt")
-            mend = (
+            fix = (
                 f"Rename {misnamed.name} to problem.yaml."
                 if misnamed
                 else "Create it with the two lines 'time_limit: 1 s' and 'memory_limit: 64 MB'."
             )
-            raise UserError(f"{self.root / 'problem.yaml'} is missing. {mend}")
+            raise UserError(f"{self.root / 'problem.yaml'} is missing. {fix}")
         self.document = yamlfile.load(self.inside(settings))
 
     def error(self, location: Location, message: str) -> UserError:

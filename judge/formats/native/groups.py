@@ -11,7 +11,7 @@ from judge.formats.groups import running_order
 from judge.formats.native import programs
 from judge.formats.native.directory import Directory
 from judge.formats.native.schema import GroupKeys, ProblemKeys, TestKeys
-from judge.formats.native.testfiles import Found, scan, tests_folder
+from judge.formats.native.testfiles import TestOnDisk, scan, tests_folder
 from judge.model.job import Case
 from judge.model.problem import Group, Recipe, Test
 
@@ -28,7 +28,7 @@ def _at(group: str, *keys: str) -> Location:
 
 
 def _declared_groups(
-    directory: Directory, keys: ProblemKeys, found: dict[str, dict[str, Found]]
+    directory: Directory, keys: ProblemKeys, found: dict[str, dict[str, TestOnDisk]]
 ) -> dict[str, GroupKeys]:
     """Every group that will run, the two that need no declaration included."""
     error = directory.error
@@ -79,7 +79,7 @@ def _running_order(directory: Directory, groups: dict[str, GroupKeys]) -> list[s
 
 
 def _members(
-    directory: Directory, name: str, group: GroupKeys, found: dict[str, dict[str, Found]]
+    directory: Directory, name: str, group: GroupKeys, found: dict[str, dict[str, TestOnDisk]]
 ) -> dict[str, tuple[str, str]]:
     """A group's tests in running order: the name within the group -> the group and name on disk."""
     error = directory.error
@@ -97,15 +97,15 @@ def _members(
             raise error(_at(name, "order"), f"the group has no test '{test}'. {suggestion(test, members)}")
     if not members:
         folder = tests_folder(directory.root) / name
-        mend = f"Put NAME.in and NAME.ans in {folder}, or run `judge add-test`"
+        fix = f"Put NAME.in and NAME.ans in {folder}, or run `judge add-test`"
         if not name:
-            raise UserError(f"{folder}: holds no scored test. {mend}.")
-        raise error(_at(name), f"group '{name}' has no tests. {mend}; or remove the group.")
+            raise UserError(f"{folder}: holds no scored test. {fix}.")
+        raise error(_at(name), f"group '{name}' has no tests. {fix}; or remove the group.")
     return {test: members[test] for test in group.order} | members
 
 
-def _filled(
-    include: tuple[str, ...], groups: dict[str, GroupKeys], found: dict[str, dict[str, Found]]
+def _without_empty_groups(
+    include: tuple[str, ...], groups: dict[str, GroupKeys], found: dict[str, dict[str, TestOnDisk]]
 ) -> tuple[str, ...]:
     """Without the groups that are still waiting for their first test."""
     return tuple(each for each in include if (home := each.partition("/")[0]) in found or home not in groups)
@@ -126,9 +126,9 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
     for name in _running_order(directory, groups):
         group = groups[name]
         if allow_empty:
-            group = group.model_copy(update={"include": _filled(group.include, groups, found)})
+            group = group.model_copy(update={"include": _without_empty_groups(group.include, groups, found)})
         is_empty = allow_empty and name not in found and not group.include
-        shared = blank_case(directory, keys, name)
+        shared = default_case(directory, keys, name)
         tests = []
         for member, (home, stem) in ({} if is_empty else _members(directory, name, group, found)).items():
             source = found[home][stem]
@@ -178,7 +178,7 @@ def validator_args(keys: ProblemKeys, group: GroupKeys) -> tuple[str, ...]:
     return (*constraints, *keys.validator_args, *group.validator_args)
 
 
-def _recipe(directory: Directory, keys: ProblemKeys, name: str, source: Found) -> Recipe | None:
+def _recipe(directory: Directory, keys: ProblemKeys, name: str, source: TestOnDisk) -> Recipe | None:
     own = keys.tests[name].generator if name in keys.tests else None
     if own is None:
         return source.recipe
@@ -188,7 +188,7 @@ def _recipe(directory: Directory, keys: ProblemKeys, name: str, source: Found) -
     return replace(source.recipe, generator=programs.program(directory, own, at))
 
 
-def blank_case(directory: Directory, keys: ProblemKeys, name: str) -> Case:
+def default_case(directory: Directory, keys: ProblemKeys, name: str) -> Case:
     """How a group judges a test that has no settings of its own."""
     group = keys.groups.get(name, GroupKeys())
     checker = programs.checker(directory, group.checker, _at(name, "checker")) if group.checker else None

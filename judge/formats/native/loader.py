@@ -16,7 +16,7 @@ from judge.store import Store
 from judge.tasks.kinds.table import KINDS, kind_of
 
 _KATTIS_KEYS = ("problem_format_version", "limits", "validation", "validator_flags", "uuid", "name")
-_JUDGE_NAME = re.compile(r"check(?![a-z])|checker|interact(or|(?![a-z]))|output.?validator", re.IGNORECASE)
+_CHECKER_NAME = re.compile(r"check(?![a-z])|checker|interact(or|(?![a-z]))|output.?validator", re.IGNORECASE)
 _DOCUMENTS = (".md", ".txt", ".tex", ".html", ".pdf", ".png", ".jpg", ".svg")
 
 
@@ -64,15 +64,15 @@ def load_directory(path: Path, store: Store, languages: Languages, *, allow_empt
         replace(
             group,
             tests=tuple(
-                _complete(directory, problem, _with_worth(problem, group, test)) for test in group.tests
+                _complete(directory, problem, _with_full_score(problem, group, test)) for test in group.tests
             ),
         )
         for group in problem.groups
     )
     _note_missing_answers(directory, problem)
-    _check_judges(directory, problem)
+    _refuse_unused_checker(directory, problem)
     _check_checker_args(directory, keys, problem)
-    _note_idle_judges(directory, keys, problem)
+    _note_unused_checker_files(directory, keys, problem)
     return replace(problem, groups=finished, notes=tuple(dict.fromkeys(directory.notes)))
 
 
@@ -90,7 +90,7 @@ def _refuse_half_a_kattis_package(directory: Directory) -> None:
         )
 
 
-def _check_judges(directory: Directory, problem: Problem) -> None:
+def _refuse_unused_checker(directory: Directory, problem: Problem) -> None:
     """A checker that would never run must not look as if it did."""
     error, task = directory.error, problem.task
     decider = task.interactor or problem.checker
@@ -129,7 +129,7 @@ def _check_checker_args(directory: Directory, keys: ProblemKeys, problem: Proble
             )
 
 
-def _note_idle_judges(directory: Directory, keys: ProblemKeys, problem: Problem) -> None:
+def _note_unused_checker_files(directory: Directory, keys: ProblemKeys, problem: Problem) -> None:
     """Tokens are compared by default, which is wrong if a checker was meant and has not been recognised."""
     if keys.checker or problem.task.interactor or isinstance(problem.checker, Tool):
         return
@@ -139,7 +139,7 @@ def _note_idle_judges(directory: Directory, keys: ProblemKeys, problem: Problem)
     used = {file.name for each in (*others, *problem.graders.values()) if each for file in each.files}
     for path in entries(directory.root):
         is_other = path.name in used or is_clutter(path.name) or path.suffix.lower() in _DOCUMENTS
-        if _JUDGE_NAME.search(path.name) and not is_other:
+        if _CHECKER_NAME.search(path.name) and not is_other:
             directory.notes.append(
                 f"{path} is not used, so outputs are compared with the answers. Name it under 'checker:' "
                 "or 'interactor:' in problem.yaml, or write 'checker: tokens' there."
@@ -160,17 +160,17 @@ def _note_missing_answers(directory: Directory, problem: Problem) -> None:
 
 
 def _program(directory: Directory, keys: ProgramKeys | None, role: str) -> Program | None:
-    if keys is None and (name := programs.by_name(directory, role)):
+    if keys is None and (name := programs.find_by_name(directory, role)):
         keys = ProgramKeys(file=name)
     return programs.program(directory, keys, (role,)) if keys else None
 
 
 def _checker(directory: Directory, keys: ProblemKeys) -> Checker:
     if keys.checker is None:
-        name = programs.by_name(directory, "checker")
+        name = programs.find_by_name(directory, "checker")
         return programs.checker(directory, CheckerKeys(file=name), ("checker",)) if name else Comparison()
     checker = programs.checker(directory, keys.checker, ("checker",))
-    if isinstance(checker, Comparison) and (name := programs.by_name(directory, "checker")):
+    if isinstance(checker, Comparison) and (name := programs.find_by_name(directory, "checker")):
         directory.notes.append(
             f"{directory.root / name} is not used: problem.yaml asks for '{checker.kind}'."
         )
@@ -180,7 +180,7 @@ def _checker(directory: Directory, keys: ProblemKeys) -> Checker:
 def _validators(directory: Directory, keys: ProblemKeys) -> tuple[Tool, ...]:
     listed = keys.validator
     if listed is None:
-        listed = [ToolKeys(file=name)] if (name := programs.by_name(directory, "validator")) else []
+        listed = [ToolKeys(file=name)] if (name := programs.find_by_name(directory, "validator")) else []
     return tuple(
         programs.tool(directory, each, ("validator", index), "validator") for index, each in enumerate(listed)
     )
@@ -189,7 +189,7 @@ def _validators(directory: Directory, keys: ProblemKeys) -> tuple[Tool, ...]:
 def _task(directory: Directory, keys: ProblemKeys) -> Task:
     error = directory.error
     chosen = keys.interactor
-    if chosen is None and (name := programs.by_name(directory, "interactor")):
+    if chosen is None and (name := programs.find_by_name(directory, "interactor")):
         chosen = ToolKeys(file=name)
     kind = keys.kind or ("interactive" if chosen else "batch")
     if KINDS[kind].has_interactor and chosen is None:
@@ -218,7 +218,7 @@ def _language_limits(directory: Directory, keys: ProblemKeys, limits: Limits) ->
     }
 
 
-def _with_worth(problem: Problem, group: Group, test: Test) -> Test:
+def _with_full_score(problem: Problem, group: Group, test: Test) -> Test:
     """A tool that gives absolute points must know what the test is worth."""
     tools = (problem.task.interactor, test.case.checker or problem.checker)
     gives_points = any(isinstance(tool, Tool) and tool.scale == "points" for tool in tools)
@@ -240,8 +240,8 @@ def _complete(directory: Directory, problem: Problem, test: Test) -> Test:
         # One plain run of the reference cannot make such an answer; the setter's program decides alone.
         return replace(test, case=replace(test.case, answer=directory.store.put(b"")))
     if problem.reference is None or not problem.reference.language:
-        mend = "Add" if test.recipe else f"Add {Path(test.origin).stem}.ans beside it, or"
-        raise UserError(f"{test.origin}: has no answer. {mend} solutions/reference.* to make answers.")
+        fix = "Add" if test.recipe else f"Add {Path(test.origin).stem}.ans beside it, or"
+        raise UserError(f"{test.origin}: has no answer. {fix} solutions/reference.* to make answers.")
     if test.recipe is None:
         directory.notes.append(f"{test.origin} has no answer file, so the reference's output is used.")
     return test

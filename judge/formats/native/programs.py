@@ -47,7 +47,7 @@ def _locate(directory: Directory, base: Path, name: str, at: Location, others: I
     return path
 
 
-def _with_neighbours(directory: Directory, path: Path) -> dict[str, bytes]:
+def _with_imported_files(directory: Directory, path: Path) -> dict[str, bytes]:
     """A file with the headers and Python modules that it names, from beside it or the problem's top."""
     files: dict[str, bytes] = {}
     waiting = [path]
@@ -78,7 +78,7 @@ def _program_at(directory: Directory, path: Path, keys: SourceKeys, at: Location
         found = directory.files_under(path)
         files = {name: directory.read(file, MAX_PROGRAM_FILE_BYTES) for name, file in found.items()}
     else:
-        files = _with_neighbours(directory, path)
+        files = _with_imported_files(directory, path)
         entry = path.name if len(files) > 1 else None
     try:
         return directory.languages.program(files, directory.store, language=keys.language, entry=entry)
@@ -91,7 +91,7 @@ def program(directory: Directory, keys: ProgramKeys, at: Location) -> Program:
     return _program_at(directory, _locate(directory, directory.root, keys.file, at, others), keys, at)
 
 
-def by_name(directory: Directory, stem: str, folder: Path | None = None) -> str | None:
+def find_by_name(directory: Directory, stem: str, folder: Path | None = None) -> str | None:
     """The program that plays a role because of its name: `checker.py`, `Generator.cpp`, `validator/`."""
     found = [
         path
@@ -177,11 +177,11 @@ def solutions(directory: Directory, keys: ProblemKeys) -> tuple[Program | None, 
     """The reference, and every solution with the reference first."""
     folder = find(directory.root, "solutions") or directory.root / "solutions"
     declared = {
-        _locate(directory, folder, name, ("solutions", name)): (wish, ("solutions", name))
-        for name, wish in keys.solutions.items()
+        _locate(directory, folder, name, ("solutions", name)): (expected, ("solutions", name))
+        for name, expected in keys.solutions.items()
     }
     chosen = keys.reference
-    if chosen is None and folder.is_dir() and (name := by_name(directory, "reference", folder)):
+    if chosen is None and folder.is_dir() and (name := find_by_name(directory, "reference", folder)):
         chosen = ProgramKeys(file=name)
     reference_path = chosen and _locate(directory, directory.root, chosen.file, ("reference",))
     paths = dict.fromkeys([reference_path] if reference_path else []) | dict.fromkeys(declared)
@@ -192,16 +192,16 @@ def solutions(directory: Directory, keys: ProblemKeys) -> tuple[Program | None, 
                 paths.setdefault(path)
     loaded = []
     for path in paths:
-        wish, at = declared.get(path, (SolutionKeys(), ()))
-        source: SourceKeys = wish
-        verdicts = wish.verdict
+        expected, at = declared.get(path, (SolutionKeys(), ()))
+        source: SourceKeys = expected
+        verdicts = expected.verdict
         if path == reference_path:
-            source = chosen if keys.reference and chosen else wish
-            verdicts = verdicts or (() if wish.score else (Verdict.AC,))
+            source = chosen if keys.reference and chosen else expected
+            verdicts = verdicts or (() if expected.score else (Verdict.AC,))
         built = _outputs(directory, path) if keys.takes_outputs else None
         built = built or _program_at(directory, path, source, at)
         name = path.relative_to(directory.root).as_posix()
-        loaded.append(Solution(name, built, verdicts, wish.score, wish.permitted, wish.required))
+        loaded.append(Solution(name, built, verdicts, expected.score, expected.permitted, expected.required))
     return loaded[0].program if reference_path else None, tuple(loaded)
 
 

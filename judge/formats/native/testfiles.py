@@ -18,7 +18,7 @@ _BACKUPS = ("~", "#", ".bak", ".orig", ".swp")
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class TestOnDisk:
     """One test as it lies on disk. An empty digest is still to be made."""
 
     origin: str
@@ -35,7 +35,7 @@ def _is_annotation(path: Path) -> bool:
     return path.suffix.lower() in _ANNOTATIONS or path.stem.lower() == "readme"
 
 
-def _read_folder(directory: Directory, paths: list[Path]) -> dict[str, Found]:
+def _read_folder(directory: Directory, paths: list[Path]) -> dict[str, TestOnDisk]:
     files: dict[str, dict[str, Path]] = {}
     for path in paths:
         role = _ROLES.get(path.suffix.lower())
@@ -62,11 +62,11 @@ def _read_folder(directory: Directory, paths: list[Path]) -> dict[str, Found]:
             raise UserError(f"{answer}: an answer without its input. Add {answer.stem}.in, or delete it.")
         source = pair["input"]
         digest = directory.put_text(pair["answer"]) if "answer" in pair else ""
-        found[source.stem] = Found(str(source), directory.put_text(source), digest)
+        found[source.stem] = TestOnDisk(str(source), directory.put_text(source), digest)
     return found
 
 
-def scan(directory: Directory, declared: list[str]) -> dict[str, dict[str, Found]]:
+def scan(directory: Directory, declared: list[str]) -> dict[str, dict[str, TestOnDisk]]:
     """Tests by group and by name, in natural order. Those straight in tests/ are in group ''."""
     folder = tests_folder(directory.root)
     if not folder.is_dir():
@@ -91,7 +91,9 @@ def scan(directory: Directory, declared: list[str]) -> dict[str, dict[str, Found
     for line in lines:
         group, _, name = line.name.rpartition("/")
         group = spelling.get(group.casefold(), group)
-        test = Found(f"{listing}:{line.number}", recipe=replace(line.recipe, binary=directory.keeps_bytes))
+        test = TestOnDisk(
+            f"{listing}:{line.number}", recipe=replace(line.recipe, binary=directory.keeps_bytes)
+        )
         if (other := taken.setdefault((group, name.casefold()), test)) is not test:
             raise UserError(f"{test.origin}: '{line.name}' is already defined by {other.origin}. Rename one.")
         groups.setdefault(group, {})[name] = test

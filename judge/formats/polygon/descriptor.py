@@ -48,8 +48,8 @@ class Element:
     def error(self, message: str) -> UserError:
         return UserError(f"{self.where}: {message}")
 
-    def refuse(self, feature: str, mend: str = "") -> UserError:
-        return self.error(unsupported(feature, mend))
+    def refuse(self, feature: str, fix: str = "") -> UserError:
+        return self.error(unsupported(feature, fix))
 
 
 class _Builder(ContentHandler):

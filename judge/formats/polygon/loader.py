@@ -157,7 +157,7 @@ class _Reader:
         if element.get("type") not in ("", "testlib"):
             raise element.refuse(f"a {element.tag} of type {element.get('type')}")
         source = element.one("source")
-        program = self.package.needed(source.get("path"), *self._sources(source))
+        program = self.package.required_program(source.get("path"), *self._sources(source))
         is_percent = self.judging.get("treat-points-from-checker-as-percent") == "true"
         return Tool(program, "testlib", scale="percent" if is_percent else "points")
 
@@ -182,7 +182,9 @@ class _Reader:
         sources = self.root.all("assets/validators/validator/source") + self.root.all(
             "assets/validator/source"
         )
-        built = (self.package.optional(source.get("path"), *self._sources(source)) for source in sources)
+        built = (
+            self.package.optional_program(source.get("path"), *self._sources(source)) for source in sources
+        )
         return tuple(Tool(program, "testlib") for program in built if program)
 
     def _solutions(self) -> tuple[tuple[Solution, ...], Program | None]:
@@ -195,7 +197,7 @@ class _Reader:
                 self.package.left_out.append(f"{name}: it {reason}")
                 if tag != "main":
                     continue
-            if program := self.package.optional(name, *self._sources(source)):
+            if program := self.package.optional_program(name, *self._sources(source)):
                 failures, is_required = _TAGS[tag]
                 permitted = (Verdict.AC, *failures)
                 solutions.append(
@@ -217,7 +219,9 @@ class _Reader:
                 ]
                 if not set(matching) <= {"c", "cpp"} or not matching:
                     feature = f"the grader for {file.get('for-types')}"
-                    self.package.waive("graders", file.where, feature, "only C and C++ get theirs")
+                    self.package.refuse_unless_waived(
+                        "graders", file.where, feature, "only C and C++ get theirs"
+                    )
                     continue
                 for language in matching:
                     found.setdefault(language, {}).update(self.package.sources(file.get("path")))
@@ -242,14 +246,14 @@ class _Reader:
         package = self.package
         names = [self._path(testset, f"{side}-path-pattern", number) for side in ("input", "answer")]
         given, answer = (package.put(name) if package.has(name) else "" for name in names)
-        mend = "is missing. Download the full (Linux) package from Polygon."
+        fix = "is missing. Download the full (Linux) package from Polygon."
         if not answer and (task.interactor or main is None):
-            raise package.error(names[1], mend)
+            raise package.error(names[1], fix)
         recipe = None
         if not given:
             name, *args = element.get("cmd").split() or [""]
             if element.get("from-file") or not (generator := self._generator(name)):
-                raise package.error(names[0], mend)
+                raise package.error(names[0], fix)
             recipe = Recipe(tuple(args), generator=generator)
         group = ("--group", element.get("group")) if element.get("group") else ()
         validator_args = ("--testset", testset.get("name") or "tests", *group)
@@ -259,7 +263,9 @@ class _Reader:
     def _generator(self, name: str) -> Program | None:
         for source in self.root.all("files/executables/executable/source"):
             if name not in self._generators and PurePosixPath(source.get("path")).stem == name:
-                self._generators[name] = self.package.needed(source.get("path"), *self._sources(source))
+                self._generators[name] = self.package.required_program(
+                    source.get("path"), *self._sources(source)
+                )
         return self._generators.get(name)
 
     def _statements(self) -> tuple[tuple[Statement, ...], tuple[File, ...]]:

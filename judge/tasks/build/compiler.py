@@ -14,7 +14,7 @@ from judge.languages.sources import compiled_files
 from judge.languages.toolchain import Toolchain
 from judge.model.facts import Facts
 from judge.model.job import MIB, Build, Verdict
-from judge.sandbox import Box, Capture, RunSpec, View
+from judge.sandbox import Box, BoxSpec, Capture, RunSpec
 from judge.tasks.admission import Admission
 from judge.tasks.machine import Machine
 from judge.tasks.runner import environment, open_result, placeholders, put_files, readable, resolve_command
@@ -71,7 +71,7 @@ class Compiler:
         language = self.toolchain.language
         memory = language.compile_memory_mb * MIB
         with self.admission.enter(memory), Capture() as messages, open(os.devnull, "rb") as nothing:
-            box = self.machine.open_box(View(self.toolchain.expose, header, processes=True))
+            box = self.machine.open_box(BoxSpec(self.toolchain.expose, header, processes=True))
             try:
                 put_files(box, {**(cache or {}), **files})
                 values = placeholders(self.toolchain, box, memory) | {"entry": f"./{entry}"}

@@ -11,7 +11,7 @@ from typing import Literal
 import msgspec
 
 from judge.base.errors import JudgeError
-from judge.checkers.marks import failed, marked, number, share
+from judge.checkers.marks import failed, judgement_for, number, share
 from judge.model.job import File, Judgement, Program, Tool
 from judge.sandbox import Capture
 from judge.scoring import run_failure
@@ -39,7 +39,7 @@ class Reply(msgspec.Struct):
         if self.error:
             return failed(f"the {role} {self.place} {self.error}", self.details)
         try:
-            return marked(share(number(self.score)), self.message, passed=self.passed)
+            return judgement_for(share(number(self.score)), self.message, passed=self.passed)
         except JudgeError as error:
             return failed(f"the {role} {self.place} {error}")
 

@@ -65,16 +65,17 @@ def _judge(entry: str, call: Callable[[dict[str, Any], str, str], Any]) -> NoRet
 
 def check(entry: str) -> NoReturn:
     _judge(
-        entry, lambda setter, given, answer: setter["check"](given, _text(sys.stdin.buffer.read()), answer)
+        entry,
+        lambda new_inputs, given, answer: new_inputs["check"](given, _text(sys.stdin.buffer.read()), answer),
     )
 
 
 def interact(entry: str) -> NoReturn:
-    def talk(setter: dict[str, Any], given: str, answer: str) -> Any:
+    def talk(new_inputs: dict[str, Any], given: str, answer: str) -> Any:
         sys.stdin = open(0, encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
         sys.stdout = open(1, "w", encoding="utf-8", buffering=1, closefd=False)  # noqa: SIM115
         try:
-            return setter["interact"](given, answer)
+            return new_inputs["interact"](given, answer)
         except (EOFError, BrokenPipeError):
             return False, "the program ended before the conversation did"
         finally:

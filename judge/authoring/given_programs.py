@@ -54,7 +54,7 @@ def program_at(engine: Engine, problem: Problem, path: Path, language: str | Non
         raise UserError(f"{path}: {error}") from None
 
 
-def is_class(path: Path) -> bool:
+def holds_submissions(path: Path) -> bool:
     return path.is_dir() or (path.is_file() and is_archive(path.name))
 
 

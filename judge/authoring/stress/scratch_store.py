@@ -10,8 +10,8 @@ from judge.sandbox.scratch import ScratchFolder
 from judge.store import Journal, Store
 
 
-class AsideStore(Store):
-    """The shared cache until `set_aside`; after that, what is new goes to a folder of this process.
+class ScratchStore(Store):
+    """The shared cache until `switch_to_scratch`; after that, what is new goes to a folder of this process.
 
     Nothing is ever removed from the shared part, where another judge may be relying on it.
     """
@@ -19,16 +19,16 @@ class AsideStore(Store):
     def __init__(self) -> None:
         super().__init__()
         self._scratch: ScratchFolder | None = None
-        self._aside: set[Digest] = set()
+        self._in_scratch: set[Digest] = set()
 
-    def set_aside(self) -> None:
+    def switch_to_scratch(self) -> None:
         # Beside the sandbox's own folders, so that the next judge removes it if this one is killed.
         self._scratch = ScratchFolder(self.folder("scratch"))
 
     def forget_all_but(self, kept: Collection[Digest]) -> None:
         """Only while no program is running."""
-        for digest in self._aside.difference(kept):
-            self._aside.remove(digest)
+        for digest in self._in_scratch.difference(kept):
+            self._in_scratch.remove(digest)
             os.unlink(self._verified.pop(digest)[0])
 
     def close(self) -> None:
@@ -47,5 +47,5 @@ class AsideStore(Store):
         if not self.has(digest):
             write_atomically(self._scratch.path / digest, data, mode=0o444)
             self._verified[digest] = str(self._scratch.path / digest), len(data)
-            self._aside.add(digest)
+            self._in_scratch.add(digest)
         return digest

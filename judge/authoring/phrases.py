@@ -8,7 +8,7 @@ from judge.model.problem import Problem
 from judge.scoring import Score
 
 
-def listed(names: Iterable[str], limit: int = 4) -> str:
+def short_list(names: Iterable[str], limit: int = 4) -> str:
     every = list(names)
     return ", ".join(every[:limit]) + (f" and {len(every) - limit} more" if len(every) > limit else "")
 

@@ -8,7 +8,7 @@ from judge.base.encoding import normalise
 from judge.base.errors import UserError
 from judge.base.text import excerpt
 from judge.formats.native.directory import Directory
-from judge.formats.native.groups import blank_case, validator_args
+from judge.formats.native.groups import default_case, validator_args
 from judge.formats.native.schema import GroupKeys, ProblemKeys
 from judge.grading import Engine
 from judge.grading.preparation import answering_limits
@@ -22,7 +22,7 @@ _KATTIS_ACCEPTS = 42
 _EMPTY = hashlib.sha256().hexdigest()
 
 
-def refusal(worker: Worker, problem: Problem, data: Digest, args: tuple[str, ...]) -> str:
+def why_invalid(worker: Worker, problem: Problem, data: Digest, args: tuple[str, ...]) -> str:
     """Why a validator refuses an input; empty if they all accept it."""
     for validator in problem.validators:
         run = run_tool(worker, validator.program, validator.args + args, stdin=data)
@@ -42,12 +42,12 @@ def scored_groups(problem: Problem) -> list[Group]:
     return [group for group in hidden if group.points] or hidden or list(problem.groups)
 
 
-def first_admitting(worker: Worker, problem: Problem, data: Digest, groups: list[Group]) -> Group | str:
+def first_valid_group(worker: Worker, problem: Problem, data: Digest, groups: list[Group]) -> Group | str:
     """The first group whose constraints admit an input, or else the reasons."""
     reasons: dict[tuple[str, ...], str] = {}
     for group in groups:
         if group.validator_args not in reasons:
-            reasons[group.validator_args] = refusal(worker, problem, data, group.validator_args)
+            reasons[group.validator_args] = why_invalid(worker, problem, data, group.validator_args)
         if not reasons[group.validator_args]:
             return group
     if len(set(reasons.values())) == 1:
@@ -77,7 +77,7 @@ def reference_of(problem: Problem, purpose: str) -> Program:
     return problem.reference
 
 
-def as_met_by(problem: Problem, program: Program) -> Problem:
+def problem_for(problem: Problem, program: Program) -> Problem:
     """A setter's program for an output-only task makes the outputs, under no limits of the task's."""
     if kind_of(problem.task).runs_program or not program.language:
         return problem
@@ -85,7 +85,7 @@ def as_met_by(problem: Problem, program: Program) -> Problem:
     return replace(problem, task=Task(), limits=limits, language_limits={}, languages=())
 
 
-def unmade_answers(problem: Problem) -> str:
+def why_unanswerable(problem: Problem) -> str:
     """Why a new input cannot be judged alone, if the setter's program is used to getting an answer too."""
     if kind_of(problem.task).needs_answers:
         return ""
@@ -100,7 +100,7 @@ class NewCases:
     """New inputs, judged as they would be once they are tests of a group."""
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
-        self._blanks = {group.name: group.tests[-1].case for group in problem.groups if group.tests}
+        self._defaults = {group.name: group.tests[-1].case for group in problem.groups if group.tests}
         self.validator_args: tuple[str, ...] = ()  # for a group that is not declared
         if problem.format != "judge" or not problem.path.is_dir():
             return
@@ -109,9 +109,9 @@ class NewCases:
         keys = directory.document.validate(ProblemKeys)
         self.validator_args = validator_args(keys, GroupKeys())
         for group in problem.groups:
-            blank = blank_case(directory, keys, group.name)
-            alike = (test.case for test in reversed(group.tests) if test.case.checker == blank.checker)
-            self._blanks[group.name] = replace(blank, full_score=next(alike, blank).full_score)
+            default = default_case(directory, keys, group.name)
+            alike = (test.case for test in reversed(group.tests) if test.case.checker == default.checker)
+            self._defaults[group.name] = replace(default, full_score=next(alike, default).full_score)
 
     def case_in(self, group: Group, data: Digest, answer: Digest) -> Case:
-        return replace(self._blanks.get(group.name, Case("", "")), input=data, answer=answer)
+        return replace(self._defaults.get(group.name, Case("", "")), input=data, answer=answer)

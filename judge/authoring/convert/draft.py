@@ -17,7 +17,7 @@ from judge.model.problem import Problem
 
 
 @dataclass
-class Tree:
+class Draft:
     engine: Engine
     problem: Problem
     name: str
@@ -32,7 +32,7 @@ class Tree:
             f"{self.problem.path}: not converted: the {self.target} format cannot hold {feature}."
         )
 
-    def free(self, folder: str, stem: str, suffix: str = "") -> str:
+    def unused_path(self, folder: str, stem: str, suffix: str = "") -> str:
         """A path with a plain name that is not yet taken, even on a disk that ignores letter case."""
         plain = re.sub(r"[^A-Za-z0-9_.-]+", "-", stem).strip(".-")[:100] or "unnamed"
         path, number = f"{folder}/{plain}{suffix}", 1
@@ -56,10 +56,10 @@ class Tree:
     def add_program(self, folder: str, stem: str, program: Program) -> str:
         """As one file where its name does not matter, else as a folder. Returns its path."""
         if len(program.files) == 1 and program.language not in ("java", "pascal", ""):
-            path = self.free(folder, stem, PurePosixPath(program.files[0].name).suffix)
+            path = self.unused_path(folder, stem, PurePosixPath(program.files[0].name).suffix)
             self.files[path] = program.files[0].digest
         else:
-            self.add_files(path := self.free(folder, stem), program)
+            self.add_files(path := self.unused_path(folder, stem), program)
         return path
 
     def source(self, program: Program) -> bytes:
