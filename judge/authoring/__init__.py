@@ -1,1 +1,1 @@
-"""What a problem setter does: start a problem, add tests, verify them and search for more."""
+"""The problem setter's commands: new, add-test, verify, stress and convert."""

@@ -58,6 +58,8 @@ def open_for_adding(engine: Engine, path: Path) -> Problem:
 
 
 class TestAdder:
+    """Call `without_duplicates`, then `plan`, which checks each test, then `write`."""
+
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._engine, self._problem = engine, problem
         self._cases = new_inputs.NewCases(engine, problem)
@@ -85,7 +87,7 @@ class TestAdder:
         by_answer = kind_of(self._problem.task).has_interactor
         known: dict[tuple[str, str], str] = {}
         for test in tests:
-            # A pin stands for its input, so large tests need not be built.
+            # A pin is the start of the input's digest, so large tests need not be built to compare them.
             prefix = test.case.input or (test.recipe.input_pin if test.recipe else "")
             known.setdefault((prefix, test.case.answer if by_answer else ""), test.name)
         lengths = {64, *(len(prefix) for prefix, _ in known)}
@@ -177,7 +179,7 @@ class TestAdder:
                 )
             avoided = taken
             if not kind_of(self._problem.task).runs_program:
-                # `3.out` stops answering a test once two groups have one of that name.
+                # If two groups had a test `3`, a student's `3.out` would match neither.
                 avoided = {full_name(test.group.name.casefold(), each.rpartition("/")[2]) for each in taken}
             planned.append(replace(test, stem=name or _free_name(test, avoided)))
             taken.add(planned[-1].name.casefold())

@@ -1,4 +1,4 @@
-"""Would-be tests, read from files, folders and archives."""
+"""Inputs and answers that may become tests, read from files, folders and archives."""
 
 import os
 import re
@@ -22,10 +22,10 @@ class Candidate:
     input: bytes
     answer: bytes | None = None
     answer_source: str = ""
-    name: str = ""  # a wish; a taken one is changed
-    folders: tuple[str, ...] = ()  # where it lay in an imported folder: one may name its group
-    call: tuple[str, ...] | None = None  # the generator's arguments, if it is to be kept as those
-    is_typed: bool = True  # and so may lack its final newline by accident
+    name: str = ""  # the preferred name; another is chosen if it is taken
+    folders: tuple[str, ...] = ()  # its path inside an imported folder, which may name its group
+    call: tuple[str, ...] | None = None  # for a generated test: the arguments, stored in place of the input
+    is_typed: bool = True  # written by hand, so a missing final newline is added
 
 
 def read_limited(path: Path) -> bytes:
@@ -72,7 +72,7 @@ def _candidate(pair: Pair, read: Callable[[str], bytes], where: str, problem_id:
 
 
 def from_files(paths: Sequence[Path], problem_id: str, *, find_answers: bool) -> list[Candidate]:
-    """An input's answer may be named too, or just lie beside it."""
+    """An input's answer is either among the paths or found in the same folder."""
     names = dict.fromkeys(path.as_posix() for path in paths)
     for path in paths:
         if not path.exists():

@@ -1,4 +1,4 @@
-"""The programs that `judge run` and `judge stress` are pointed at."""
+"""The programs named on the command line of `judge run` and `judge stress`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -69,7 +69,7 @@ def class_programs(
 
 
 def problems_for(file: Path, directory: Path) -> list[Path]:
-    """The problems that a program could be for: one, if where it lies or its name tells."""
+    """The problems that a program could be for: just one, if its folder or its name tells which."""
     for folder in file.resolve().parents:
         if folder.name == "solutions" and is_native(folder.parent):
             return [folder.parent]

@@ -78,7 +78,7 @@ def reference_of(problem: Problem, purpose: str) -> Program:
 
 
 def problem_for(problem: Problem, program: Program) -> Problem:
-    """A setter's program for an output-only task makes the outputs, under no limits of the task's."""
+    """The problem as this program is graded: for an output-only task, it is run to make the outputs."""
     if kind_of(problem.task).runs_program or not program.language:
         return problem
     limits = answering_limits(problem.limits)
@@ -86,7 +86,7 @@ def problem_for(problem: Problem, program: Program) -> Problem:
 
 
 def why_unanswerable(problem: Problem) -> str:
-    """Why a new input cannot be judged alone, if the setter's program is used to getting an answer too."""
+    """Why a new input cannot be judged, if the interactor or checker reads answers written by hand."""
     if kind_of(problem.task).needs_answers:
         return ""
     tests = (test for group in scored_groups(problem) for test in group.tests)
@@ -97,14 +97,14 @@ def why_unanswerable(problem: Problem) -> str:
 
 
 class NewCases:
-    """New inputs, judged as they would be once they are tests of a group."""
+    """Gives a new input the checker and arguments that it would have as a test of a group."""
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
         self._defaults = {group.name: group.tests[-1].case for group in problem.groups if group.tests}
         self.validator_args: tuple[str, ...] = ()  # for a group that is not declared
         if problem.format != "judge" or not problem.path.is_dir():
             return
-        # The tests do not tell: a group may have none yet, and each may have settings of its own.
+        # Read from problem.yaml: a group may have no tests yet, or only ones with settings of their own.
         directory = Directory(problem.path, engine.store, engine.languages)
         keys = directory.document.validate(ProblemKeys)
         self.validator_args = validator_args(keys, GroupKeys())

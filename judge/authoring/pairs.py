@@ -1,4 +1,4 @@
-"""Pair inputs with answers under the namings that test archives use."""
+"""Pair input files with answer files by name: 1.in and 1.out, input1.txt and output1.txt, and others."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -25,7 +25,7 @@ _OTHER_EXTENSION = re.compile(r"\.[a-z][a-z+]*$|~$", re.IGNORECASE)
 class Pair:
     input: str
     answer: str | None
-    name: str  # what is left of the input's name without the naming's own words
+    name: str  # the input's name without words such as `in` and `input`
     folders: tuple[str, ...]
 
 
@@ -39,7 +39,7 @@ def _parse_name(path: str) -> _ParsedName:
     *folders, name = _DATA_EXTENSION.sub("", path).split("/")
     found = list(_ROLE.finditer(name))
     word = ""
-    # `input.cpp` and `1.in.bak` are no tests.
+    # `input.cpp` and `1.in.bak` are not tests.
     if (
         not _OTHER_EXTENSION.search(name)
         or (found and found[-1].end() == len(name))
@@ -83,7 +83,7 @@ def pair_up(
 ) -> tuple[list[Pair], list[str]]:
     """The pairs in natural order, and the files that are neither input nor answer.
 
-    With `all_named`, the user named each file, so one that is no answer is an input.
+    With `all_named`, the user named each file, so one that is not an answer is an input.
     """
     parsed_names = {
         path: _parse_name(path)

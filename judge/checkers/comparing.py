@@ -11,7 +11,7 @@ from judge.model.job import Comparison, Judgement, Verdict
 
 ACCEPTED = Judgement(Verdict.AC, Fraction(1))
 
-# A rule gets two files that are not identical, and returns None if they count as equal.
+# A comparer gets two files that are not identical, and returns None if they count as equal.
 Comparer = Callable[[Comparison, BinaryIO, BinaryIO], Judgement | None]
 
 

@@ -86,7 +86,7 @@ def _expect(reply: Reply, codes: tuple[int, ...], protocol: str) -> None:
 def _scaled(score: Fraction, tool: Tool, case: Case) -> Fraction:
     if tool.scale != "points":
         return share(score, 100 if tool.scale == "percent" else 1)
-    # A test that is worth nothing, such as a sample, has no measure for points: any pass it.
+    # On a test that is worth nothing, such as a sample, any score above 0 passes.
     return share(score, case.full_score) if case.full_score else Fraction(score > 0)
 
 

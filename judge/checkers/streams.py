@@ -1,4 +1,4 @@
-"""Files as streams of small chunks, rewritten so that outputs which count as equal are equal.
+"""Files as streams of small chunks, rewritten so that equivalent outputs become the same bytes.
 
 Every step is a C-speed `bytes` method on one chunk, so memory does not grow with the file.
 """

@@ -32,7 +32,7 @@ def running_order(requires: Mapping[str, Sequence[str]]) -> list[str]:
 
 
 def worths(group: Group) -> list[Fraction]:
-    """The points that hang on each test."""
+    """What each test is worth: its share of a sum, or else the whole group's points."""
     total = sum(test.weight for test in group.tests)
     is_shared = group.scoring == "sum" and total
     return [group.points * test.weight / total if is_shared else group.points for test in group.tests]
@@ -46,7 +46,7 @@ def with_full_scores(group: Group) -> Group:
 
 
 def without_partial_marks(groups: Sequence[Group]) -> tuple[Group, ...]:
-    """The plainest groups that score alike when every test is simply right or wrong."""
+    """Simpler groups that give the same scores when every test is simply right or wrong."""
     plain: list[Group] = []
     for group in groups:
         earlier = {other.name for other in plain}

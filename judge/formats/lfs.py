@@ -1,4 +1,4 @@
-"""What Git LFS leaves in a file's place until it is pulled."""
+"""Recognise the pointer that Git LFS leaves in place of a file that was not pulled."""
 
 REFUSAL = "is a Git LFS pointer, not the file itself. Run `git lfs pull`."
 

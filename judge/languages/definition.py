@@ -112,7 +112,7 @@ def command(template: str, values: Mapping[str, object], lists: Mapping[str, Seq
 
 
 def with_defines(template: str, names: Sequence[str]) -> str:
-    """Each compiler has its own option for a macro; the one for ONLINE_JUDGE shows it."""
+    """Adds macros with the option that the template uses for ONLINE_JUDGE, such as -D."""
     return _OWN_MACRO.sub(lambda own: " ".join([own[0], *(own[1] + name for name in names)]), template)
 
 
@@ -127,10 +127,10 @@ def read(entry: Node, base: Language | None) -> Language:
         is_text = kinds[key] in (str, _Command, _Pattern)
         values[key] = node.validate(kinds[key], "" if is_text else None)
     if base is not None:
-        # A shortcut stands for one command: it must not outlive a change to that command.
+        # `quick_run` is a faster form of the built-in `run`, so it goes when `run` is changed.
         if "run" in values:
             values.setdefault("quick_run", "")
-        if "compile" in values:  # whoever writes a standard into it means that one
+        if "compile" in values:  # a standard named in it must be the only one tried
             values.setdefault("dialects", ())
         return replace(base, **values)
     for key in ("extensions", "tool", "run"):

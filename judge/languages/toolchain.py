@@ -76,7 +76,7 @@ def _real_tool(language: Language, found: Path) -> Path:
 
 
 def _paths_to_expose(tool: Path, root: Path) -> list[Path]:
-    """A prefix that other things are installed into too is never exposed whole."""
+    """The toolchain's own folder, but never the whole of a shared one such as /usr."""
     home = Path.home().resolve()
     if root in (Path("/usr"), Path("/usr/local"), home / ".local"):
         return [tool, root / "lib"]

@@ -59,7 +59,7 @@ class Sandbox:
         raise SandboxUnavailable(refused)
 
     def _try_out(self) -> None:
-        """The whole set-up and a real run: `unshare` can succeed and a later step fail."""
+        """Sets up a box and runs a program in it, because `unshare` can succeed and a later step fail."""
         if sys.platform != "linux":
             raise JudgeError("it needs Linux")
         box = self.open(BoxSpec())

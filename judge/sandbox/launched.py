@@ -1,4 +1,4 @@
-"""A box that the C launcher keeps: one process, isolated once, that runs one program after another."""
+"""A box kept by the C launcher: one process that isolates itself once and then starts each program."""
 
 import array
 import contextlib
@@ -99,7 +99,7 @@ class LaunchedBox:
             raise
 
     def _map_user(self) -> list[str]:
-        """Root hands its programs to a spare user, whom limits bind and who owns no file."""
+        """Under root, programs run as a spare user, since root ignores limits and owns files."""
         self._receive()
         proc = Path(f"/proc/{self.launcher.pid}")
         if os.geteuid() == 0:
@@ -179,7 +179,7 @@ class LaunchedBox:
         return kind(reason)
 
     def _end_session(self) -> None:
-        """A dead launcher cannot end a compiler's children. Unreaped, its id is still its own."""
+        """Kills what a dead launcher left running. It is not reaped yet, so its id was not reused."""
         for entry in os.listdir("/proc"):
             with contextlib.suppress(ValueError, OSError):
                 if os.getsid(int(entry)) == self.launcher.pid:

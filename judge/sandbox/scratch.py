@@ -10,7 +10,7 @@ _YOUNG_S = 60
 
 
 def _remove(root: Path) -> None:
-    """Lifts each nested folder to the top before emptying it, so no depth or mode can stop it."""
+    """Unlike shutil.rmtree, this works at any depth and mode: nested folders are first moved to the top."""
     pending = [root]
     while pending:
         with os.scandir(pending.pop()) as scan:
@@ -52,7 +52,7 @@ def remove_abandoned(parent: Path) -> None:
         with contextlib.suppress(OSError):
             lock = os.open(home, os.O_RDONLY)
             try:
-                # A young one may be just about to be locked.
+                # A new folder may be just about to be locked.
                 if time.time() - os.fstat(lock).st_mtime > _YOUNG_S:
                     fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                     _remove(home)

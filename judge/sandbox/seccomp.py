@@ -1,4 +1,7 @@
-"""Compile rules into a seccomp filter with the system's libseccomp."""
+"""Compile rules into a seccomp filter with the system's libseccomp.
+
+Through ctypes, because libseccomp's own Python binding cannot be installed with pip.
+"""
 
 import ctypes
 import errno

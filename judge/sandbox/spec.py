@@ -1,4 +1,4 @@
-"""What a box is asked to do."""
+"""A box is one open sandbox, which runs one program after another. These types describe it and its runs."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -56,8 +56,8 @@ def _opening() -> Iterator[SyscallRule]:
 
 
 def _signalling(processes: bool) -> Iterator[SyscallRule]:
-    """Who can be signalled is the mode's business. For a submission SIGKILL must mean "killed from
-    outside", so it can neither send that nor earn it by lowering its own CPU limit.
+    """The sandbox mode decides who can be signalled. For a submission, SIGKILL must mean "killed from
+    outside", so it can neither send that signal nor cause it by lowering its own CPU limit.
     """
     for name, position in (("kill", 1), ("tkill", 1), ("tgkill", 2)):
         for first, count in ((0, 128),) if processes else _SIGNALS_BUT_KILL:

@@ -73,7 +73,7 @@ class Store:
             return digest
         path = self._path_of(digest)
         try:
-            # Written in place: whoever meets it half written finds it damaged, and replaces it whole.
+            # No rename is needed: a process that reads it half written sees a wrong digest and replaces it.
             with open(path, "xb") as file:
                 file.write(data)
                 os.fchmod(file.fileno(), _READ_ONLY)

@@ -133,7 +133,7 @@ def _folder(draft: Draft, evaluation: Evaluation) -> str | None:
 
 
 def _submissions(draft: Draft) -> None:
-    """Kattis's folders tell points from no points, which our labels need not, so the solutions are run."""
+    """A solution's folder depends on its score, which we need not have declared, so each is run."""
     problem = draft.problem
     evaluations = evaluate(draft.engine, [(problem, solution.program) for solution in problem.solutions])
     for solution, evaluation in zip(problem.solutions, evaluations, strict=True):

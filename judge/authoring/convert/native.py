@@ -24,7 +24,7 @@ def write(draft: Draft) -> None:
 
 
 def _given(**keys: Any) -> Keys:
-    """Only the keys that say something."""
+    """Without the keys that are empty or false."""
     said = {key: list(value) if isinstance(value, tuple) else value for key, value in keys.items()}
     return {
         key: value for key, value in said.items() if value is not False and value not in (None, "", [], {})
@@ -211,7 +211,7 @@ class _Writer:
         return declared, reference
 
     def _expected(self, solution: Solution) -> Keys:
-        """Our labels speak of the whole problem, and only of the tests that grading runs."""
+        """Our format declares results only for the whole problem, and for the tests that grading runs."""
         permitted, required, score = solution.permitted, solution.required, solution.score
         for rule in solution.expectations:
             if len(rule.tests) < len(self.problem.tests) or rule.message:

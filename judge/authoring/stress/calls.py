@@ -1,4 +1,4 @@
-"""Generator calls with blanks: `random {1..8} {seed}`."""
+"""Generator calls with fields to fill in: `random {1..8} {seed}`."""
 
 import random
 import re
@@ -35,7 +35,7 @@ class GeneratorCall:
         )
 
     def loosened(self, values: Values) -> tuple["GeneratorCall", Values]:
-        """The same call with every number, written or drawn, free to fall as far as 1."""
+        """The same call with each number, fixed or drawn, turned into a range from 1 up to it."""
         remaining = iter(zip(self.ranges, values, strict=True))
 
         def loosen(match: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""A cache that a search does not fill with the inputs that it tries."""
+"""Keeps the thousands of inputs that a search tries out of the shared cache."""
 
 import hashlib
 import os
@@ -11,7 +11,7 @@ from judge.store import Journal, Store
 
 
 class ScratchStore(Store):
-    """The shared cache until `switch_to_scratch`; after that, what is new goes to a folder of this process.
+    """The shared cache until `switch_to_scratch`; after that, new files go to a temporary folder.
 
     Nothing is ever removed from the shared part, where another judge may be relying on it.
     """

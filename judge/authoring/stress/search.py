@@ -89,7 +89,7 @@ class StressSearch:
         return None if outcome.verdict == Verdict.AC else outcome
 
     def _check_reference(self, worker: Worker, case: Case, data: bytes) -> None:
-        """An input that the reference cannot pass is nobody else's fault."""
+        """A failure counts only if the reference passes the same input."""
         assert self.problem.reference is not None
         job = self.problem.job_for(self.problem.reference)
         if outcome := self.failure(worker, job, case, data):
@@ -105,7 +105,7 @@ class StressSearch:
 
     @contextmanager
     def _suspecting_input(self, worker: Worker, data: bytes, arguments: tuple[str, ...]) -> Iterator[None]:
-        """When the reference or the checker fails, an invalid input is the first suspect."""
+        """If the reference or the checker fails, report an invalid input first: it is the likely cause."""
         try:
             yield
         except BrokenProblem as error:
@@ -118,7 +118,7 @@ class StressSearch:
         if self.store.put(data) in self.distinct:
             return None
         groups = new_inputs.scored_groups(self.problem)
-        # Unless the group decides the checker, the validator waits for a failure: it would halve the pace.
+        # Validating would halve the speed, so it waits for a failure unless the group decides the checker.
         is_uniform = len({replace(self._cases.case_in(g, "", ""), full_score=None) for g in groups}) < 2
         with self._suspecting_input(worker, data, arguments):
             case = self._case(
@@ -136,7 +136,7 @@ class StressSearch:
         return None
 
     def _build_tools(self) -> None:
-        """While their builds are still recorded. A failure is reported where the tool is used."""
+        """Done first, while builds still go to the shared cache. A failure shows when the tool is used."""
         problem = self.problem
         checkers = (self._cases.case_in(group, "", "").checker for group in problem.groups)
         tools = (*problem.validators, problem.task.interactor, problem.checker, *checkers)
@@ -180,7 +180,7 @@ class StressSearch:
     def shrink(
         self, worker: Worker, job: Job, found: Counterexample, hints: Sequence[bytes], seconds: float
     ) -> Counterexample:
-        """`hints` are small inputs that broke other programs: students share their mistakes."""
+        """`hints` are small inputs that broke other programs: students often make the same mistake."""
         start = time.monotonic()
         deadline = start + seconds
         best = found

@@ -1,4 +1,4 @@
-"""Prove a problem before students meet it."""
+"""Check a problem's tests, solutions, limits, checker and generator."""
 
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -12,7 +12,7 @@ from judge.grading import Engine, prepare
 from judge.model.problem import Problem
 
 CHECKS = ("inputs", "duplicates", "solutions", "timing", "checker", "generator")
-# Another judge's package was accepted under that judge's rules: only these can fail it.
+# In another judge's package, only these checks can find a fault; the others give warnings.
 _APPLY_TO_ALL_FORMATS = ("inputs", "solutions")
 
 __all__ = ["CHECKS", "Finding", "verify"]

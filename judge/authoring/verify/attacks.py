@@ -1,4 +1,4 @@
-"""The checker neither crashes on junk nor gives it full marks."""
+"""Check that the checker neither crashes on junk nor gives it full marks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Generated tests come out the same each time, and as they were pinned."""
+"""Check that generated tests come out the same each time, and as they were pinned."""
 
 import shlex
 import time

@@ -1,4 +1,4 @@
-"""Inputs are valid, within their group's constraints, and all different."""
+"""Check that inputs are valid, within their group's constraints, and all different."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Each solution gets what is declared for it, and the answers agree with the reference."""
+"""Check that each solution gets its declared result, and that the answers agree with the reference."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace

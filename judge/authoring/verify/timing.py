@@ -1,4 +1,4 @@
-"""Right solutions are well inside the limits, and slow ones well outside."""
+"""Check that right solutions are well inside the limits, and slow ones well outside."""
 
 import math
 from collections.abc import Iterator

@@ -86,7 +86,7 @@ def _tool(package: Package, *names: str) -> Tool | None:
             if not re.match(rb"#![^\n]*python", script):
                 raise package.refuse(name, "a built program without its source", f"Put {name}.cpp beside it.")
             return Tool(package.required_program(name, {f"{name.partition('/')[2]}.py": script}), "cms")
-    # Passing over it would leave white diff to judge a task that has several right answers.
+    # If an unrecognised checker were ignored, plain comparison would reject right answers.
     stems = [name.partition("/")[2] for name in names]
     for each in package.names("check") + package.names("cor"):
         if each.partition("/")[2].partition(".")[0].lower() in stems and not package.languages.is_companion(

@@ -1,4 +1,4 @@
-"""The files of another judge's package, and the side file that adds what the package lacks."""
+"""The files of another judge's package, and the side file, judge.yaml, that adds what it lacks."""
 
 import os
 import re
@@ -107,7 +107,7 @@ class Package:
         return data
 
     def _refuse_placeholder(self, name: str, data: bytes) -> None:
-        """Read as a test, what a download leaves in a file's place would fail every program."""
+        """An LFS pointer, or a link saved as text, would fail every program if it were read as a test."""
         if lfs.is_pointer(data):
             raise self.error(name, lfs.REFUSAL)
         if _PATH.fullmatch(data):
@@ -198,7 +198,7 @@ class Package:
         return known
 
     def side_file(self) -> Path:
-        """Inside a folder; beside a zip, which nobody wants to pack again."""
+        """judge.yaml inside a folder, or NAME.judge.yaml beside a zip so that it need not be repacked."""
         stem = self.origin.stem if self.origin.is_file() else self.id
         beside = Path(os.path.normpath(self.origin / "..")) / f"{stem}.{SIDE_FILE}"
         use_beside = beside.is_file() or (self.origin.is_file() and not self.has(SIDE_FILE))
@@ -235,7 +235,7 @@ class Package:
         return self._side.validate(SideKeys)
 
     def refuse_unless_waived(self, key: str, where: str, feature: str, consequence: str) -> None:
-        """Refuses a feature unless the side file accepts, by name, grading without it."""
+        """Refuses a feature unless the side file lists its key under `grade_without`."""
         if key not in self._side["grade_without"].words():
             fix = (
                 f"To grade without it ({consequence}), write 'grade_without: [{key}]' in {self.side_file()}."

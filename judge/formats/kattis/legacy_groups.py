@@ -76,6 +76,8 @@ class _Folder:
 
 @dataclass(frozen=True)
 class _Subtree:
+    """A folder of the tree, flattened into groups."""
+
     groups: tuple[Group, ...]
     # It is accepted exactly when these groups have no rejected test. None: no such list exists.
     deciding: tuple[str, ...] | None

@@ -69,7 +69,7 @@ def load(package: Package) -> Problem:
 
 
 def _has_legacy_groups(package: Package, meta: Metadata) -> bool:
-    """The draft changed from one way of configuring groups to the other."""
+    """Packages of the 2023-07 draft may have either testdata.yaml or test_group.yaml."""
     files = package.walk("data/sample") + package.walk("data/secret") + package.names("data")
     old, new = (
         [f for f in files if f.endswith(f"/{m.CONFIGURATION}")] for m in (legacy_groups, modern_groups)

@@ -1,4 +1,4 @@
-"""The example submissions and what their folders and submissions.yaml demand of them."""
+"""The example submissions and the results that their folders and submissions.yaml declare."""
 
 import re
 from collections.abc import Iterator

@@ -8,7 +8,7 @@ from judge.formats.kattis.metadata import Metadata
 from judge.model.job import Case, Comparison
 from judge.model.problem import Test
 
-# With one of these beside a sample, its .in and .ans are not meant for solvers' eyes.
+# With one of these beside a sample, its .in and .ans must not be shown to solvers.
 _DISPLAY_OVERRIDES = (".interaction", ".in.statement", ".ans.statement", ".out")
 SHARED_KEYS = (
     *("args", "input_validator_args", "output_validator_args", "input_visualizer_args"),

@@ -91,7 +91,7 @@ def _refuse_half_a_kattis_package(directory: Directory) -> None:
 
 
 def _refuse_unused_checker(directory: Directory, problem: Problem) -> None:
-    """A checker that would never run must not look as if it did."""
+    """Refuses a checker or `passes` that would have no effect."""
     error, task = directory.error, problem.task
     decider = task.interactor or problem.checker
     if task.passes > 1 and kind_of(task).run_pass is None:
@@ -130,7 +130,7 @@ def _check_checker_args(directory: Directory, keys: ProblemKeys, problem: Proble
 
 
 def _note_unused_checker_files(directory: Directory, keys: ProblemKeys, problem: Problem) -> None:
-    """Tokens are compared by default, which is wrong if a checker was meant and has not been recognised."""
+    """Warns of a file that is named like a checker but is not used, so that tokens are compared."""
     if keys.checker or problem.task.interactor or isinstance(problem.checker, Tool):
         return
     if any(isinstance(test.case.checker, Tool) for test in problem.tests):

@@ -92,7 +92,7 @@ def program(directory: Directory, keys: ProgramKeys, at: Location) -> Program:
 
 
 def find_by_name(directory: Directory, stem: str, folder: Path | None = None) -> str | None:
-    """The program that plays a role because of its name: `checker.py`, `Generator.cpp`, `validator/`."""
+    """The program that is used because of its name: `checker.py`, `Generator.cpp`, `validator/`."""
     found = [
         path
         for path in entries(folder or directory.root)

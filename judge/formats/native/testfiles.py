@@ -1,4 +1,4 @@
-"""What lies under tests/. Every file is a test, is known not to be one, or gets a message."""
+"""The files under tests/. One that is neither a test nor known clutter gives an error or a note."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,7 +19,7 @@ _BACKUPS = ("~", "#", ".bak", ".orig", ".swp")
 
 @dataclass(frozen=True, slots=True)
 class TestOnDisk:
-    """One test as it lies on disk. An empty digest is still to be made."""
+    """One test as it lies on disk. An empty digest means that the file is still to be made."""
 
     origin: str
     input: str = ""

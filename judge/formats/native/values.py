@@ -1,4 +1,4 @@
-"""The kinds of value in problem.yaml, each read from text with a message that shows a right one."""
+"""The kinds of value in problem.yaml, each read from text. An error shows a valid example."""
 
 import re
 import shlex
