@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BUILT_FROM := pyproject.toml hatch_build.py $(wildcard judge/sandbox/launcher/*)
+# The tests start Python hundreds of times, and each start would compile judge again without bytecode.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist loadgroup --no-loadscope-reorder
 
-.PHONY: setup grade test lint bench peers
+.PHONY: setup grade test check lint bench peers
 
 setup: .venv/.installed
 
@@ -23,7 +25,10 @@ grade: setup
 	$(BIN)/judge grade submissions || test $$? -eq 1 -a -f reports/submissions/index.html
 
 test: .venv/.installed-test
-	$(BIN)/pytest $(TESTS)
+	$(PYTEST) $(TESTS)
+
+check: lint
+	$(PYTEST) -q -m 'not slow and not timed' --durations=5
 
 lint: .venv/.installed-test .venv/.installed-lint
 	$(BIN)/ruff check

@@ -5,6 +5,8 @@ from hypothesis import settings
 
 from tests.support import require, run_judge
 
+pytest_plugins = ["tests.scheduling"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
@@ -14,7 +16,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.fixture(scope="session", autouse=True)
 def cache_dir(tmp_path_factory):
-    """One cache for the whole run, never the user's own."""
+    """One cache for each worker, never the user's own. Judges that share a cache wait for each other."""
     path = tmp_path_factory.mktemp("cache")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JUDGE_CACHE_DIR", str(path))

@@ -3,11 +3,14 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import psutil
 import pytest
+
+from tests import forked
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -36,17 +39,21 @@ def write_tree(root, files):
     return Path(root)
 
 
-def run_judge(*words, cwd, stdin="", env=None, status=None, through=()):
-    """Runs the command as a user would. No run may end in a traceback of ours."""
-    done = subprocess.run(
-        [*through, sys.executable, "-m", "judge", *map(str, words)],
-        cwd=cwd,
-        input=stdin,
-        env={**os.environ, **(env or {})},
-        capture_output=True,
-        text=True,
-        timeout=900,
-    )
+def run_judge(*words, cwd, stdin="", env=None, status=None, through=(), new_python=False):
+    """Runs the command as a user would. No run may end in a traceback of ours.
+
+    It is forked when that makes no difference. Forks share their imports and their hash seed, so a test
+    of start-up, or of what two runs must compute alike, asks for a `new_python`.
+    """
+    words, env = list(map(str, words)), env or {}
+    options = {"cwd": cwd, "input": stdin, "env": {**os.environ, **env}, "timeout": 900}
+    # Python and judge read some variables only as they start.
+    needs_own_start = new_python or through or env.keys() - {"JUDGE_CACHE_DIR"}
+    if needs_own_start or threading.current_thread() is not threading.main_thread():
+        command = [*through, sys.executable, "-m", "judge", *words]
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+    else:
+        done = forked.run(words, **options)
     assert "judge/cli/dispatch.py" not in done.stderr, done.stderr
     assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
     return done

@@ -33,6 +33,7 @@ def test_every_page_and_command_is_listed():
     assert all(f"`judge {name}" in (ROOT / "docs/commands.md").read_text() for name in COMMANDS)
 
 
+@pytest.mark.slow
 def test_the_example_language_works(judge, tmp_path):
     example = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/languages.md").read_text())[1]
     write_tree(tmp_path, {"problems/languages.yaml": example[example.index("perl:") :]})

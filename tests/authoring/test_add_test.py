@@ -8,6 +8,8 @@ from judge.authoring.pairs import pair_up
 from tests.authoring.problem import SETTINGS, STARTS_AT_ZERO, snapshot, solution
 from tests.support import write_tree
 
+pytestmark = pytest.mark.slow
+
 
 def added(folder, before):
     return {name: text for name, text in snapshot(folder).items() if text and before.get(name) != text}
@@ -104,7 +106,7 @@ def test_regrading_runs_only_the_new_test_and_says_who_moved(judge, problem, tmp
     write_tree(tmp_path / "class", {"right/most.c": solution(), "starts-at-zero/most.c": STARTS_AT_ZERO})
 
     def grade():
-        said = judge("grade", "class", "--out", "out", status=0).stdout
+        said = judge("grade", "class", "--out", "out", status=0, new_python=True).stdout
         results = json.loads((tmp_path / "out/results.json").read_text())["submissions"]
         return said, {(each["author"], t["name"]): t["wall_s"] for each in results for t in each["tests"]}
 

@@ -5,6 +5,8 @@ import pytest
 from tests.authoring.problem import snapshot
 from tests.support import write_tree
 
+pytestmark = pytest.mark.slow
+
 PATIENT = ("--time", "60", "--shrink-time", "120", "--seed", "1")
 LIMITS = "time_limit: 5 s\nmemory_limit: 64 MB\n"
 

@@ -1,5 +1,9 @@
+import pytest
+
 from tests.authoring.problem import SETTINGS, SKIPS_THE_FOURTH, STARTS_AT_ZERO, snapshot, solution
 from tests.support import write_tree
+
+pytestmark = pytest.mark.slow
 
 PATIENT = ("--time", "60", "--shrink-time", "120", "--seed", "1")
 

@@ -3,7 +3,11 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_tutorials_commands_print_what_it_says(tmp_path):

@@ -9,6 +9,8 @@ from judge.cli import verify as command
 from tests.authoring.problem import FILES, SETTINGS, STARTS_AT_ZERO, solution
 from tests.support import write_tree
 
+pytestmark = pytest.mark.slow
+
 
 def says(done, level, text):
     return any(line.split()[0] == level and text in line for line in done.stdout.splitlines() if line.strip())
@@ -122,6 +124,7 @@ def test_an_interactor_that_crashes_on_junk(judge, problem):
     assert says(judge("verify", "--only", "checker", status=1), "fault", "fails on a program that")
 
 
+@pytest.mark.timed
 def test_margins_on_both_sides_of_the_limit(judge, problem):
     problem({"solutions/reference.c": spinning(0.82), "solutions/slow.c": spinning(1.1)})
     done = judge("verify", "--only", "timing", status=1)

@@ -107,6 +107,7 @@ def test_a_broken_file(program, check, source, message):
         ("held = b'x' * (300 << 20); time.sleep(1)", "MB of memory"),
     ],
 )
+@pytest.mark.timed
 def test_limits(program, check, monkeypatch, body, message):
     seconds = 10 if "held" in body else 0.3
     monkeypatch.setattr(

@@ -26,6 +26,8 @@ from tests.formats.packages import (
 )
 from tests.support import ROOT, require, write_tree
 
+pytestmark = pytest.mark.slow
+
 HALVES = """from judge.kit import Tokens
 def check(input, output, answer):
     given = Tokens(output).integer()

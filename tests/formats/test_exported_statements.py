@@ -13,6 +13,8 @@ from judge.model.problem import Statement
 from tests.formats.packages import LIMITS, pairs, peer, polygon
 from tests.support import ROOT, require
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = r"""# Sums of $n$ **numbers** & `x_1`
 
 Given 1 ≤ n ≤ 10⁵, x₁ ≠ y and π ≈ 3, naïve 😀, ~~gone~~ and [a link](https://example.org/a_b#c%20).

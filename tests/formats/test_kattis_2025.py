@@ -3,6 +3,8 @@ import pytest
 from tests.formats.packages import ECHO, KATTIS_HALVES, failing, pairs, points
 from tests.support import write_tree
 
+pytestmark = pytest.mark.slow
+
 HEAD = "problem_format_version: 2025-09\nname: {sv: Eko, en: Echo}\nlimits: {time_limit: 5, memory: 256}\n"
 PLAIN = {"problem.yaml": HEAD, **pairs("data/sample", 1), **pairs("data/secret", 2, 3)}
 SCORING = {

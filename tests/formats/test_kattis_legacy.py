@@ -14,6 +14,8 @@ from judge.model.problem import TimeRule
 from tests.formats.packages import ECHO, KATTIS_HALVES, LIMITS, failing, pairs, points
 from tests.support import write_tree
 
+pytestmark = pytest.mark.slow
+
 PLAIN = {
     "problem.yaml": "name: Echo\n",
     "judge.yaml": LIMITS,
@@ -240,6 +242,7 @@ def test_python_2_is_told_from_python_3(source, is_old):
 SPINS = "import time\nwhile time.process_time() < {}: pass\n" + ECHO
 
 
+@pytest.mark.timed
 def test_the_time_limit_follows_from_the_accepted_solutions_and_stays(load, engine):
     files = {
         "problem.yaml": "limits: {time_multiplier: 50}\n",

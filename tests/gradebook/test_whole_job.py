@@ -10,6 +10,8 @@ import pytest
 from tests.gradebook.samples import DATA, FULL, HALF, PROBLEMS, SECRET, SQUARE, stored, table, zipped
 from tests.support import run_judge, write_tree
 
+pytestmark = pytest.mark.slow
+
 NAMES = {101: "Full Marks", 102: "Ελληνικό Όνομα", 103: "Name Sake", 104: "Name Sake", 105: "Handed Nothing"}
 WORKSHEET = (
     '\ufeffΑναγνωριστικό,Ονοματεπώνυμο,Κατάσταση,Βαθμός,"Μέγιστος βαθμός","Ο βαθμός μπορεί να αλλάξει",'

@@ -26,7 +26,8 @@ class Classroom:
         return self.done
 
     def tests_run(self, *words, status=0):
-        return int(re.search(r"(\d+) tests? run", self.grade(*words, status=status).stdout)[1])
+        said = self.grade(*words, status=status, new_python=True).stdout
+        return int(re.search(r"(\d+) tests? run", said)[1])
 
     def results(self):
         return json.loads((self.root / "reports/class/results.json").read_text())

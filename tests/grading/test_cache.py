@@ -10,6 +10,8 @@ import pytest
 
 from tests.support import SUM_C, run_judge
 
+pytestmark = pytest.mark.slow
+
 LIMITS = "time_limit: 1 s\nmemory_limit: 64 MB\n"
 CHECKER = "def check(input, output, answer):\n    return output.split() == answer.split()\n"
 SCORES = {"right": ("AC", 100), "half": ("WA", 50)}

@@ -6,9 +6,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
+import pytest
 
 from judge.tasks.admission import Admission, MemoryBudget
 from tests.support import wait_until
+
+pytestmark = pytest.mark.timed
 
 # Slow only if the canary is there as it starts. It then waits for the test to take the canary away.
 SLOW_ONCE = """#include <stdio.h>

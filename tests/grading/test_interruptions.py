@@ -15,6 +15,8 @@ import pytest
 
 from tests.support import SUM_C, require, wait_until
 
+pytestmark = pytest.mark.slow
+
 SLOW_C = "#include <unistd.h>\n" + SUM_C.replace("int a, b;", "int a, b; usleep(25000);")
 
 

@@ -1,6 +1,10 @@
 """No speed trick may change a verdict."""
 
+import pytest
+
 from tests.support import SUM_C, require_language
+
+pytestmark = pytest.mark.slow
 
 BITS = "#include <bits/stdc++.h>\nusing namespace std;\n"
 SUM = "int main() { long a, b; cin >> a >> b; cout << a + b << endl; }\n"

@@ -8,6 +8,8 @@ import pytest
 from tests.intake.downloads import zipped
 from tests.support import require, run_judge, write_tree
 
+pytestmark = pytest.mark.slow
+
 RIGHT, WRONG = "print(2 * int(input()))", "print(0)"
 LIMITS = "time_limit: 2 s\nmemory_limit: 128 MB\n"
 PROBLEMS = {

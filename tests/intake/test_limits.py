@@ -10,6 +10,8 @@ from judge.languages import MAX_SOURCE_BYTES
 from tests.intake.downloads import graded, noted, offered, tarred, zipped
 from tests.support import write_tree
 
+pytestmark = pytest.mark.slow
+
 TIDY = {"tidy/totem.py": "print(1)"}
 
 

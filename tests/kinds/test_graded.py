@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 SUMS = {"tests/1.in": "1 2\n", "tests/1.ans": "3\n", "tests/2.in": "20 22\n", "tests/2.ans": "42\n"}
 
 

@@ -111,6 +111,7 @@ def test_an_interactor_that_outstays_the_program_is_a_judge_error(meet, monkeypa
     assert "still running" in outcome.message
 
 
+@pytest.mark.timed
 def test_the_interactors_thinking_is_not_the_programs_idleness(meet):
     thinks = DOUBLING.replace("int n, got;", "int n, got; while (clock() < 1.4 * CLOCKS_PER_SEC);")
     assert meet(RIGHT, partner=("interactor.c", "#include <time.h>\n" + thinks), seconds=0.1).verdict == "AC"

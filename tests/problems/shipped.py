@@ -3,6 +3,7 @@
 import functools
 import runpy
 
+import pytest
 from hypothesis import strategies as st
 
 from judge.kit import WrongAnswer
@@ -10,6 +11,8 @@ from tests.support import ROOT
 
 PROBLEMS = ROOT / "problems"
 IDS = ["teen", "ranking", "totem"]
+# Files with this mark run on one worker, so the large tests are generated once.
+SHARES_GENERATED_TESTS = pytest.mark.xdist_group("shipped")
 
 # What programs print by mistake, and what a lax parser would take for a number.
 junk = st.lists(

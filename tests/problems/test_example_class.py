@@ -5,8 +5,10 @@ import pytest
 from judge.formats import load_problem
 from judge.model.job import Job
 from judge.tasks.case import run_case
-from tests.problems.shipped import PROBLEMS, sample
+from tests.problems.shipped import PROBLEMS, SHARES_GENERATED_TESTS, sample
 from tests.support import ROOT, require_language, run_judge
+
+pytestmark = [pytest.mark.slow, SHARES_GENERATED_TESTS]
 
 SOME = (1, 99)
 EXPECTED = {

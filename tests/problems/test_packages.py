@@ -8,7 +8,9 @@ from judge.formats import load_problem
 from judge.model.job import MIB, Case, Verdict
 from judge.tasks.tools.checking import check_bytes
 from judge.tasks.tools.programs import run_tool
-from tests.problems.shipped import IDS, PROBLEMS, sample
+from tests.problems.shipped import IDS, PROBLEMS, SHARES_GENERATED_TESTS, sample
+
+pytestmark = [pytest.mark.slow, SHARES_GENERATED_TESTS]
 
 # The sources' own samples, with a comma for each line end.
 OFFICIAL = {

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from tests.problems.shipped import Floor, check, floors, junk, sample, spacing, words, written
 
+pytestmark = pytest.mark.slow
+
 
 def fraction(floor, output):
     return check("totem", floor.input, output, floor.answer)[0]

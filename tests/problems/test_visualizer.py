@@ -11,6 +11,8 @@ from judge.report.pictures import sanitise_svg
 from tests.problems.shipped import PROBLEMS, check, floors, function, junk, sample, words, written
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 SHAPES = {"svg", "title", "g", "rect", "circle", "path", "polyline", "text"}
 
 

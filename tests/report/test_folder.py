@@ -144,6 +144,7 @@ def test_undecodable_bytes_in_a_path_are_spelled_out(tmp_path):
 
 
 @pytest.mark.parametrize("fault", ["SIGKILL", "SIGINT", "ENOSPC"])
+@pytest.mark.slow
 def test_a_write_cut_short_at_any_step_leaves_one_whole_report(out, tmp_path, fault):
     write_tree(out, TEACHERS)
     undisturbed = shutil.copytree(out, tmp_path / "undisturbed")

@@ -61,5 +61,5 @@ def test_grading_again_unchanged_rewrites_nothing(out):
         return {path: path.stat().st_mtime_ns for path in out.rglob("*.*") if path.is_file()}
 
     before = stamps()
-    run_judge("grade", "class", cwd=out.parent.parent, status=0)
+    run_judge("grade", "class", cwd=out.parent.parent, status=0, new_python=True)
     assert stamps() == before

@@ -11,6 +11,8 @@ from judge.intake import collect
 from judge.review import review
 from tests.support import run_judge, write_tree
 
+pytestmark = pytest.mark.slow
+
 LIMITS = "time_limit: 1 s\nmemory_limit: 128 MB\n"
 NUMBERS = {"sample/1": 4, "small/1": 10, "small/2": 31, "large/1": 100, "large/2": 1001}
 GROUPS = "groups: {small: {points: 40}, large: {points: 60, scoring: min, requires: [small]}}\n"

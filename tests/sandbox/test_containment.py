@@ -17,6 +17,8 @@ from judge.store import Store
 from tests.sandbox.conftest import MACHINES
 from tests.support import require, run_judge, write_tree
 
+pytestmark = pytest.mark.slow
+
 SECRET = "canary_2f9c1"
 ANSWER = b"blocked\n"
 

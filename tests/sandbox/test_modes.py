@@ -6,6 +6,8 @@ import pytest
 
 from tests.support import SUM_C, SUM_PROBLEM, require, write_tree
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def folder(tmp_path):

@@ -7,6 +7,8 @@ import pytest
 from judge.model.job import MIB, Case, Job, Limits
 from tests.support import SUM_C, SUM_PROBLEM, require_language, run_judge, write_tree
 
+pytestmark = pytest.mark.slow
+
 SLOW = """template <int N> constexpr long spin() {
     long sum = 0; for (int i = 0; i < 200000; i++) sum += i ^ N; return sum; }
 template <int N> constexpr long total = total<N - 1> + spin<N>();

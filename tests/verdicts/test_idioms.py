@@ -6,6 +6,8 @@ import pytest
 
 from tests.support import SUM_C, SUM_PROBLEM, require_language, write_tree
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def grade(judge, tmp_path):

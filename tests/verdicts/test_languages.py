@@ -9,6 +9,8 @@ from judge.model.job import MIB, Case, Job, Limits
 from judge.tasks.case import run_case, try_build
 from tests.support import require_language
 
+pytestmark = pytest.mark.slow
+
 SOURCES = {
     "c": "cases.c",
     "cpp": "cases.c",
