@@ -6,16 +6,20 @@ from pathlib import Path
 
 import pytest
 
+SLOW_FIXTURES = {"browser", "whole_lab"}
+
 
 def pytest_xdist_auto_num_workers():
     # More workers than cores, because many tests spend their time waiting.
     return (os.cpu_count() or 1) + 2
 
 
-def pytest_collection_modifyitems(config, items):
+@pytest.hookimpl(tryfirst=True)  # before -m reads the marks
+def pytest_collection_modifyitems(items):
     """The tests of a file stay together, because they share its fixtures and their worker's cache."""
-    if not hasattr(config, "workerinput"):
-        return
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
     slow_files = {item.path for item in items if item.get_closest_marker("slow")}
 
     def turn(item):

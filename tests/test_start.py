@@ -4,6 +4,8 @@ import pytest
 
 from judge.cli import COMMANDS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_new_python_answers_as_a_fork_does(judge, command):

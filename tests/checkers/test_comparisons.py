@@ -151,6 +151,7 @@ def test_an_unknown_kind_is_a_judge_error():
 
 @pytest.mark.parametrize("kind", [*LENIENT, "exact", "kattis-spaces"])
 @pytest.mark.parametrize("unit", [b"7", b" ", b"\n", b"7 "])
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_output(kind, unit):
     body = unit * ((1 << 20) if unit == b"7 " else (4 << 20))
     output, answer = io.BytesIO(body + b"1\n"), io.BytesIO(body + b"x\n")

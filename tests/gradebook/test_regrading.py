@@ -6,6 +6,8 @@ from judge.gradebook import Course, changes
 from tests.gradebook.samples import FULL, HALF, PROBLEMS, graded, stored
 from tests.support import write_tree
 
+pytestmark = pytest.mark.slow
+
 TESTS = "problems/double/tests"
 OVERRIDE = "overrides:\n- {author: half, problem: double, score: 90, reason: on appeal}\n"
 

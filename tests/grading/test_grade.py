@@ -54,6 +54,7 @@ def test_results_say_what_graded_them(classroom):
     assert right["files"][0]["digest"] == hashlib.sha256(SUM_C.encode()).hexdigest()
 
 
+@pytest.mark.slow
 def test_a_missing_toolchain_is_a_notice_and_no_zero(classroom):
     classroom.write({"problems/languages.yaml": "c: {tool: no-such-compiler}\n"})
     assert "Install the package gcc" in classroom.grade(status=1).stdout

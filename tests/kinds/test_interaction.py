@@ -62,11 +62,13 @@ def test_a_very_long_one_runs_directly_and_keeps_its_start(meet):
 
 
 @pytest.mark.parametrize(("wrong_at", "runs"), [(1, 100), (600, 10)], ids=["relayed", "direct"])
+@pytest.mark.slow
 def test_a_crash_after_the_rejection_is_a_wrong_answer(meet, wrong_at, runs):
     source = RIGHT.replace("2 * n", f"2 * n + (n == {wrong_at})").removesuffix("}") + "abort(); }"
     assert [meet(source, rounds=1000).verdict for _ in range(runs)] == ["WA"] * runs
 
 
+@pytest.mark.slow
 def test_a_program_that_exits_at_once_is_a_wrong_answer(meet):
     writes_on = in_c(r'for (n = 0; n < 300000; n++) puts("12345678"); fflush(stdout); return 43;')
     assert [meet(in_c("")).verdict for _ in range(100)] == ["WA"] * 100

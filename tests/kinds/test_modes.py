@@ -6,6 +6,8 @@ from judge.grading import Engine
 from judge.model.job import MIB, Case, Comparison, Job, Limits, Task, Tool
 from judge.tasks.case import run_case
 
+pytestmark = pytest.mark.slow
+
 CHECK = "def check(input, output, answer): return output == answer"
 INTERACT = "def interact(test, answer): print(test.strip()); return input() == answer.strip()"
 VALIDATOR = """

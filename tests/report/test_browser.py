@@ -8,8 +8,6 @@ from judge.model.problem import Statement
 from judge.model.results import Image
 from tests.report.samples import large_class, small_class
 
-pytestmark = pytest.mark.slow
-
 MARKUP = (
     "\"'></title></pre></style></script><script>alert(1)</script><img class=planted src=gone.png "
     "onerror=alert(2)>{{7*7}}&amp;#%?"
