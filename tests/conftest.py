@@ -1,13 +1,20 @@
 import signal
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from tests.support import require, run_judge
 
 pytest_plugins = ["tests.scheduling"]
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=100,
+    suppress_health_check=[HealthCheck.too_slow],  # it would fail on a busy machine
+)
 settings.load_profile("seeded")
 
 # A background job starts with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
