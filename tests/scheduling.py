@@ -9,6 +9,7 @@ import pytest
 SLOW_FIXTURES = {"browser", "whole_lab"}
 
 
+@pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     # More workers than cores, because many tests spend their time waiting.
     return (os.cpu_count() or 1) + 2
