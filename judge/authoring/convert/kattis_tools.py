@@ -6,11 +6,11 @@ from importlib import resources
 from typing import Literal
 
 from judge.authoring.convert.draft import Draft, decimal
+from judge.checkers.numbers import DEFAULT_TOLERANCE
 from judge.model.job import Checker, Comparison, Program, Tool
 from judge.model.problem import Test
 
 _DEFAULT_VALIDATOR_KINDS = ("tokens", "exact", "float", "kattis", "kattis-spaces")
-_FLOAT_DEFAULT = 1e-6
 # The comparisons that go line by line, which Kattis's own does not: how each one reads a file's lines.
 _LINE_READERS = {
     "lines": "[line.rstrip() for line in lines]",
@@ -55,7 +55,7 @@ class OutputValidator:
 def _comparison_flags(comparison: Comparison) -> tuple[str, ...]:
     absolute, relative = comparison.absolute_tolerance, comparison.relative_tolerance
     if comparison.kind == "float" and absolute is None and relative is None:
-        absolute = relative = _FLOAT_DEFAULT
+        absolute = relative = DEFAULT_TOLERANCE
     return (
         *(() if comparison.ignore_case else ("case_sensitive",)),
         *(("space_change_sensitive",) if comparison.kind in ("exact", "kattis-spaces") else ()),
