@@ -36,12 +36,20 @@ def _number_type(wording: str, *, positive: bool = False, whole: bool = False) -
     def read(value: object) -> Fraction:
         number = parse_number(value) if isinstance(value, str) else None
         if number is None or number < 0 or (positive and not number) or (whole and number.denominator != 1):
-            raise PydanticCustomError("number", wording)
+            raise PydanticCustomError("must_be", wording)
         return number
 
     return Annotated[Any, PlainValidator(read)]
 
 
+def _read_flag(value: object) -> bool:
+    """Stricter than pydantic's, which takes `n` for false: to DMOJ and CMS it is text, and so true."""
+    if (word := str(value).lower()) not in ("true", "yes", "on", "false", "no", "off"):
+        raise PydanticCustomError("must_be", "true or false")
+    return word in ("true", "yes", "on")
+
+
+_FLAG: Any = Annotated[bool, PlainValidator(_read_flag)]
 _FROM_ZERO = _number_type("a number from 0 up")
 _POSITIVE = _number_type("a number above 0", positive=True)
 _WHOLE = _number_type("a whole number from 0 up", whole=True)
@@ -138,7 +146,7 @@ class Node:
                 message = f"{name or 'the file'} must hold 'key: value' lines, with a space after each colon."
             case "value_error":
                 message = (f"{name}: " if name else "") + str(first["ctx"]["error"])
-            case "number":
+            case "must_be":
                 message = f"{name} must be {first['msg']}."
             case _:
                 given = "empty" if first["input"] is None else f"{first['input']!r:.60}"
@@ -165,7 +173,7 @@ class Node:
         return text
 
     def flag(self, default: bool = False) -> bool:
-        return self.validate(bool, default)
+        return bool(self.validate(_FLAG, default))
 
     def number(self, default: int | None = None, *, positive: bool = False) -> Fraction:
         return Fraction(self.validate(_POSITIVE if positive else _FROM_ZERO, default))

@@ -39,3 +39,18 @@ def test_values_mean_what_they_look_like():
 def test_refusals(text, message):
     with pytest.raises(UserError, match=message):
         parse(text)
+
+
+@pytest.mark.parametrize(
+    ("read", "message"),
+    [
+        (lambda node: node["flag"].flag(), "file.yaml:2: a.flag must be true or false"),
+        (lambda node: node["size"].integer(), "file.yaml:3: a.size must be a whole number"),
+        (lambda node: node["absent"].number(), "file.yaml:1: 'a.absent' is missing"),
+        (lambda node: node["size"]["inner"], "file.yaml:3: a.size must hold 'key: value' lines"),
+        (lambda node: node.only(["flag", "sizes"]), "file.yaml:3: unknown key 'size'. Did you mean 'sizes'"),
+    ],
+)
+def test_a_wrong_value_is_refused_with_its_line(read, message):
+    with pytest.raises(UserError, match=message):
+        read(yamlfile.parse(b"a:\n  flag: n\n  size: 2.5\n", Path("file.yaml"))["a"])
