@@ -51,6 +51,6 @@ def test_the_documented_module_and_row_make_a_kind_of_task(judge, tmp_path):
     }
     write_tree(tmp_path / "problems/sum", SUM_PROBLEM | files | {"tests/unanswered.in": "5 6\n"})
     write_tree(tmp_path / "class", {"right/sum.py": adds, "reads-stdin/sum.py": "print(input())"})
-    output = judge("grade", "class", status=0).stdout
+    output = judge("grade", "class", status=0, new_python=True).stdout
     assert "right  sum  AC  100/100" in output
     assert "reads-stdin  sum  RE  0/100" in output
