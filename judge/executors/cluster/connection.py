@@ -30,7 +30,8 @@ class ConnectionLost(Exception):
 
 
 def _root_cause(error: BaseException) -> BaseException:
-    return _root_cause(error.__cause__) if error.__cause__ else error
+    cause = error.__context__ if isinstance(error.__context__, ssl.SSLError) else error.__cause__
+    return _root_cause(cause) if cause else error
 
 
 def _describe(error: BaseException) -> str:

@@ -14,12 +14,13 @@ from judge.executors.cluster.session import Session
 from judge.executors.cluster.shipping import files_of, in_groups
 from judge.executors.cluster.workers import AdmittedWorker, CoreGroup, core_groups
 from judge.executors.queue import JobQueue
-from judge.model.job import Digest
+from judge.model.job import MIB, Digest
 from judge.model.results import MachineInfo
 from judge.tasks import Machine
 
 _SMALL_SOURCE_BYTES = 128 * 1024
 _TRANSFERS_AT_ONCE = 8
+_SECONDS_A_MIB = 5  # allowed for a transfer, on a slow network
 
 
 def batch_seconds(slots: int, plenty: bool) -> float:
@@ -50,7 +51,8 @@ class Dispatcher:
                 missing = await self._pool.call(worker, Session.missing_files, unknown)
                 async with self._transfers if missing else contextlib.nullcontext():
                     for files in in_groups(self._store, missing):
-                        await self._pool.call(worker, Session.store_files, files)
+                        extra_s = _SECONDS_A_MIB * (sum(map(len, files.values())) // MIB)
+                        await self._pool.call(worker, Session.store_files, files, extra_s=extra_s)
                 cache.files.update(unknown)
 
     async def _run(self, worker: AdmittedWorker, batch: Batch, cores: int, header_users: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from judge.executors.cluster.messages import WorkerFault
-from judge.executors.cluster.pool import WorkerPool
+from judge.executors.cluster.pool import COMPILING_S, WorkerPool
 from judge.executors.cluster.session import Session
 from judge.executors.cluster.workers import AdmittedWorker, ListedWorker
 from judge.model.results import MachineInfo
@@ -27,7 +27,9 @@ async def check_workers(pool: WorkerPool, versions: Mapping[str, str]) -> list[W
     async def try_languages(worker: AdmittedWorker) -> None:
         for language, version in versions.items():
             try:
-                await pool.call(worker, Session.check_languages, {language: version}, True, slow=True)
+                await pool.call(
+                    worker, Session.check_languages, {language: version}, True, extra_s=COMPILING_S
+                )
             except WorkerFault as fault:
                 checks[worker.listed].faults[language] = str(fault)
 

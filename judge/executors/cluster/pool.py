@@ -23,7 +23,7 @@ from judge.model.results import MachineInfo
 _MAX_FAULTS = 3
 _RETRY_S = 10
 _POLL_S = 0.5
-_ADMISSION_S = 300  # it may compile a program in each language
+COMPILING_S = 300  # enough to wait for a core and compile a program in each language
 
 
 @contextlib.asynccontextmanager
@@ -106,10 +106,10 @@ class WorkerPool:
             worker.tasks.pop().cancel()
 
     async def call(
-        self, worker: AdmittedWorker, method: Callable[..., Any], *args: object, slow: bool = False
+        self, worker: AdmittedWorker, method: Callable[..., Any], *args: object, extra_s: float = 0
     ) -> Any:
-        """Calls a method of the worker's Session. A `slow` one compiles or waits for a core."""
-        seconds = max(self._settings.stall_s, _ADMISSION_S if slow else 0)
+        """Calls a method of the worker's Session. `extra_s` allows for one that is known to be slow."""
+        seconds = self._settings.stall_s + extra_s
         reason = (
             f"it is stuck: a request had no reply in {seconds:g} s. Check its disk and any other "
             "judge there; if it is only slow, raise --cluster-wait"
@@ -138,7 +138,7 @@ class WorkerPool:
         return session
 
     async def _admit(self, worker: ListedWorker) -> None:
-        async with time_limit(_ADMISSION_S, f"it took over {_ADMISSION_S} s to try its toolchains"):
+        async with time_limit(COMPILING_S, f"it took over {COMPILING_S} s to try its toolchains"):
             session = await self._open_session(worker)
         info = session.info
         key = info.boot, info.machine.name, info.machine.sandbox
@@ -161,7 +161,7 @@ class WorkerPool:
         """Start timing each machine that has not been timed."""
 
         async def measure(worker: AdmittedWorker) -> None:
-            self.times[worker.machine] = await self.call(worker, Session.measure, slow=True)
+            self.times[worker.machine] = await self.call(worker, Session.measure, extra_s=COMPILING_S)
 
         for worker in self.admitted.values():
             if worker.machine not in self.times:
