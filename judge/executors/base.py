@@ -21,7 +21,10 @@ class Executor(Protocol):
     def submit(self, job: Job, recorder: Recorder) -> None: ...
 
     def completed(self) -> Generator[Recorder, None, None]:
-        """Run the jobs, also those submitted between yields. Yield each one's recorder as it finishes."""
+        """Run the jobs, and yield each one's recorder as it finishes. Closing early abandons the rest.
+
+        A job submitted between two yields goes before those that wait.
+        """
 
     def machines(self) -> tuple[MachineInfo, ...]: ...
 

@@ -35,7 +35,7 @@ def check_disk(store: Store) -> None:
 
 
 def check_toolchains(machine: Machine, languages: Iterable[str], *, compiling: bool) -> None:
-    """Runs a known good program now. `machine` must be new, as each remembers such a run for a while."""
+    """Runs a known good program now. `machine` must be new, as it remembers such a run for a while."""
     with contextlib.closing(Worker(machine)) as worker:
         for language in languages:
             probe.check_toolchain(worker, language, compiling=compiling)

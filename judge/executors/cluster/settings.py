@@ -22,12 +22,12 @@ class Settings:
 
     @property
     def silence_s(self) -> float:
-        """A worker that is not heard for this long has lost its work to the others."""
+        """After this long without a heartbeat, a worker's tests go to the others."""
         return max(3, self.wait_s / 3)
 
     @property
     def stall_s(self) -> float:
-        """A worker that is heard, yet takes this long over one request, is left out."""
+        """A worker that has a heartbeat but takes this long over one request is left out."""
         return 5 * max(3, self.wait_s)
 
     def allows(self, address: str) -> bool:
