@@ -30,12 +30,12 @@ class ConnectionLost(Exception):
 
 
 def _root_cause(error: BaseException) -> BaseException:
-    cause = error.__context__ if isinstance(error.__context__, ssl.SSLError) else error.__cause__
-    return _root_cause(cause) if cause else error
+    return _root_cause(error.__cause__) if error.__cause__ else error
 
 
 def _describe(error: BaseException) -> str:
-    return one_line(str(_root_cause(error))[:300]) or "no reply"
+    """For people. Dask may begin the text with a connection's repr, which is left off."""
+    return one_line(str(_root_cause(error)).rpartition(">: ")[2][:300]) or "no reply"
 
 
 @contextlib.contextmanager
