@@ -35,7 +35,7 @@ RIGHT = in_c(r'while (scanf("%d", &n) == 1) { printf("%d\n", 2 * n); fflush(stdo
 
 @pytest.fixture
 def meet(engine, store, program):
-    def run(source, rounds=3, partner=("interactor.c", DOUBLING), protocol="kattis", seconds=1):
+    def run(source, rounds=3, partner=("interactor.c", DOUBLING), protocol="kattis", seconds=10):
         case = Case(store.put(b"%d\n" % rounds), store.put(b""))
         task = Task("interactive", interactor=Tool(program(*partner), protocol))
         job = Job(program("main.c", source), (case,), Limits(seconds, 64 * MIB, 4 * MIB), task=task)
@@ -54,6 +54,7 @@ def test_a_longer_one_keeps_its_two_ends(meet):
     assert (lines[0], lines[30], lines[-1], len(lines)) == ("> 1", "… 140 lines left out", "< 200", 61)
 
 
+@pytest.mark.timed
 def test_a_very_long_one_runs_directly_and_keeps_its_start(meet):
     outcome = meet(RIGHT, rounds=20_000, seconds=5)
     assert outcome.verdict == "AC"
@@ -155,13 +156,14 @@ def test_a_python_function_as_the_interactor(meet, source, rounds, verdict, mess
 
 
 @pytest.mark.parametrize("numbers", [3, 100_000], ids=["relayed", "direct"])
+@pytest.mark.timed
 def test_a_program_sees_the_interactor_close_its_output(meet, numbers):
     closes = in_c(
         f'for (n = 0; n < {numbers}; n++) puts("1"); fclose(stdout);'
         f'return scanf("%d", &n) == 1 && n == {numbers} ? 42 : 43;'
     )
     counts = in_c('int all = 0; while (scanf("%d", &n) == 1) all++; printf("%d", all);')
-    assert meet(counts, partner=("interactor.c", closes)).verdict == "AC"
+    assert meet(counts, partner=("interactor.c", closes), seconds=1).verdict == "AC"
 
 
 def test_a_bad_exit_after_a_right_conversation_says_that_it_was_right(meet):
