@@ -36,8 +36,21 @@ class Classroom:
         return {each["author"]: (each["verdict"], each["score"]) for each in self.results()["submissions"]}
 
 
+def new_classroom(root):
+    write_tree(root / "problems/sum", SUM_PROBLEM)
+    write_tree(root / "class", {"right/sum.c": SUM_C, "half/sum.py": "print(3)\n"})
+    return Classroom(root)
+
+
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    """Compiling the report's templates takes longer than all the rest of a small grading."""
+    first = new_classroom(tmp_path_factory.mktemp("templates"))
+    first.grade()
+    paths = first.root.glob("cache/*/journals/template-*")
+    return {path.relative_to(first.root): path.read_bytes() for path in paths}
+
+
 @pytest.fixture
-def classroom(tmp_path):
-    write_tree(tmp_path / "problems/sum", SUM_PROBLEM)
-    write_tree(tmp_path / "class", {"right/sum.c": SUM_C, "half/sum.py": "print(3)\n"})
-    return Classroom(tmp_path)
+def classroom(tmp_path, compiled_templates):
+    return new_classroom(write_tree(tmp_path, compiled_templates))

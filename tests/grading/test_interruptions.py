@@ -3,7 +3,6 @@
 import contextlib
 import os
 import random
-import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.grading.conftest import new_classroom
 from tests.support import SUM_C, require, wait_until
 
 pytestmark = pytest.mark.slow
@@ -20,9 +20,7 @@ pytestmark = pytest.mark.slow
 SLOW_C = "#include <unistd.h>\n" + SUM_C.replace("int a, b;", "int a, b; usleep(25000);")
 
 
-@pytest.fixture
-def busy_class(classroom):
-    classroom.grade()
+def add_work(classroom):
     files = {f"class/author-{n}/sum.c": SLOW_C.replace("a + b", f"a + b + (a == {n})") for n in range(8)}
     for number in range(3, 16):
         files |= {
@@ -33,6 +31,12 @@ def busy_class(classroom):
     return classroom
 
 
+@pytest.fixture
+def busy_class(classroom):
+    classroom.grade()
+    return add_work(classroom)
+
+
 def verdicts(classroom):
     return {
         s["author"]: (s["score"], [t["verdict"] for t in s["tests"]])
@@ -40,8 +44,9 @@ def verdicts(classroom):
     }
 
 
-def undisturbed(classroom):
-    shutil.rmtree(classroom.root / "cache")
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    classroom = add_work(new_classroom(tmp_path_factory.mktemp("undisturbed")))
     classroom.grade()
     return verdicts(classroom)
 
@@ -60,7 +65,7 @@ def is_alive(process):
     return False
 
 
-def test_killed_at_random_moments(busy_class, mode):
+def test_killed_at_random_moments(busy_class, mode, undisturbed):
     chance = random.Random(2)
     mounts = Path("/proc/self/mountinfo").read_text()
     last_good = busy_class.results()
@@ -79,10 +84,10 @@ def test_killed_at_random_moments(busy_class, mode):
     assert Path("/proc/self/mountinfo").read_text() == mounts
     output = start(busy_class, mode).communicate()[0]
     assert 0 < int(output.split(" tests run")[0].split()[-1]) <= 150 - 15
-    assert verdicts(busy_class) == undisturbed(busy_class)
+    assert verdicts(busy_class) == undisturbed
 
 
-def test_dead_launchers_cost_no_student_anything(busy_class, mode):
+def test_dead_launchers_cost_no_student_anything(busy_class, mode, undisturbed):
     chance = random.Random(3)
     run = start(busy_class, mode)
     killed = 0
@@ -95,7 +100,7 @@ def test_dead_launchers_cost_no_student_anything(busy_class, mode):
                 killed += 1
     run.communicate()
     assert killed
-    assert verdicts(busy_class) == undisturbed(busy_class)
+    assert verdicts(busy_class) == undisturbed
 
 
 FULL_DISK = """

@@ -1,5 +1,7 @@
 """No speed trick may change a verdict."""
 
+import shutil
+
 import pytest
 
 from tests.support import SUM_C, require_language
@@ -119,9 +121,11 @@ def test_go_grades_the_same_from_its_warm_cache(classroom, engine):
 def test_a_problem_s_macro_reaches_into_the_precompiled_header(classroom):
     asserting = BITS + "int main() { vector<int> v; v.reserve(1); v[0] = 3; cout << v[0]; }"
     classroom.write({f"class/author-{number}/sum.cpp": f"{asserting}// {number}" for number in range(5)})
-    classroom.grade()
+    classroom.grade("-j", "1")  # a second worker would compile without the header meanwhile
     assert list((classroom.root / "cache").rglob("*.gch"))
     assert classroom.scores()["author-4"] == ("WA", 50)
+    for number in range(4):  # once the header is built, a single program uses it too
+        shutil.rmtree(classroom.root / f"class/author-{number}")
     settings = "time_limit: 1 s\nmemory_limit: 64 MB\ndefines: "
     classroom.write({"problems/sum/problem.yaml": settings + "_GLIBCXX_ASSERTIONS"})
     classroom.grade()
