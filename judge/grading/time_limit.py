@@ -1,5 +1,6 @@
 """A time limit that follows from a package's own solutions, as Kattis has it."""
 
+import hashlib
 import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -33,7 +34,7 @@ def derive(engine: Engine, problem: Problem) -> Problem:
         name: problem.job_for(programs[name], tuple(dict.fromkeys(cases[test] for test in tests)))
         for name, tests in rule.runs
     }
-    record = engine.store.folder("time-limits") / key_of(jobs)
+    record = engine.store.folder("time-limits") / record_name(jobs)
     measured = None
     with suppress(OSError, DecodeError):
         seal, _, data = record.read_bytes().partition(b"\n")
@@ -54,6 +55,12 @@ def derive(engine: Engine, problem: Problem) -> Problem:
         note += f" The limit may be too low, since these failed here: {', '.join(measured.failed)}."
     limits = replace(problem.limits, time_s=seconds)
     return replace(problem, limits=limits, time_rule=None, notes=(*problem.notes, note))
+
+
+def record_name(jobs: dict[str, Job]) -> str:
+    """The same in every release, or an upgrade would measure each limit again and could move grades."""
+    as_first_released = to_json([jobs]).replace(b'"checker_args":', b'"args":')
+    return hashlib.sha256(as_first_released).hexdigest()
 
 
 def limit_for(cpu_s: float, rule: TimeRule) -> float:
