@@ -5,15 +5,17 @@ import os
 
 import judge
 
+# Not an editor's backups, nor the compiled launcher, which differs between machines.
+_SOURCES = (".py", ".yaml", ".c", ".h")
+
 
 def code_identity() -> str:
-    """The version, and a digest of the whole package, so that no moved file can drop out of the cache key."""
+    """The version, and a digest of every source, so that no moved file can drop out of the cache key."""
     package = os.path.dirname(judge.__file__)
     digest = hashlib.sha256()
     for folder, subfolders, names in os.walk(package):
         subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-        # The compiled launcher, which has no extension, differs between machines. Its sources count.
-        for name in sorted(name for name in names if "." in name and not name.startswith(".")):
+        for name in sorted(name for name in names if name.endswith(_SOURCES) and not name.startswith(".")):
             with open(os.path.join(folder, name), "rb", buffering=0) as file:
                 digest.update(b"%s\0%s\0" % (os.fsencode(name), file.read()))
     return f"{judge.__version__} (code {digest.hexdigest()[:10]})"

@@ -40,10 +40,10 @@ def dispatch(commands: dict[str, str], name: str, words: list[str]) -> int:
     except JudgeError as error:
         return _fail(error, 1)
     except KeyboardInterrupt:
-        status = _fail("interrupted. Finished work is kept: run the same command to continue.", 130)
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError):  # the same Ctrl-C may have ended the reader of a pipe
+            _fail("interrupted. Finished work is kept: run the same command to continue.", 130)
             sys.stdout.flush()
-        os._exit(status)  # a normal exit would wait for a worker thread that is behind another judge's run
+        os._exit(130)  # a normal exit would wait for a worker thread that is behind another judge's run
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE

@@ -91,7 +91,8 @@ class Engine:
         return self.run_plans([*map(only, jobs)])
 
     def close(self) -> None:
-        self.executor.close()
+        if self.executor is not self._local:
+            self.executor.close()
         self._local.close()
         while self._own_workers:
             self._own_workers.popitem()[1].close()

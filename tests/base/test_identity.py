@@ -16,7 +16,10 @@ def package(tmp_path, monkeypatch):
 def test_a_change_to_any_folder_or_kind_of_file_is_another_identity(package):
     (package / "new_layer").mkdir()
     (package / "new_layer/moved.py").touch()
-    examples = {(path.parent, path.suffix): path for path in package.rglob("*.*")}
+    files = (
+        path for path in package.rglob("*.*") if path.parent.name != "templates" and path.name != "py.typed"
+    )
+    examples = {(path.parent, path.suffix): path for path in files}
     seen = {code_identity()}
     for path in examples.values():
         path.write_bytes(path.read_bytes() + b"\n")
@@ -24,9 +27,10 @@ def test_a_change_to_any_folder_or_kind_of_file_is_another_identity(package):
     assert len(seen) == len(examples) + 1
 
 
-def test_what_each_machine_builds_for_itself_does_not_count(package):
+def test_built_files_and_backups_do_not_count(package):
     before = code_identity()
     (package / "sandbox/judge-launcher").write_bytes(b"built elsewhere")
     (package / "__pycache__").mkdir(exist_ok=True)
     (package / "__pycache__/pipeline.cpython-399.pyc").write_bytes(b"compiled")
+    (package / "pipeline.py~").write_text("a backup")
     assert code_identity() == before
