@@ -66,12 +66,15 @@ def grade(
         intake = _collect(request, engine, course, problems, known_ids, packages)
         progress.start(len(intake.submissions))
 
-        # 4. Grade. Programs are built and run from here: see grading/evaluation.py.
-        problems = _prepare(engine, _counted(request, course, problems, intake), progress)
+        # 4. Prepare the problems that count: make their generated inputs and missing answers.
+        problems = _prepare(engine, _assigned(request, course, problems, intake), progress)
+
+        # 5. Build and run the programs: see grading/evaluation.py.
         graded = _evaluate(engine, problems, intake, progress)
+        # A zero becomes a JE if the setter's own code, built into the program, turns out to be broken.
         graded, grader_notices = check_graders(engine, graded)
 
-        # 5. Review: flag what the teacher should look at. No score changes.
+        # 6. Review: flag what the teacher should look at. No score changes.
         progress.say("Checking the low scores")
         flags = review(engine, graded, problems, intake)
 
@@ -79,13 +82,13 @@ def grade(
         results = _results(engine, title, problems, intake, graded, flags, grader_notices)
         del graded  # a large class's outcomes would stay in memory beside its pages
 
-    # 6. Apply the course policy, which turns scores into grades, and note the grades that moved.
+    # 7. Apply the course policy, which turns scores into grades, and note the grades that moved.
     results = gradebook.apply(results, course)
     if previous:
         results = replace(results, changes=gradebook.changes(previous, results))
     del previous
 
-    # 7. Write results.json, scores.csv and the pages: see report/pages.py.
+    # 8. Write the folder (report/folder.py): results.json, scores.csv and the pages (report/pages.py).
     progress.say("Writing the report")
     report.write(results, request.out, {"scores.csv": gradebook.scores_csv(results)})
     return results, engine.counts
@@ -130,7 +133,9 @@ def _collect(
     return gradebook.with_roster(intake, course.roster) if course.roster else intake
 
 
-def _counted(request: Request, course: gradebook.Course, problems: Problems, intake: Intake) -> list[Problem]:
+def _assigned(
+    request: Request, course: gradebook.Course, problems: Problems, intake: Intake
+) -> list[Problem]:
     """The problems of this assignment: those that the teacher named, or that someone may have worked on."""
     ids = {*course.problems, *(submission.problem for submission in intake.submissions)}
     ids |= {notice.problem for notice in intake.notices if notice.kind == "unsettled"}

@@ -81,9 +81,12 @@ def score_in_stages(problem: Problem, run_stage: Callable[[list[Test], bool], Pl
     outcomes: Outcomes = {}
     while ready := next_tests(problem, outcomes):
         # Groups that stop at a failure get a stage each; all the others share one.
-        together = [test for group, tests in ready if not group.stop_on_failure for test in tests]
-        found = yield from run_stage(together or list(ready[0][1]), not together)
-        if found.keys() <= outcomes.keys():
+        if together := [test for group, tests in ready if not group.stop_on_failure for test in tests]:
+            found = yield from run_stage(together, False)
+        else:
+            _, tests = ready[0]
+            found = yield from run_stage(list(tests), True)
+        if found.keys() <= outcomes.keys():  # nothing new, as after a failed build
             break
         outcomes |= found
     return score(problem, outcomes)

@@ -15,7 +15,7 @@ from judge.tasks.probe import check_toolchain
 from judge.tasks.runner import OVERRUN, TOOL_LIMITS
 from judge.tasks.worker import Worker
 
-NEAR = 0.9  # of the time limit
+NEAR = 0.9  # of the time limit; the sandbox stops a run at OVERRUN times that limit
 
 
 def try_build(worker: Worker, program: Program, tool: bool = False) -> Build:
@@ -43,6 +43,7 @@ def _run(worker: Worker, job: Job, case: Case, *, alone: bool) -> Outcome:
     if isinstance(case.checker or job.checker, Tool) or job.task.interactor:
         memory += TOOL_LIMITS.memory_bytes
     try:
+        # Waits until there is memory for the run and, if it must be alone, until nothing else runs.
         with worker.admission.enter(memory, alone=alone):
             outcome = worker.with_retry(lambda: kind_of(job.task).run(worker, job, case))
         if job.program.language and outcome.verdict not in (Verdict.AC, Verdict.PA, Verdict.JE):
@@ -55,7 +56,7 @@ def _run(worker: Worker, job: Job, case: Case, *, alone: bool) -> Outcome:
 
 
 def deserves_rerun(outcome: Outcome, limits: Limits) -> bool:
-    """Whether other work on the machine could have changed the verdict."""
+    """Whether the run was near its time limit, or disturbed by a busy machine. Its verdict may be any."""
     is_near_limit = NEAR * limits.time_s <= outcome.cpu_s < OVERRUN * limits.time_s
     return outcome.disturbed or (is_near_limit and outcome.verdict is not Verdict.JE)
 

@@ -137,7 +137,7 @@ def test_an_interactor_goes_to_kattis_and_back(load, converted, grade):
     ("settings", "feature"),
     [
         ("input_file: e.in", "named input and output files"),
-        ("kind: output-only", "an output-only task"),
+        ("kind: output-only", "the task kind output-only"),
         ("language_limits: {python: {time_limit: 9}}", "limits that differ by language"),
         ("checker: dmoj-easy", "the comparison dmoj-easy"),
         ("checker: c.py\nscoring: product", "the product of partial marks"),

@@ -69,7 +69,7 @@ def write(draft: Draft) -> None:
 def _refuse_unsupported(draft: Draft) -> None:
     problem, task = draft.problem, draft.problem.task
     unsupported = {
-        f"an {task.kind} task": task.kind not in ("batch", "interactive"),
+        f"the task kind {task.kind}": task.kind not in ("batch", "interactive"),
         "named input and output files": task.input_file or task.output_file,
         "several passes, in its legacy version": task.passes > 1,
         "limits that differ by language": problem.language_limits,

@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from judge.authoring.convert.draft import Draft, decimal
 from judge.base.text import natural_key
 from judge.formats.groups import worths
-from judge.model.job import MIB, Checker, Comparison, Limits, Program, Tool, Verdict
+from judge.model.job import MIB, Checker, Comparison, Limits, Program, Task, Tool, Verdict
 from judge.model.problem import Group, Solution, Test
+from judge.tasks.kinds.table import kind_of
 
 Keys = dict[str, Any]
 T = TypeVar("T")
@@ -81,9 +82,11 @@ class _Writer:
             source_limit=problem.max_source_bytes and _size(problem.max_source_bytes),
             binary=draft.has_binary_tests(),
             kind=task.kind != "batch" and task.kind,
-            input_file=task.input_file,
-            output_file=task.output_file,
-            passes=task.passes > 1 and task.passes,
+            **{
+                key: value
+                for key in kind_of(task).keys
+                if (value := getattr(task, key)) != getattr(Task(), key)
+            },
             checker=is_checked and self._checker(problem.checker),
             interactor=task.interactor and self._tool("interactor", task.interactor),
             validator=[self._tool("validator", validator) for validator in problem.validators],

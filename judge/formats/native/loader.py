@@ -94,8 +94,6 @@ def _refuse_unused_checker(directory: Directory, problem: Problem) -> None:
     """Refuses a checker or `passes` that would have no effect."""
     error, task = directory.error, problem.task
     decider = task.interactor or problem.checker
-    if task.passes > 1 and kind_of(task).run_pass is None:
-        raise error(("passes",), f"an {task.kind} problem has no second run. Remove 'passes'.")
     if task.passes > 1 and not (isinstance(decider, Tool) and decider.protocol == "kattis"):
         raise error(("passes",), "several passes need a checker or an interactor with 'protocol: kattis'.")
     if task.interactor is None:
@@ -193,16 +191,16 @@ def _task(directory: Directory, keys: ProblemKeys) -> Task:
         chosen = ToolKeys(file=name)
     kind = keys.kind or ("interactive" if chosen else "batch")
     if KINDS[kind].has_interactor and chosen is None:
-        raise error(("kind",), f"an {kind} problem needs an interactor. Add 'interactor: FILE'.")
+        raise error(("kind",), f"the kind {kind} needs an interactor. Add 'interactor: FILE'.")
     if not KINDS[kind].has_interactor and chosen is not None:
-        raise error(("kind",), f"a {kind} problem has no use for {chosen.file}. Remove it, or this line.")
-    for key in ("input_file", "output_file"):
-        if not KINDS[kind].reads_input and getattr(keys, key):
-            raise error((key,), f"'{key}' has no meaning in an {kind} problem. Remove it.")
+        raise error(("kind",), f"the kind {kind} has no use for {chosen.file}. Remove it, or this line.")
+    for key in (key for other in KINDS.values() for key in other.keys if key not in KINDS[kind].keys):
+        if getattr(keys, key) != ProblemKeys.model_fields[key].default:
+            raise error((key,), f"'{key}' has no meaning when the kind is {kind}. Remove it.")
     if keys.input_file and keys.input_file == keys.output_file:
         raise error(("output_file",), "the output file has the input file's name. Rename one.")
     interactor = programs.tool(directory, chosen, ("interactor",), "interactor") if chosen else None
-    return Task(kind, keys.input_file, keys.output_file, interactor, keys.passes)
+    return Task(kind, interactor=interactor, **{key: getattr(keys, key) for key in KINDS[kind].keys})
 
 
 def _language_limits(directory: Directory, keys: ProblemKeys, limits: Limits) -> dict[str, Limits]:
@@ -232,11 +230,13 @@ def _complete(directory: Directory, problem: Problem, test: Test) -> Test:
     """Makes sure that whatever the test lacks can be made."""
     if test.recipe and not (test.recipe.generator or problem.generator):
         raise UserError(f"{test.origin}: there is no generator to make this test. Add generator.py.")
-    if test.case.input and not directory.store.size(test.case.input) and kind_of(problem.task).reads_input:
+    kind = kind_of(problem.task)
+    program_reads_it = kind.runs_program and not kind.has_interactor
+    if program_reads_it and test.case.input and not directory.store.size(test.case.input):
         directory.notes.append(f"{test.origin} is empty.")
     if test.case.answer:
         return test
-    if not kind_of(problem.task).needs_answers:
+    if not kind.needs_answers:
         # One plain run of the reference cannot make such an answer; the setter's program decides alone.
         return replace(test, case=replace(test.case, answer=directory.store.put(b"")))
     if problem.reference is None or not problem.reference.language:

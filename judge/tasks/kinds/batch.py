@@ -27,18 +27,12 @@ _STDOUT_NAME = re.compile(rb"/dev/stdout|/fd/1\b")
 
 def run(worker: Worker, job: Job, case: Case) -> Outcome:
     check = partial(_check_output, worker, job, case)
+    # A quick start, such as Python without `site`, may itself cause a crash: only the plain one can give RE.
     if worker.machine.has_quick_start(job.program.language):
         outcome = run_once(worker, job, case, check, quick=True)
-        # The quick start itself may have caused a crash, so only the plain command can give RE.
         if outcome.verdict is not Verdict.RE:
             return outcome
     return run_once(worker, job, case, check)
-
-
-def run_pass(worker: Worker, job: Job, case: Case, feedback: Feedback) -> Outcome:
-    """One pass of a multi-pass test. The checker leaves the next input in `feedback`."""
-    checker = case.checker or job.checker
-    return run_once(worker, job, case, partial(checking.check, worker, checker, case, feedback=feedback))
 
 
 def run_once(worker: Worker, job: Job, case: Case, check: checking.Check, *, quick: bool = False) -> Outcome:
@@ -71,6 +65,12 @@ def run_once(worker: Worker, job: Job, case: Case, check: checking.Check, *, qui
                 notes = hints.misplaced_streams(store, job, runner.box.scratch, stdin.tell(), stdout.size())
                 judgement = replace(judgement, message=hints.with_notes(judgement.message, notes))
             return make_outcome(store, job, judgement, facts, output, runner.describe(stderr))
+
+
+def run_pass(worker: Worker, job: Job, case: Case, feedback: Feedback) -> Outcome:
+    """One pass of a multi-pass test. The checker leaves the next input in `feedback`."""
+    checker = case.checker or job.checker
+    return run_once(worker, job, case, partial(checking.check, worker, checker, case, feedback=feedback))
 
 
 def _check_output(worker: Worker, job: Job, case: Case, output: BinaryIO) -> Judgement:

@@ -1,4 +1,4 @@
-"""Every kind of task, and what the rest of judge needs to know of it. Nothing else tests a kind's name."""
+"""Every kind of task, and what the rest of judge needs to know of it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,16 +10,16 @@ from judge.tasks.tools.checking import Check
 from judge.tasks.worker import Worker
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TaskKind:
     run: Callable[[Worker, Job, Case], Outcome]
     # Runs the reference and gives its output to a function, to make an answer. None: tests need no answers.
     run_reference: Callable[[Worker, Job, Case, Check], Outcome] | None
-    run_pass: multipass.RunPass | None = None  # runs one pass of several. None: `passes` is refused
+    has_one_output: bool  # a test is one run with one output, which review may tidy and check again
+    keys: tuple[str, ...] = ()  # its keys in problem.yaml; a kind that does not list one refuses it
+    run_pass: multipass.RunPass | None = None  # one pass of several, for a kind with the key `passes`
     runs_program: bool = True  # False: students hand in one output file for each test
     has_interactor: bool = False  # a setter's program talks to the student's, and gives the verdict
-    reads_input: bool = True  # False: `input_file` and `output_file` are refused
-    has_one_output: bool = True  # one run prints one output, which review may tidy and check again
 
     @property
     def needs_answers(self) -> bool:
@@ -28,12 +28,23 @@ class TaskKind:
 
 # By the value of `kind:` in problem.yaml.
 KINDS = {
-    "batch": TaskKind(batch.run, batch.run_once, batch.run_pass),
+    "batch": TaskKind(
+        run=batch.run,
+        run_reference=batch.run_once,
+        has_one_output=True,
+        keys=("input_file", "output_file", "passes"),
+        run_pass=batch.run_pass,
+    ),
     "interactive": TaskKind(
-        interactive.run, None, interactive.run, has_interactor=True, reads_input=False, has_one_output=False
+        run=interactive.run,
+        run_reference=None,
+        has_one_output=False,
+        keys=("passes",),
+        run_pass=interactive.run,
+        has_interactor=True,
     ),
     "output-only": TaskKind(
-        output_only.run, batch.run_once, runs_program=False, reads_input=False, has_one_output=False
+        run=output_only.run, run_reference=batch.run_once, has_one_output=False, runs_program=False
     ),
 }
 
