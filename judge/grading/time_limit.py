@@ -1,9 +1,8 @@
 """A time limit that follows from a package's own solutions, as Kattis has it."""
 
-import hashlib
 import math
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from fractions import Fraction
 
 from judge.base.atomic import write_atomically
@@ -13,6 +12,14 @@ from judge.grading.engine import Engine
 from judge.languages.toolchain import MissingToolchain
 from judge.model.job import Job, Verdict
 from judge.model.problem import Problem, Solution, TimeRule
+
+# The fields of a Job and its parts in the first release. A later one counts only when it is set.
+_FIRST_FIELDS = set(
+    "program cases limits checker task stop_on_failure keep_output language files entry defines name digest "
+    "input answer checker_args full_score output_names time_s memory_bytes output_bytes kind "
+    "absolute_tolerance relative_tolerance ignore_case protocol args scale input_file output_file "
+    "interactor passes".split()
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +66,17 @@ def derive(engine: Engine, problem: Problem) -> Problem:
 
 def record_name(jobs: dict[str, Job]) -> str:
     """The same in every release, or an upgrade would measure each limit again and could move grades."""
-    as_first_released = to_json([jobs]).replace(b'"checker_args":', b'"args":')
-    return hashlib.sha256(as_first_released).hexdigest()
+
+    def as_first_released(value: object) -> object:
+        if not is_dataclass(value):
+            return [*map(as_first_released, value)] if isinstance(value, tuple) else value
+        return {
+            field.name.replace("checker_args", "args"): as_first_released(getattr(value, field.name))
+            for field in fields(value)
+            if field.name in _FIRST_FIELDS or getattr(value, field.name) != field.default
+        }
+
+    return key_of({name: as_first_released(job) for name, job in jobs.items()})
 
 
 def limit_for(cpu_s: float, rule: TimeRule) -> float:

@@ -5,7 +5,6 @@ from judge.model.job import Case, Comparison, File, Job, Limits, Program, Task, 
 
 
 def test_a_limit_that_the_first_release_measured_is_still_found():
-    """If a job gains a field, leave it out of the name while it has its default."""
     program = Program("c", (File("a.c", "1"),), "a.c")
     tool = Tool(program, "kattis", ("x",))
     case = Case("2", "3", Comparison(), ("y",), Fraction(5), ("z",))
