@@ -47,7 +47,8 @@ class LocalExecutor:
         futures = [self._start(function, item) for item in items]
         if wait(futures, return_when=FIRST_EXCEPTION).not_done:
             wait([future for future in reversed(futures) if not future.cancel()])
-        return [future.result() for future in futures]
+        # An item is cancelled only after another has failed, so this raises that failure.
+        return [future.result() for future in futures if not future.cancelled()]
 
     def submit(self, job: Job, recorder: Recorder) -> None:
         self._queue.submit(job, recorder)

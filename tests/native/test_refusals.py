@@ -50,6 +50,8 @@ def refusal(tmp_path, store, languages):
         (LIMITS + "checker: float\ntests:\n  1: {checker_args: 1e-3}\n", "problem.yaml:5:", "no arguments"),
         (LIMITS + "checker: ../x.py\n", "problem.yaml:3:", "inside the problem"),
         (LIMITS + "kind: interactive\n", "problem.yaml:3:", "Add 'interactor"),
+        (LIMITS + "kind: output-only\npasses: 2\n", "problem.yaml:4:", "no meaning"),
+        (LIMITS + "kind: output-only\ninput_file: a\n", "problem.yaml:4:", "no meaning"),
         (LIMITS + "passes: 2\n", "problem.yaml:3:", "need a checker"),
         (LIMITS + "input_file: ../x\n", "problem.yaml:3:", "no folder"),
         (LIMITS + "language_limits:\n  pyton: {time_limit: 2}\n", "problem.yaml:4:", "Did you mean 'python'"),
