@@ -40,10 +40,11 @@ def machines_used(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Machin
     """A cached result may come from a machine that took no part this time."""
     names = {outcome.machine for one in graded for outcome in one.evaluation.score.outcomes.values()}
     machines, warnings = list(engine.executor.machines()), engine.executor.warnings()
+    already_warned = len({machine.cpu for machine in machines}) > 1
     if earlier := names - {"", *(machine.name for machine in machines)}:
         machines += Register(engine.store, engine.machine.info()).describe(earlier)
         models = sorted({machine.cpu for machine in machines if machine.name in names})
-        if len(models) > 1:
+        if len(models) > 1 and not already_warned:
             warnings.append(
                 f"The results come from unlike CPUs ({'; '.join(models)}). --fresh runs every test again."
             )

@@ -93,7 +93,8 @@ def test_an_exception_on_a_worker_reaches_the_caller(executor, job):
     assert executor.map(lambda _, number: number, [1, 2]) == [1, 2]
 
 
-def test_ctrl_c_does_not_wait_for_another_judge(tmp_path, monkeypatch):
+@pytest.mark.parametrize("pipe_closed", [False, True])
+def test_ctrl_c_does_not_wait_for_another_judge(tmp_path, monkeypatch, pipe_closed):
     write_tree(tmp_path / "problems/sum", SUM_PROBLEM)
     write_tree(tmp_path, {"class/right/sum.c": SUM_C, "cache/v1/locks/room": ""})
     monkeypatch.setenv("JUDGE_CACHE_DIR", str(tmp_path / "cache"))
@@ -106,8 +107,10 @@ def test_ctrl_c_does_not_wait_for_another_judge(tmp_path, monkeypatch):
                 wait_until(
                     lambda: any("->" in s and f" {judge.pid} " in s for s in locks.read_text().split("\n"))
                 )
+                if pipe_closed:  # as when the same Ctrl-C ends `tee`
+                    judge.stderr.close()
                 judge.send_signal(signal.SIGINT)
                 assert judge.wait(45) == 130
             finally:
                 judge.kill()
-            assert "Finished work is kept" in judge.stderr.read()
+            assert pipe_closed or "Finished work is kept" in judge.stderr.read()
