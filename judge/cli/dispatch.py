@@ -27,6 +27,7 @@ def dispatch(commands: dict[str, str], name: str, words: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # or it searches every installed package at each start
     try:
         with quick_imports():
             command = importlib.import_module(f"judge.cli.{name.replace('-', '_')}")

@@ -10,7 +10,7 @@ from judge.model.submission import Author
 # Canvas keeps combining marks in a name, and Python's \w has none.
 _ENTRY = re.compile(
     r"(?:(?P<late_anon>LATE_)?(?P<anon>anon_[A-Za-z0-9]{5})"
-    r"|(?P<name>[0-9A-Za-z_\x80-\U0010ffff]*?)(?P<late>_LATE|_late)?_(?P<id>\d+))"
+    r"|(?P<name>(?:[0-9A-Za-z_]|[^\x00-\x7f])*?)(?P<late>_LATE|_late)?_(?P<id>\d+))"
     r"_(?:\d+_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 )
 
