@@ -21,14 +21,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.slow)
-    slow_files = {item.path for item in items if item.get_closest_marker("slow")}
+    quick_files = {item.path for item in items if not item.get_closest_marker("slow")}
 
     def turn(item):
         if item.get_closest_marker("timed"):
             return 3
         if item.get_closest_marker("xdist_group"):  # several files, so the longest to run
             return 0
-        return 1 if item.path in slow_files else 2
+        return 2 if item.path in quick_files else 1
 
     items.sort(key=turn)
     for item in items:

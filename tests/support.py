@@ -49,7 +49,7 @@ def run_judge(*words, cwd, stdin="", env=None, status=None, through=(), new_pyth
     options = {"cwd": cwd, "input": stdin, "env": {**os.environ, **env}, "timeout": 900}
     # Python and judge read some variables only as they start.
     needs_own_start = new_python or through or env.keys() - {"JUDGE_CACHE_DIR"}
-    if needs_own_start or threading.current_thread() is not threading.main_thread():
+    if needs_own_start or threading.current_thread() is not threading.main_thread():  # see forked.run
         command = [*through, sys.executable, "-m", "judge", *words]
         done = subprocess.run(command, capture_output=True, text=True, **options)
     else:
