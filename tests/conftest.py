@@ -47,8 +47,9 @@ def languages():
 @pytest.fixture(scope="session")
 def engine(store, languages):
     from judge.grading import Engine
+    from judge.tasks import Machine
 
-    with Engine(store, languages) as opened:
+    with Engine(Machine(store, languages)) as opened:
         yield opened
 
 

@@ -289,9 +289,9 @@ class Archive:
             raise self._too_many
 
 
-def read_archive(source: Path | bytes, limits: ArchiveLimits, name: str = "") -> dict[str, bytes]:
+def read_archive(source: Path | bytes, limits: ArchiveLimits) -> dict[str, bytes]:
     """Every file of a small archive, by name."""
-    with Archive(source, limits, name) as archive:
+    with Archive(source, limits) as archive:
         return {path: archive.read(entry) for path, entry in archive.files().items()}
 
 

@@ -12,6 +12,7 @@ from judge.base.text import one_line
 from judge.gradebook.exports import PLATFORMS, Export, Request, export
 from judge.gradebook.exports.destination import Destination
 from judge.gradebook.staleness import unapplied_course
+from judge.report.pages import Renderer
 
 _FLAGS = {
     "column": "--column",
@@ -105,8 +106,10 @@ def run(args: argparse.Namespace) -> int:
     print(one_line(f"Report: {folder}"))
     sheet = sheets.load(args.sheet) if args.sheet else None
     options = {field: getattr(args, field) for field in _FLAGS}
-    readable = report.student_reasons(results)
-    output = export(name, Request(results, lambda: report.student_pages(results), readable, sheet, **options))
+    renderer = Renderer(results)
+    output = export(
+        name, Request(results, renderer.student_pages, renderer.student_view.reasons, sheet, **options)
+    )
     if course := unapplied_course(results, folder):
         output.missing.append(
             f"the changes to {course} since this report; run `judge grade` again to apply them"

@@ -7,6 +7,7 @@ from pathlib import Path
 from judge.grading import Engine
 from judge.languages import Languages
 from judge.store import Store
+from judge.tasks import Machine
 
 
 def _positive(text: str) -> int:
@@ -29,12 +30,12 @@ def add_engine_options(parser: argparse.ArgumentParser) -> None:
 def open_engine(args: argparse.Namespace, private: Iterable[Path] = (), store: Store | None = None) -> Engine:
     """`private` paths stay unreadable to programs even if they lie inside a toolchain's folder."""
     beside_problems = args.problems / "languages.yaml"
-    return Engine(
+    machine = Machine(
         store or Store(),
         Languages.load(args.languages or (beside_problems if beside_problems.is_file() else None)),
-        workers=args.jobs,
         sandboxed=not args.no_sandbox,
         private=(args.problems, *private),
         fresh=getattr(args, "fresh", False),
         shortcuts=not getattr(args, "no_shortcuts", False),
     )
+    return Engine(machine, args.jobs)

@@ -1,17 +1,13 @@
 """Runs work for everything above this layer: from the cache if it can, else on an executor."""
 
-import threading
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
-from pathlib import Path
 from typing import Self, TypeVar
 
 from judge.executors.base import Executor, Recorder
 from judge.executors.local import LocalExecutor
 from judge.grading.cache import CachedJob, JobResult, RunCounts
-from judge.languages import Languages
 from judge.model.job import Job
-from judge.store import Store
 from judge.tasks import Machine, Worker, artifacts
 from judge.tasks.machine import physical_cores
 
@@ -23,35 +19,13 @@ Plan = Generator[Job, JobResult, T]
 
 
 class Engine:
-    def __init__(
-        self,
-        store: Store,
-        languages: Languages,
-        *,
-        workers: int | None = None,
-        sandboxed: bool = True,
-        private: Iterable[Path] = (),
-        fresh: bool = False,
-        shortcuts: bool = True,
-    ) -> None:
-        self.store = store
-        self.languages = languages
+    def __init__(self, machine: Machine, workers: int | None = None) -> None:
+        self.machine, self.store, self.languages = machine, machine.store, machine.languages
         self.workers = workers or physical_cores()
-        self.machine = Machine(
-            store, languages, sandboxed=sandboxed, private=private, fresh=fresh, shortcuts=shortcuts
-        )
         self.counts = RunCounts()
         self._local = LocalExecutor(self.machine, self.workers)
         self.executor: Executor = self._local  # where jobs go; `map` and `worker` are always local
-        self._own_workers: dict[int, Worker] = {}
-
-    @property
-    def worker(self) -> Worker:
-        """A worker for the calling thread."""
-        thread = threading.get_ident()
-        if thread not in self._own_workers:
-            self._own_workers[thread] = Worker(self.machine)
-        return self._own_workers[thread]
+        self.worker = Worker(machine)  # for the calling thread
 
     def map(self, function: Callable[[Worker, T], R], items: Iterable[T]) -> list[R]:
         """Call the function for each item, on this machine's workers. Nothing is cached."""
@@ -94,8 +68,7 @@ class Engine:
         if self.executor is not self._local:
             self.executor.close()
         self._local.close()
-        while self._own_workers:
-            self._own_workers.popitem()[1].close()
+        self.worker.close()
         if self.counts.ran:
             artifacts.prune(self.store)
 

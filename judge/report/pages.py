@@ -38,7 +38,7 @@ _TEMPLATES = Path(__file__).with_name("templates")
 class Renderer:
     def __init__(self, results: Results) -> None:
         self.board = Scoreboard(results)
-        self._student_view = StudentView(self.board)
+        self.student_view = StudentView(self.board)
         self._toolchains = {toolchain.language: toolchain for toolchain in results.toolchains}
         self._on_every_page = {
             "title": results.title or "Grading report",
@@ -82,6 +82,10 @@ class Renderer:
             yield f"pages/author-{row.page}", teacher_page("author.html", row=row, before=before, after=after)
             yield f"students/{row.page}", self.student_page(row)
 
+    def student_pages(self) -> Iterator[tuple[str, str]]:
+        """Each author's id and page, for an export."""
+        return ((row.author.id, self.student_page(row)) for row in self.board.rows)
+
     def student_page(self, row: Row) -> str:
         """The template gets neither the scoreboard nor the row, so it cannot reach anything private."""
         return self._render(
@@ -89,8 +93,8 @@ class Renderer:
             name=row.author.name,
             total=row.total,
             max_total=row.max_total,
-            reasons=self._student_view.reasons(row.author.id, row.reasons),
-            works=[self._student_view.own_work(cell) for cell in row.cells if cell.concerns_author],
+            reasons=self.student_view.reasons(row.author.id, row.reasons),
+            works=[self.student_view.own_work(cell) for cell in row.cells if cell.concerns_author],
         )
 
     def _render(self, template: str, **values: object) -> str:

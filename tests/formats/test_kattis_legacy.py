@@ -11,6 +11,7 @@ from judge.formats.foreign.python2 import is_python2
 from judge.grading import Engine, prepare, time_limit
 from judge.model.job import MIB, Comparison
 from judge.model.problem import TimeRule
+from judge.tasks import Machine
 from tests.formats.packages import ECHO, KATTIS_HALVES, LIMITS, failing, pairs, points
 from tests.support import write_tree
 
@@ -260,7 +261,7 @@ def test_the_time_limit_follows_from_the_accepted_solutions_and_stays(load, engi
         "slow.py took" in prepared.notes[-1]
         and "finish: submissions/accepted/broken.py" in prepared.notes[-1]
     )
-    with Engine(engine.store, engine.languages, fresh=True) as afresh:
+    with Engine(Machine(engine.store, engine.languages, fresh=True)) as afresh:
         assert prepare(afresh, problem) == prepared and afresh.counts.ran == 0
     for record in engine.store.folder("time-limits").iterdir():
         record.write_bytes(record.read_bytes().replace(b'"cpu_s":', b'"cpu_s":9'))

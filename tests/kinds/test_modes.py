@@ -4,6 +4,7 @@ import pytest
 
 from judge.grading import Engine
 from judge.model.job import MIB, Case, Comparison, Job, Limits, Task, Tool
+from judge.tasks import Machine
 from judge.tasks.case import run_case
 
 pytestmark = pytest.mark.slow
@@ -41,7 +42,7 @@ def test_checkers_and_interactors(store, languages, program, monkeypatch, mode):
     ]
     setups = [(tool, Task()) for tool in checkers]
     setups += [(Comparison(), Task("interactive", interactor=tool)) for tool in interactors]
-    with Engine(store, languages, sandboxed=mode != "none") as engine:
+    with Engine(Machine(store, languages, sandboxed=mode != "none")) as engine:
         assert engine.machine.sandbox.mode == mode
         for source, verdict in ((ECHO, "AC"), ("", "WA")):
             for checker, task in setups:

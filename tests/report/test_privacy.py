@@ -6,6 +6,7 @@ from judge import report
 from judge.model.job import Difference, Verdict
 from judge.model.results import Change, Flag, Grade, ProblemGrade, Run, TestResult
 from judge.model.submission import Notice
+from judge.report.pages import Renderer
 from judge.report.pictures import figure
 from judge.report.scoreboard import Scoreboard
 from tests.report.samples import PICTURE, problem, results_of, submission
@@ -29,7 +30,7 @@ NEVER = {"private_message": "secret-note", "machine": "secret-machine", "output_
 
 
 def student_page(results):
-    return dict(report.student_pages(results))["student"]
+    return dict(Renderer(results).student_pages())["student"]
 
 
 def telling_on(name, verdict=Verdict.PA, **more):
@@ -119,6 +120,6 @@ def test_nobody_else_is_named(tmp_path):
 def test_the_pages_for_export_are_those_in_the_folder(written):
     results = report.load(written)
     names = {row.author.id: row.page for row in Scoreboard(results).rows}
-    exported = {names[author]: page for author, page in report.student_pages(results)}
+    exported = {names[author]: page for author, page in Renderer(results).student_pages()}
     assert exported == {path.name: path.read_text("utf-8") for path in (written / "students").iterdir()}
     assert len(exported) == len(results.authors)

@@ -21,7 +21,7 @@ def run(run_pass: RunPass, worker: Worker, job: Job, case: Case) -> Outcome:
     passes: list[Outcome] = []
     while len(passes) < job.task.passes:
         passes.append(run_pass(worker, job, case, feedback))
-        following = feedback.take_next_input()
+        following = feedback.files.pop(NEXT_PASS, None)
         if passes[-1].verdict is not Verdict.AC or following is None:
             return _together(passes)
         case = replace(case, input=worker.store.put(following))

@@ -34,9 +34,6 @@ class Feedback:
 
     files: dict[str, bytes] = field(default_factory=dict)
 
-    def take_next_input(self) -> bytes | None:
-        return self.files.pop(NEXT_PASS, None)
-
 
 def run_tool(
     worker: Worker,
