@@ -24,6 +24,7 @@ from tests.formats.packages import (
     points,
     polygon,
 )
+from tests.problems.shipped import SHARES_GENERATED_TESTS
 from tests.support import ROOT, require, write_tree
 
 pytestmark = pytest.mark.slow
@@ -171,6 +172,7 @@ def scores_by_problemtools(package, *parts):
     }
 
 
+@SHARES_GENERATED_TESTS
 def test_problemtools_gives_the_exported_totem_100_and_50_and_so_does_a_round_trip(
     engine, converted, tmp_path
 ):

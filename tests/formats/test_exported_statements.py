@@ -11,6 +11,7 @@ from judge.authoring.convert import convert, latex
 from judge.formats import load_problem
 from judge.model.problem import Statement
 from tests.formats.packages import LIMITS, pairs, peer, polygon
+from tests.problems.shipped import SHARES_GENERATED_TESTS
 from tests.support import ROOT, require
 
 pytestmark = pytest.mark.slow
@@ -72,6 +73,7 @@ def test_no_sign_of_a_statement_is_lost_without_a_note(load, typeset):
     assert "of the statement: 😀" in notes
 
 
+@SHARES_GENERATED_TESTS
 def test_totem(engine, typeset):
     totem = load_problem(ROOT / "problems/totem", engine.store, engine.languages)
     text, _ = typeset(replace(totem, solutions=()))
