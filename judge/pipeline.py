@@ -9,6 +9,7 @@ from typing import Protocol
 
 from judge import __version__, formats, gradebook, report
 from judge.base.errors import UserError
+from judge.formats.native.directory import folder_name
 from judge.grading import Engine, Evaluation, Graded, environment, evaluate, prepare
 from judge.grading.cache import RunCounts
 from judge.grading.figures import draw_figures
@@ -96,7 +97,7 @@ def grade(
 
 def name_of(path: Path) -> str:
     """A report's default name, from the folder or archive that is graded."""
-    name = path.name if path.name not in ("", "..") else path.resolve().name
+    name = folder_name(path)
     return (re.sub(r"(\.tar)?\.\w+$", "", name) if path.is_file() else name) or "report"
 
 
