@@ -18,7 +18,7 @@ c:
   start_pattern: '\bmain\s*\('
   probe: |
     #include <stdio.h>
-    int main(void) { int a, b; if (scanf("%d %d", &a, &b) == 2) printf("%d\n", a + b); }
+    int main(void) { int a, b; if (scanf("%d %d", &a, &b) == 2) printf("%d\n", a + b); return 0; }
 
 cpp:
   name: C++

@@ -1,7 +1,9 @@
 """The known languages: the built-in ones with the user's changes."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from judge.base import yamlfile
@@ -14,6 +16,7 @@ from judge.model.job import Program
 from judge.store import Store
 
 _BUILT_IN = Path(__file__).with_name("languages.yaml")
+_PLAIN = " (built-in compile)"
 
 
 class Languages:
@@ -40,9 +43,21 @@ class Languages:
         return iter(self._by_id.values())
 
     def __getitem__(self, id: str) -> Language:
+        if id.endswith(_PLAIN) and (plain := self.plain(id.removesuffix(_PLAIN))):
+            return plain
         if id not in self._by_id:
             raise ProgramError(f"there is no language '{id}'. {suggestion(id, self._by_id)}")
         return self._by_id[id]
+
+    def plain(self, id: str) -> Language | None:
+        """The language with the built-in `compile`, if the user changed that and gave no probe for it."""
+        own, built_in = self[id], _built_in().get(id)
+        if built_in is None or own.compile == built_in.compile or own.probe != built_in.probe:
+            return None
+        # The user's `run` is tried too, unless it starts something that only the user's `compile` makes.
+        fits = own.keep == built_in.keep and ("{main}" in own.run) == ("{main}" in built_in.run)
+        run = own.run if fits else built_in.run
+        return replace(own, id=id + _PLAIN, compile=built_in.compile, keep=built_in.keep, run=run)
 
     def get(self, id: str) -> Language | None:
         return self._by_id.get(id)
@@ -84,3 +99,8 @@ class Languages:
                 return language
         names = " and ".join(sorted(language.name for language in found.values()))
         raise ProgramError(f"one program cannot mix {names}: {', '.join(sorted(detected))}")
+
+
+@functools.cache
+def _built_in() -> Languages:
+    return Languages.load()

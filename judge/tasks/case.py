@@ -25,7 +25,7 @@ def try_build(worker: Worker, program: Program, tool: bool = False) -> Build:
     try:
         build = worker.with_retry(lambda: worker.artifact(program, tool).build)
         if build.failure:
-            check_toolchain(worker, program.language, compiling=True)
+            check_toolchain(worker, program.language, compiling=True, errors=build.output)
     except JudgeError as error:
         return Build(Verdict.JE, str(error))
     return build
