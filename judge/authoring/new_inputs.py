@@ -25,7 +25,7 @@ _EMPTY = hashlib.sha256().hexdigest()
 def why_invalid(worker: Worker, problem: Problem, data: Digest, args: tuple[str, ...]) -> str:
     """Why a validator refuses an input; empty if they all accept it."""
     for validator in problem.validators:
-        run = run_tool(worker, validator.program, validator.args + args, stdin=data)
+        run = run_tool(worker, validator.program, validator.args + args, data, validator.limits)
         if validator.protocol != "kattis":
             is_accepted = not run.failure
         else:

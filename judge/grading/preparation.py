@@ -10,11 +10,10 @@ from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError
 from judge.grading import time_limit
 from judge.grading.engine import Engine
-from judge.model.job import Case, Digest, Judgement, Limits, Program, Verdict
+from judge.model.job import TOOL_LIMITS, Case, Digest, Judgement, Limits, Program, Verdict
 from judge.model.problem import Problem, Recipe, Test
 from judge.tasks import Worker
 from judge.tasks.kinds.table import kind_of
-from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.tools.programs import run_tool
 
 
@@ -39,7 +38,7 @@ def _generate(worker: Worker, problem: Problem, recipe: Recipe) -> tuple[Digest,
         raise JudgeError("the problem has no generator")
 
     def make() -> tuple[Digest, ...]:
-        run = run_tool(worker, generator, recipe.args, recipe.stdin or None)
+        run = run_tool(worker, generator, recipe.args, recipe.stdin or None, recipe.limits)
         if run.failure:
             raise JudgeError(
                 f"{generator.entry} {' '.join(recipe.args)}: {run.failure}\n{run.stderr}".strip()
@@ -91,7 +90,7 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
             )
         return (answers[0],)
 
-    made_by = job.program, _toolchain_key(worker, reference, pin)
+    made_by = job.program, job.working_files, _toolchain_key(worker, reference, pin)
     return _remembered(worker, key_of("answer", made_by, job.task, input, pin, problem.binary), make)[0]
 
 

@@ -10,7 +10,7 @@ from judge.base.codec import DecodeError, from_json, key_of, to_json
 from judge.base.errors import JudgeError, UserError
 from judge.grading.engine import Engine
 from judge.languages.toolchain import MissingToolchain
-from judge.model.job import Job, Verdict
+from judge.model.job import Job, Tool, Verdict
 from judge.model.problem import Problem, Solution, TimeRule
 
 # The fields of a Job and its parts in the first release. A later one counts only when it is set.
@@ -73,7 +73,8 @@ def record_name(jobs: dict[str, Job]) -> str:
         return {
             field.name.replace("checker_args", "args"): as_first_released(getattr(value, field.name))
             for field in fields(value)
-            if field.name in _FIRST_FIELDS or getattr(value, field.name) != field.default
+            if (field.name in _FIRST_FIELDS or getattr(value, field.name) != field.default)
+            and (type(value), field.name) != (Tool, "limits")  # they change no solution's time
         }
 
     return key_of({name: as_first_released(job) for name, job in jobs.items()})

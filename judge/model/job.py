@@ -54,6 +54,9 @@ class Limits:
         return 2 * self.time_s + 1
 
 
+TOOL_LIMITS = Limits(time_s=30, memory_bytes=1024 * MIB, output_bytes=256 * MIB)
+
+
 @dataclass(frozen=True, slots=True)
 class Comparison:
     """A built-in way to compare an output with the answer."""
@@ -76,6 +79,7 @@ class Tool:
     args: tuple[str, ...] = ()
     # What a partial score from the tool means; `points` needs Case.full_score.
     scale: Literal["fraction", "percent", "points"] = "fraction"
+    limits: Limits = TOOL_LIMITS
 
 
 Checker = Comparison | Tool
@@ -115,6 +119,12 @@ class Job:
     task: Task = Task()
     stop_on_failure: bool = False  # cases after one that earns nothing need not run
     keep_output: bool = False  # put every output in the store, not only small wrong ones
+    working_files: tuple[File, ...] = ()  # in the program's working folder, anew for every run
+
+    def tools_for(self, case: Case) -> list[Tool]:
+        return [
+            each for each in (self.task.interactor, case.checker or self.checker) if isinstance(each, Tool)
+        ]
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,19 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
-from judge.model.job import Case, Checker, Comparison, File, Job, Limits, Program, Task, Tool, Verdict
+from judge.model.job import (
+    TOOL_LIMITS,
+    Case,
+    Checker,
+    Comparison,
+    File,
+    Job,
+    Limits,
+    Program,
+    Task,
+    Tool,
+    Verdict,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +32,7 @@ class Recipe:
     stdin: str = ""  # the digest of what the generator reads, if anything
     answer_on_stderr: bool = False  # the generator makes a missing answer too, as on DMOJ
     binary: bool = False  # keep what it makes byte for byte
+    limits: Limits = TOOL_LIMITS  # the generator's
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +121,8 @@ class Problem:
     language_limits: dict[str, Limits] = field(default_factory=dict)
     # By language: files built with every submission. If it has an `entry`, the program starts there.
     graders: dict[str, Program] = field(default_factory=dict)
+    # By language: data that programs find in their working folder, under these paths.
+    working_files: dict[str, tuple[File, ...]] = field(default_factory=dict)
     statements: tuple[Statement, ...] = ()
     images: tuple[File, ...] = ()  # pictures that statements refer to by name
     credit: str = ""
@@ -139,8 +154,10 @@ class Problem:
         return self.language_limits.get(language, self.limits)
 
     def job_for(self, program: Program, cases: Iterable[Case] = ()) -> Job:
-        limits = self.limits_for(program.language)
-        return Job(self.with_grader(program), tuple(cases), limits, self.checker, self.task)
+        limits, data = self.limits_for(program.language), self.working_files.get(program.language, ())
+        return Job(
+            self.with_grader(program), tuple(cases), limits, self.checker, self.task, working_files=data
+        )
 
     def with_grader(self, program: Program) -> Program:
         """The program as it is built: with the problem's macros, and its grader for the language."""

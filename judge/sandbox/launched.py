@@ -123,7 +123,7 @@ class LaunchedBox:
             f"key={_KEY}",
             f"scratch={self.workdir}",
             f"scratch_bytes={box_spec.scratch_bytes}",
-            f"scratch_files={16384 if box_spec.processes else 1024}",
+            f"scratch_files={box_spec.given_files + (16384 if box_spec.processes else 1024)}",
             f"landlock_version={os.environ.get('JUDGE_LANDLOCK_VERSION', 0)}",
         ]
         mounts = [(path, str(path)) for path in exposure.paths]

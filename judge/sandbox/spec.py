@@ -34,6 +34,7 @@ class BoxSpec:
     program: Path | None = None  # read-only, at Box.program
     processes: bool = False  # compilers and setters' tools may start processes; submissions may not
     scratch_bytes: int = 512 * MIB
+    given_files: int = 0  # files and folders that the judge puts there, beside those that a program may make
 
 
 @dataclass(frozen=True, slots=True)

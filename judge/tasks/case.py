@@ -7,12 +7,12 @@ anything below ends here as a JE, so a fault of the judge never becomes a studen
 from dataclasses import replace
 
 from judge.base.errors import JudgeError
-from judge.model.job import Build, Case, Job, Limits, Outcome, Program, RunSummary, Tool, Verdict
+from judge.model.job import Build, Case, Job, Limits, Outcome, Program, RunSummary, Verdict
 from judge.tasks import hints
 from judge.tasks.kinds.table import kind_of
 from judge.tasks.outcome import MACHINE_NAME
 from judge.tasks.probe import check_toolchain
-from judge.tasks.runner import OVERRUN, TOOL_LIMITS
+from judge.tasks.runner import OVERRUN
 from judge.tasks.worker import Worker
 
 NEAR = 0.9  # of the time limit; the sandbox stops a run at OVERRUN times that limit
@@ -40,8 +40,7 @@ def run_case(worker: Worker, job: Job, case: Case) -> Outcome:
 
 def _run(worker: Worker, job: Job, case: Case, *, alone: bool) -> Outcome:
     memory = job.limits.memory_bytes + 2 * job.limits.output_bytes
-    if isinstance(case.checker or job.checker, Tool) or job.task.interactor:
-        memory += TOOL_LIMITS.memory_bytes
+    memory += max((tool.limits.memory_bytes for tool in job.tools_for(case)), default=0)
     try:
         # Waits until there is memory for the run and, if it must be alone, until nothing else runs.
         with worker.admission.enter(memory, alone=alone):

@@ -57,14 +57,18 @@ def misplaced_streams(
 ) -> Iterator[str]:
     """The program used files where the task has streams, or the reverse. `folder` is where it ran."""
     input_file, output_file = job.task.input_file, job.task.output_file
+    given = {file.name for file in job.working_files}
     if input_file:
         if input_file.rpartition(".")[0].lower().encode() + b"." not in _source(store, job.program).lower():
             yield f"the input is in the file {input_file}, not on standard input"
-    elif not bytes_read and (named := _INPUT_NAME.search(_source(store, job.program))):
-        yield f"the program names the file {named[1].decode()}, but the input is on standard input"
+    elif not bytes_read:
+        names = map(bytes.decode, _INPUT_NAME.findall(_source(store, job.program)))
+        if named := next((name for name in names if os.path.normpath(name) not in given), None):
+            yield f"the program names the file {named}, but the input is on standard input"
+    known = {input_file, *(name.partition("/")[0] for name in given)}
     if output_file and bytes_printed:
         yield f"the program printed to standard output, but only the file {output_file} is judged"
-    elif not output_file and not bytes_printed and (written := set(os.listdir(folder)) - {input_file}):
+    elif not output_file and not bytes_printed and (written := set(os.listdir(folder)) - known):
         yield f"the program wrote the file {one_line(min(written)[:60])}, but only standard output is judged"
 
 

@@ -25,8 +25,6 @@ from judge.tasks.machine import Machine
 # A run may go this far past its time limit, to show whether it was near enough to try again alone.
 OVERRUN = 1.5
 
-TOOL_LIMITS = Limits(time_s=30, memory_bytes=1024 * MIB, output_bytes=256 * MIB)
-
 Source = Path | BinaryIO | bytes
 
 _STDERR_BYTES = 1500
@@ -116,10 +114,10 @@ class Runner:
     """`prepare`, `launch`, then `wait`. `limits` are the last ones given, plus the runtime's allowance."""
 
     def __init__(
-        self, machine: Machine, toolchain: Toolchain, artifact: Artifact, tool: bool, scratch: int
+        self, machine: Machine, toolchain: Toolchain, artifact: Artifact, tool: bool, scratch: int, given: int
     ) -> None:
         self.toolchain = toolchain
-        self.scratch_bytes = scratch
+        self.scratch_bytes, self.given_files = scratch, given
         self.limits = Limits(0, 0)
         self._machine = machine
         self._artifact = artifact
@@ -129,7 +127,7 @@ class Runner:
         self._launched = 0.0
         processes = tool or toolchain.language.processes
         self.box = machine.open_box(
-            BoxSpec(toolchain.expose, artifact.folder(machine.store), processes, scratch)
+            BoxSpec(toolchain.expose, artifact.folder(machine.store), processes, scratch, given)
         )
 
     def spec(self, limits: Limits, *, quick: bool = False) -> RunSpec:

@@ -14,6 +14,7 @@ from judge.tasks.runner import Runner
 
 _KEPT_OPEN = 12
 _RETRIES = 4
+_BLOCK_BYTES = 64 * 1024  # the most that a file takes beyond its size
 
 
 class Resource(Protocol):
@@ -54,29 +55,42 @@ class Worker:
         # Once admitted, do not wait for another worker's build: it may be queued behind a rerun alone.
         return self.machine.once(("build", program, tool), make, wait=not self.admission.entered)
 
-    def new_runner(self, program: Program, tool: bool, scratch_bytes: int = 512 * MIB) -> Runner:
+    def new_runner(
+        self, program: Program, tool: bool, scratch_bytes: int = 512 * MIB, given: int = 0
+    ) -> Runner:
         """A runner that the caller must close."""
         artifact = self.artifact(program, tool)
         if artifact.build.failure:
             raise JudgeError(
                 f"{program.entry}: {artifact.build.message}\n{artifact.build.output[:2000]}".strip()
             )
-        return Runner(self.machine, self.machine.toolchain(program.language), artifact, tool, scratch_bytes)
+        toolchain = self.machine.toolchain(program.language)
+        return Runner(self.machine, toolchain, artifact, tool, scratch_bytes, given)
 
-    def runner(self, program: Program, tool: bool, scratch_bytes: int = 512 * MIB) -> Runner:
+    def runner(self, program: Program, tool: bool, scratch_bytes: int = 512 * MIB, given: int = 0) -> Runner:
         """A runner that stays open for the next test."""
         return self.keep(
             (program, tool),
-            lambda: self.new_runner(program, tool, scratch_bytes),
-            lambda runner: not runner.box.closed and runner.scratch_bytes >= scratch_bytes,
+            lambda: self.new_runner(program, tool, scratch_bytes, given),
+            lambda kept: (
+                not kept.box.closed and kept.scratch_bytes >= scratch_bytes and kept.given_files >= given
+            ),
         )
 
     def runner_for(self, job: Job, case: Case) -> Runner:
-        """The submission's runner. Its working folder is so large that a limit is reached before it fills."""
-        given = self.store.size(case.input) if job.task.input_file else 0
-        return self.runner(
-            job.program, False, job.limits.memory_bytes + job.limits.output_bytes + given + 128 * MIB
-        )
+        """The submission's runner, with a working folder that holds the test's files and nothing else."""
+        streams = job.task.input_file, job.task.output_file
+        files = {
+            each.name: each.digest for each in job.working_files if each.name.split("/")[0] not in streams
+        }
+        if job.task.input_file:
+            files[job.task.input_file] = case.input
+        # The folder is so large that a limit is reached before it fills.
+        size = job.limits.memory_bytes + job.limits.output_bytes + 128 * MIB
+        size += sum(self.store.size(digest) + _BLOCK_BYTES for digest in files.values())
+        runner = self.runner(job.program, False, size, sum(1 + name.count("/") for name in files))
+        runner.prepare({name: self.store.path(digest) for name, digest in files.items()})
+        return runner
 
     def with_retry(self, work: Callable[[], T]) -> T:
         """A launcher that died is replaced, and its work done again."""

@@ -1,12 +1,11 @@
 import textwrap
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 from judge.base.errors import JudgeError
-from judge.model.job import MIB, Case, Tool
-from judge.tasks.tools import checking, functions
+from judge.model.job import MIB, Case, Limits, Tool
+from judge.tasks.tools import checking
 
 
 @pytest.fixture
@@ -108,12 +107,10 @@ def test_a_broken_file(program, check, source, message):
     ],
 )
 @pytest.mark.timed
-def test_limits(program, check, monkeypatch, body, message):
+def test_limits(program, check, body, message):
     seconds = 10 if "held" in body else 0.3
-    monkeypatch.setattr(
-        functions, "TOOL_LIMITS", replace(functions.TOOL_LIMITS, time_s=seconds, memory_bytes=128 * MIB)
-    )
-    result = check(program(f"import time\ndef check(a, b, c):\n    {body}\n    return True"))
+    checker = program(f"import time\ndef check(a, b, c):\n    {body}\n    return True")
+    result = check(checker, limits=Limits(seconds, 128 * MIB))
     assert result.verdict == "JE"
     assert message in result.message
 

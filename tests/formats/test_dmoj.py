@@ -231,3 +231,14 @@ def test_a_feature_can_be_given_up_by_name_and_stays_a_notice(load, refusal):
     assert "'grade_without: [unbuffered]'" in refusal(dmoj(init))
     (note,) = load(dmoj(init, side=LIMITS + "grade_without: [unbuffered]")).notes
     assert "programs must flush" in note
+
+
+def test_a_checker_and_a_generator_get_the_higher_limits_that_they_state(load):
+    limits = "time_limit: 90, memory_limit: 2097152"
+    init = f"""checker: {{name: bridged, args: {{files: c.py, lang: PY3, {limits}}}}}
+generator: {{source: c.py, language: PY3, {limits}}}
+test_cases: [{{points: 1}}]
+"""
+    problem = load(dmoj(init) | {"c.py": "pass"})
+    for stated in (problem.checker.limits, problem.tests[0].recipe.limits):
+        assert (stated.time_s, stated.memory_bytes) == (90, 2 << 30)

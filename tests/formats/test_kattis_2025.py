@@ -1,5 +1,6 @@
 import pytest
 
+from judge.model.job import MIB, Limits
 from tests.formats.packages import ECHO, KATTIS_HALVES, failing, pairs, points
 from tests.support import write_tree
 
@@ -196,3 +197,26 @@ def test_tests_that_are_still_to_be_generated_are_missed(load, refusal):
     files = {"problem.yaml": HEAD, "generators/generators.yaml": "data:", **pairs("data/sample", 1)}
     assert "bt generate" in refusal(files)
     assert "the samples alone decide" in load(files | {"judge.yaml": "grade_without: [secret]"}).notes[0]
+
+
+def test_included_data_lies_in_the_working_folder_byte_for_byte(load, grade):
+    problem = load(PLAIN | {"include/default/data/w.bin": b"a\r\n", "include/c/w.txt": "0"})
+    assert grade(problem, "assert open('data/w.bin', 'rb').read() == b'a\\r\\n'\n" + ECHO) == ("AC", 100)
+    reads = """#include <stdio.h>
+    int main(void) {
+    int a, b; scanf("%d", &a); fscanf(fopen("w.txt", "r"), "%d", &b); printf("%d", a + b); }"""
+    assert grade(problem, reads, "echo.c") == ("AC", 100)
+
+
+def test_an_output_validator_runs_under_the_stated_limits(load, grade):
+    def package(limits):
+        head = HEAD.replace("memory: 256", limits)
+        return load(
+            PLAIN | {"problem.yaml": head, "output_validator/v.py": "x = b'x' * (90 << 20)\nexit(42)"}
+        )
+
+    assert grade(package("validation_memory: 30"), ECHO) == ("JE", None)
+    assert grade(package("validation_memory: 120"), ECHO) == ("AC", 100)
+    stated = package("validation_memory: 4096, validation_time: 120, validation_output: 300")
+    assert stated.checker.limits == Limits(120, 4096 * MIB, 300 * MIB)
+    assert package("memory: 256").checker.limits == Limits(60, 2048 * MIB, 256 * MIB)

@@ -1,13 +1,9 @@
 """Who ended first, and what each ending means."""
 
-from dataclasses import replace
-
 import pytest
 
 from judge.model.job import MIB, Case, Job, Limits, Task, Tool
 from judge.tasks.case import run_case
-from judge.tasks.kinds import interactive
-from judge.tasks.tools import interactor
 
 # Sends 1 to N and wants each doubled. N is the input.
 DOUBLING = r"""
@@ -35,9 +31,9 @@ RIGHT = in_c(r'while (scanf("%d", &n) == 1) { printf("%d\n", 2 * n); fflush(stdo
 
 @pytest.fixture
 def meet(engine, store, program):
-    def run(source, rounds=3, partner=("interactor.c", DOUBLING), protocol="kattis", seconds=10):
+    def run(source, rounds=3, partner=("interactor.c", DOUBLING), protocol="kattis", seconds=10, **tool):
         case = Case(store.put(b"%d\n" % rounds), store.put(b""))
-        task = Task("interactive", interactor=Tool(program(*partner), protocol))
+        task = Task("interactive", interactor=Tool(program(*partner), protocol, **tool))
         job = Job(program("main.c", source), (case,), Limits(seconds, 64 * MIB, 4 * MIB), task=task)
         return run_case(engine.worker, job, case)
 
@@ -107,9 +103,10 @@ def test_a_broken_interactor_is_a_judge_error_whatever_the_program_does(meet, bo
         assert message in outcome.message
 
 
-def test_an_interactor_that_outstays_the_program_is_a_judge_error(meet, monkeypatch):
-    monkeypatch.setattr(interactive, "_PATIENCE_S", 0.2)
-    outcome = meet(in_c(""), partner=("interactor.c", in_c("sleep(20); return 42;")))
+def test_an_interactor_that_outstays_the_program_is_a_judge_error(meet):
+    outcome = meet(
+        in_c(""), partner=("interactor.c", in_c("sleep(20); return 42;")), limits=Limits(0.1, 64 * MIB)
+    )
     assert outcome.verdict == "JE"
     assert "still running" in outcome.message
 
@@ -120,10 +117,10 @@ def test_the_interactors_thinking_is_not_the_programs_idleness(meet):
     assert meet(RIGHT, partner=("interactor.c", "#include <time.h>\n" + thinks), seconds=0.1).verdict == "AC"
 
 
-def test_a_flood_that_breaks_the_interactor_is_the_programs_fault(meet, monkeypatch):
-    monkeypatch.setattr(interactor, "TOOL_LIMITS", replace(interactor.TOOL_LIMITS, memory_bytes=48 * MIB))
+def test_a_flood_that_breaks_the_interactor_is_the_programs_fault(meet):
     floods = in_c("static char text[1 << 20]; for (n = 0; n < 400; n++) write(1, text, sizeof text);")
-    outcome = meet(floods, partner=("interactor.py", "input()\nraise SystemExit(43)"), seconds=5)
+    partner = ("interactor.py", "input()\nraise SystemExit(43)")
+    outcome = meet(floods, partner=partner, seconds=5, limits=Limits(30, 48 * MIB, 256 * MIB))
     assert outcome.verdict == "OLE"
 
 

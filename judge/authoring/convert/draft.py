@@ -68,6 +68,14 @@ class Draft:
     def has_binary_tests(self) -> bool:
         """Whether a test would change if it were read as text."""
         digests = {digest for test in self.problem.tests for digest in (test.case.input, test.case.answer)}
+        return self._has_binary(digests)
+
+    def has_binary_data(self) -> bool:
+        return self._has_binary(
+            {file.digest for each in self.problem.working_files.values() for file in each}
+        )
+
+    def _has_binary(self, digests: set[Digest]) -> bool:
         return any(normalise(data) != data for data in map(self.engine.store.read, digests))
 
     def save(self, folder: Path) -> None:

@@ -9,7 +9,7 @@ from judge.authoring.convert import kattis_data, kattis_tools, latex
 from judge.authoring.convert.draft import Draft, decimal
 from judge.base.codec import key_of
 from judge.grading import Evaluation, evaluate
-from judge.model.job import MIB, Verdict
+from judge.model.job import MIB, TOOL_LIMITS, Tool, Verdict
 
 _FOLDERS = {
     Verdict.WA: "wrong_answer",
@@ -42,6 +42,7 @@ def write(draft: Draft) -> None:
     }
     if problem.max_source_bytes:
         limits["code"] = math.ceil(problem.max_source_bytes / 1024)
+    limits |= _validation_limits(draft)
     keys = {
         "name": problem.title,
         "uuid": str(
@@ -87,6 +88,17 @@ def _refuse_unsupported(draft: Draft) -> None:
         draft.notes.append(
             f"Not copied: the restriction to {', '.join(problem.languages)}. Set it in the contest."
         )
+
+
+def _validation_limits(draft: Draft) -> dict[str, int]:
+    problem = draft.problem
+    tool = problem.task.interactor or problem.tests[0].case.checker or problem.checker
+    if not isinstance(tool, Tool) or tool.limits == TOOL_LIMITS:
+        return {}
+    return {
+        "validation_time": math.ceil(tool.limits.time_s),
+        "validation_memory": math.ceil(tool.limits.memory_bytes / MIB),
+    }
 
 
 def _included_files(draft: Draft) -> None:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from judge.authoring.convert.draft import Draft, decimal
 from judge.base.text import natural_key
 from judge.formats.groups import worths
-from judge.model.job import MIB, Checker, Comparison, Limits, Program, Task, Tool, Verdict
+from judge.model.job import MIB, TOOL_LIMITS, Checker, Comparison, Limits, Program, Task, Tool, Verdict
 from judge.model.problem import Group, Solution, Test
 from judge.tasks.kinds.table import kind_of
 
@@ -80,7 +80,7 @@ class _Writer:
             languages=problem.languages,
             defines=problem.defines,
             source_limit=problem.max_source_bytes and _size(problem.max_source_bytes),
-            binary=draft.has_binary_tests(),
+            binary=draft.has_binary_tests() or draft.has_binary_data(),
             kind=task.kind != "batch" and task.kind,
             **{
                 key: value
@@ -183,7 +183,10 @@ class _Writer:
 
     def _tool(self, stem: str, tool: Tool) -> Keys:
         scale = tool.scale != "fraction" and tool.scale
-        return self._program(stem, tool.program) | _given(protocol=tool.protocol, args=tool.args, scale=scale)
+        own, usual = _limits(tool.limits), _limits(TOOL_LIMITS)
+        limits = {key: own[key] for key in ("time_limit", "memory_limit") if own[key] != usual[key]}
+        keys = _given(protocol=tool.protocol, args=tool.args, scale=scale, **limits)
+        return self._program(stem, tool.program) | keys
 
     def _checker(self, checker: Checker) -> Keys | str:
         if not isinstance(checker, Comparison):

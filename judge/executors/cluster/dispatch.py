@@ -65,7 +65,8 @@ class Dispatcher:
             job, batch.seconds, self._pool.versions, [*map(store.read, inline)], header_users
         )
         # At worst, a rerun from every core goes before ours.
-        seconds = 900 + 4 * job.limits.wall_s * job.task.passes * cores
+        tools_s = max((tool.limits.wall_s for case in job.cases for tool in job.tools_for(case)), default=0)
+        seconds = 900 + 4 * (job.limits.wall_s + tools_s) * job.task.passes * cores
         async with time_limit(seconds, f"a batch of tests did not come back in {seconds:.0f} s"):
             result: BatchResult = await worker.session.call_as_task(Session.run_batch, request)
         worker.cache.files |= inline

@@ -13,6 +13,7 @@ def programs_of(job: Job) -> set[Program]:
 
 def files_of(job: Job) -> set[Digest]:
     sources = {file.digest for program in programs_of(job) for file in program.files}
+    sources.update(file.digest for file in job.working_files)
     return sources.union(digest for case in job.cases for digest in (case.input, case.answer) if digest)
 
 

@@ -13,7 +13,7 @@ from judge.formats.dmoj import config, programs
 from judge.formats.dmoj.config import CaseFiles, Scope
 from judge.formats.foreign.package import Package
 from judge.formats.groups import with_full_scores, without_partial_marks
-from judge.model.job import MIB, Case, Checker, Comparison, Digest, Program, Task, Tool
+from judge.model.job import MIB, Case, Checker, Comparison, Digest, Task, Tool
 from judge.model.problem import Group, Problem, Recipe, Test
 
 _OUTPUT_LIMIT = 24 * MIB
@@ -89,7 +89,7 @@ class _Cases:
     task: Task
     count: int = 0
     checkers: dict[str, Checker] = field(default_factory=dict)
-    generators: dict[str, tuple[Program, tuple[str, ...]]] = field(default_factory=dict)
+    generators: dict[str, Recipe] = field(default_factory=dict)
 
     def groups(self) -> list[Group]:
         entries = [self._entry(each, is_pretest=True) for each in self.top["pretest_test_cases"].items()]
@@ -186,9 +186,9 @@ class _Cases:
         key = repr(scope["generator"].value)
         if key not in self.generators:
             self.generators[key] = programs.generator(self.package, scope["generator"])
-        program, default_args = self.generators[key]
+        usual = self.generators[key]
         stdin = self.package.store.put(self.data.read(scope["generator_in"])) if scope["generator_in"] else ""
-        args = config.arguments(self.package, scope["generator_args"]) or default_args
-        return Recipe(
-            args, generator=program, stdin=stdin, answer_on_stderr=True, binary=scope["binary_data"].flag()
+        args = config.arguments(self.package, scope["generator_args"]) or usual.args
+        return replace(
+            usual, args=args, stdin=stdin, answer_on_stderr=True, binary=scope["binary_data"].flag()
         )

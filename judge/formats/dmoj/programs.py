@@ -12,7 +12,9 @@ from judge.formats.dmoj import config
 from judge.formats.dmoj.config import CaseFiles
 from judge.formats.dmoj.unbuffered import unbuffered
 from judge.formats.foreign.package import Package
-from judge.model.job import Checker, Comparison, Program, Protocol, Tool
+from judge.formats.native.values import MAX_SECONDS, MAX_SIZE
+from judge.model.job import TOOL_LIMITS, Checker, Comparison, Limits, Program, Protocol, Tool
+from judge.model.problem import Recipe
 
 _PLAIN_CHECKERS = {
     "standard": ("dmoj", ()),
@@ -105,17 +107,28 @@ def _bridged(package: Package, node: Node) -> Tool:
     if args and args == tuple(words):
         raise node["args_format_string"].refuse("an args_format_string that names none of the test's files")
     program = _program(package, node["files"], node["lang"], node["flags"])
-    return Tool(program, protocol, args, "points" if protocol == "testlib" else "fraction")
+    return Tool(program, protocol, args, "points" if protocol == "testlib" else "fraction", _limits(node))
 
 
-def generator(package: Package, node: Node) -> tuple[Program, tuple[str, ...]]:
-    """The program, and the arguments for a case that gives none."""
+def _limits(node: Node) -> Limits:
+    """Ours are only raised: DMOJ's own defaults are lower, and it measures memory in another way."""
+    usual = TOOL_LIMITS
+    seconds = float(node["time_limit"].number(0) + node["preprocessing_time"].number(0))
+    return replace(
+        usual,
+        time_s=min(max(usual.time_s, seconds), MAX_SECONDS),
+        memory_bytes=min(max(usual.memory_bytes, int(node["memory_limit"].number(0) * 1024)), MAX_SIZE),
+    )
+
+
+def generator(package: Package, node: Node) -> Recipe:
+    """With the arguments for a case that gives none."""
     if not node.is_mapping:
         nothing = node.at()
-        return _program(package, node, nothing, nothing), ()
+        return Recipe((), generator=_program(package, node, nothing, nothing))
     node.only(("source", "language", "flags", "args", *_RESOURCE_KEYS))
     program = _program(package, node["source"], node["language"], node["flags"])
-    return program, config.arguments(package, node["args"])
+    return Recipe(config.arguments(package, node["args"]), generator=program, limits=_limits(node))
 
 
 def _program(package: Package, files: Node, lang: Node, flags: Node) -> Program:

@@ -15,6 +15,7 @@ from judge.base.errors import UserError, unsupported
 from judge.base.yamlnode import Node
 from judge.formats import lfs
 from judge.formats.foreign.python2 import is_python2
+from judge.formats.grader_data import working_files
 from judge.formats.native.schema import Keys
 from judge.formats.native.values import Memory, Seconds, Size
 from judge.languages import Languages, ProgramError
@@ -246,4 +247,9 @@ class Package:
     def finish(self, problem: Problem) -> Problem:
         if problem.max_score <= 0:
             raise UserError(f"{self.origin}: no test is worth any points. Give some of them points.")
-        return replace(problem, notes=tuple(dict.fromkeys(self.notes)), left_out=tuple(self.left_out))
+        return replace(
+            problem,
+            working_files=working_files(problem.graders, self.languages),
+            notes=tuple(dict.fromkeys(self.notes)),
+            left_out=tuple(self.left_out),
+        )

@@ -1,5 +1,6 @@
 """A Kattis package -> Problem."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import replace
@@ -8,15 +9,18 @@ from judge.base.encoding import normalise
 from judge.base.errors import UserError
 from judge.base.yamlnode import parse_number
 from judge.formats.foreign.package import Package
+from judge.formats.grader_data import is_data
 from judge.formats.groups import with_full_scores
 from judge.formats.kattis import groups as modern_groups
 from judge.formats.kattis import legacy_groups, metadata, submissions, testdata
 from judge.formats.kattis.metadata import Metadata, language_id
-from judge.model.job import MIB, Comparison, Program, Task, Tool
+from judge.formats.native.values import MAX_SECONDS, MAX_SIZE
+from judge.model.job import MIB, TOOL_LIMITS, Comparison, Limits, Program, Task, Tool
 from judge.model.problem import Group, Problem, Statement, TimeRule
 
 # The specification's typical defaults; legacy packages were verified with problemtools' 1024 MB.
 _MEMORY_MIB, _LEGACY_MEMORY_MIB, _OUTPUT_MIB = 2048, 1024, 8
+_VALIDATION_S = 60
 _CEILING_S = 60.0  # for the solutions from which the time limit follows
 _DOMJUDGE = "domjudge-problem.ini"
 _SCRIPTS = ("build", "run")
@@ -47,10 +51,7 @@ def load(package: Package) -> Problem:
         format=f"kattis {meta.version}",
         limits=package.limits(
             time_s or (_CEILING_S if timed else None),
-            int(
-                given["memory"].number(_LEGACY_MEMORY_MIB if meta.is_legacy else _MEMORY_MIB, positive=True)
-                * MIB
-            ),
+            int(given["memory"].number(_memory_mib(meta), positive=True) * MIB),
             int(given["output"].number(_OUTPUT_MIB, positive=True) * MIB),
         ),
         time_rule=None if time_s or package.side_keys.time_limit else _time_rule(meta, timed),
@@ -66,6 +67,10 @@ def load(package: Package) -> Problem:
         max_source_bytes=given["code"].integer() * 1024 if given["code"] else None,
     )
     return _with_checker(package, meta, problem)
+
+
+def _memory_mib(meta: Metadata) -> int:
+    return _LEGACY_MEMORY_MIB if meta.is_legacy else _MEMORY_MIB
 
 
 def _has_legacy_groups(package: Package, meta: Metadata) -> bool:
@@ -111,7 +116,8 @@ def _with_checker(package: Package, meta: Metadata, problem: Problem) -> Problem
         _note_unused_scores(package, meta, problem, program)
         # On this scale, a score for a test that has no full score is passed over.
         may_score = any(b"score" in package.store.read(file.digest) for file in program.files)
-        tool = Tool(program, "kattis", scale="points" if meta.gives_scores or may_score else "fraction")
+        tool = Tool(program, "kattis", limits=_validation_limits(meta))
+        tool = replace(tool, scale="points") if meta.gives_scores or may_score else tool
         if meta.interactive:
             return replace(problem, task=Task("interactive", interactor=tool, passes=meta.passes))
         return replace(problem, checker=tool, task=Task(passes=meta.passes))
@@ -128,6 +134,17 @@ def _with_checker(package: Package, meta: Metadata, problem: Problem) -> Problem
         for group in problem.groups
     )
     return replace(problem, checker=usual, groups=groups)
+
+
+def _validation_limits(meta: Metadata) -> Limits:
+    """The output limit is only raised: problemtools and BAPCtools do not apply it, so few packages set it."""
+    given = meta.fields["limits"]
+    memory_mib = given["validation_memory"].number(_memory_mib(meta), positive=True)
+    return Limits(
+        float(min(math.ceil(given["validation_time"].number(_VALIDATION_S, positive=True)), MAX_SECONDS)),
+        min(math.ceil(memory_mib) * MIB, MAX_SIZE),
+        min(max(int(given["validation_output"].number(0) * MIB), TOOL_LIMITS.output_bytes), MAX_SIZE),
+    )
 
 
 def _note_unused_scores(package: Package, meta: Metadata, problem: Problem, validator: Program) -> None:
@@ -184,9 +201,10 @@ def _included_files(package: Package) -> dict[str, Program]:
     for language in package.languages:
         code = "python" if language.id == "pypy" else language.id
         if folder := folders.get(code) or folders.get("default"):
+            files = {name[len(folder) + 1 :]: package.read(name) for name in package.walk(folder)}
             sources = {
-                name[len(folder) + 1 :]: package.with_constants(normalise(package.read(name)))
-                for name in package.walk(folder)
+                name: package.with_constants(data if is_data(language, name) else normalise(data))
+                for name, data in files.items()
             }
             own = {name: data for name, data in sources.items() if name.endswith(tuple(language.extensions))}
             graders[language.id] = Program(language.id, package.files(sources), submissions.entry_point(own))

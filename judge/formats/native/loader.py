@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judge.base.clutter import is_clutter
 from judge.base.errors import UserError
+from judge.formats.grader_data import working_files
 from judge.formats.native import groups, programs, statements
 from judge.formats.native.directory import Directory, entries, folder_name
 from judge.formats.native.schema import CheckerKeys, ProblemKeys, ProgramKeys, ToolKeys
@@ -32,6 +33,7 @@ def load_directory(path: Path, store: Store, languages: Languages, *, allow_empt
     reference, solutions = programs.solutions(directory, keys)
     texts, images = statements.load(directory)
     problem_id = folder_name(path)
+    graders = {name: programs.grader(directory, name, each) for name, each in keys.graders.items()}
     problem = Problem(
         id=problem_id,
         path=path,
@@ -41,7 +43,8 @@ def load_directory(path: Path, store: Store, languages: Languages, *, allow_empt
         checker=_checker(directory, keys),
         task=_task(directory, keys),
         language_limits=_language_limits(directory, keys, limits),
-        graders={name: programs.grader(directory, name, each) for name, each in keys.graders.items()},
+        graders=graders,
+        working_files=working_files(graders, languages),
         statements=texts,
         images=images,
         credit=keys.source.strip(),

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from judge.base.clutter import is_clutter
@@ -20,7 +22,8 @@ from judge.formats.native.schema import (
     SourceKeys,
     ToolKeys,
 )
-from judge.model.job import Checker, Comparison, File, Program, Tool, Verdict
+from judge.languages.sources import is_source
+from judge.model.job import TOOL_LIMITS, Checker, Comparison, File, Program, Tool, Verdict
 from judge.model.problem import Solution
 
 MAX_PROGRAM_FILE_BYTES = 16 << 20
@@ -130,7 +133,8 @@ def tool(directory: Directory, keys: ToolKeys, at: Location, role: str) -> Tool:
             f"a Python {role} returns a fraction from 0 to 1, whatever the scale. "
             f"Remove 'scale', and divide in {keys.file}.",
         )
-    return Tool(built, protocol, keys.args, keys.scale)
+    limits = replace(TOOL_LIMITS, time_s=keys.time_limit, memory_bytes=keys.memory_limit)
+    return Tool(built, protocol, keys.args, keys.scale, limits)
 
 
 def checker(directory: Directory, keys: CheckerKeys, at: Location) -> Checker:
@@ -159,14 +163,37 @@ def checker(directory: Directory, keys: CheckerKeys, at: Location) -> Checker:
 def grader(directory: Directory, language: str, keys: GraderKeys) -> Program:
     at = ("graders", language)
     check_language(directory, language, at)
-    found: dict[str, Path] = {}
-    for name in keys.files:
-        path = _locate(directory, directory.root, name, at)
-        found |= directory.files_under(path) if path.is_dir() else {path.name: path}
+    paths = [_locate(directory, directory.root, name, at) for name in keys.files]
+    listed = {path: directory.files_under(path) if path.is_dir() else {path.name: path} for path in paths}
+    # Data is there twice if its path and its listed name differ: programs may use either.
+    by_path = _data_by_path(directory, language, listed)
+    folders = {str(folder) for name in by_path for folder in PurePosixPath(name).parents}
+    found = {name: file for files in listed.values() for name, file in files.items() if name not in folders}
+    found |= by_path
     if keys.entry and keys.entry not in found:
         message = f"the grader has no file '{keys.entry}'. {suggestion(keys.entry, found)}"
         raise directory.error((*at, "entry"), message)
     return Program(language, _stored(directory, found), keys.entry)
+
+
+def _data_by_path(
+    directory: Directory, language: str, listed: dict[Path, dict[str, Path]]
+) -> dict[str, Path]:
+    """A grader's other files, by their paths from its code's folder or else from the problem's top."""
+    is_code = partial(is_source, directory.languages[language])
+    homes = {
+        path if path.is_dir() else path.parent
+        for path, files in listed.items()
+        if any(map(is_code, files)) or (path.is_dir() and len(listed) == 1)
+    }
+
+    def name_of(file: Path) -> str:
+        home = next((each for each in file.parents if each in homes), directory.root)
+        return file.relative_to(home).as_posix()
+
+    return {
+        name_of(file): file for files in listed.values() for file in files.values() if not is_code(file.name)
+    }
 
 
 def _stored(directory: Directory, found: dict[str, Path]) -> tuple[File, ...]:

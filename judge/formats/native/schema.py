@@ -23,7 +23,7 @@ from judge.formats.native.values import (
     Tolerance,
     Verdicts,
 )
-from judge.model.job import MIB, Protocol
+from judge.model.job import MIB, TOOL_LIMITS, Protocol
 from judge.tasks.kinds.table import KINDS
 
 TOLERANT_COMPARISONS = ("float", "kattis", "kattis-spaces", "dmoj-floats", "dmoj-floatsabs", "dmoj-floatsrel")
@@ -75,6 +75,8 @@ class ToolKeys(ProgramKeys):
     protocol: Protocol | None = _help("The convention that the program follows.")
     args: Arguments = _help("Arguments that it always gets.", ())
     scale: Literal["fraction", "percent", "points"] = _help("What a partial score from it means.", "fraction")
+    time_limit: Seconds = _help("Its CPU time for one test. Default: 30 s.", TOOL_LIMITS.time_s)
+    memory_limit: Memory = _help("Its peak resident memory. Default: 1024 MB.", TOOL_LIMITS.memory_bytes)
 
 
 class CheckerKeys(ToolKeys):

@@ -41,7 +41,6 @@ def run_once(worker: Worker, job: Job, case: Case, check: checking.Check, *, qui
     spec = runner.spec(job.limits, quick=quick)
     if task.output_file:
         spec = replace(spec, output_file=task.output_file)
-    runner.prepare({task.input_file: store.path(case.input)} if task.input_file else {})
     with (
         open(os.devnull, "rb") if task.input_file else store.open(case.input) as stdin,
         Capture() as stdout,

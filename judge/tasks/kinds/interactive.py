@@ -19,7 +19,6 @@ from judge.sandbox import Capture
 from judge.scoring import run_failure
 from judge.tasks import hints
 from judge.tasks.outcome import make_outcome
-from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.tools import checking
 from judge.tasks.tools.conversation import Ending, Link, Pipe, Side, Transcript, converse
 from judge.tasks.tools.interactor import prepare_interactor
@@ -28,7 +27,6 @@ from judge.tasks.worker import Worker
 
 Route = Literal["relay if short", "relay", "relay backwards", "direct"]
 
-_PATIENCE_S = TOOL_LIMITS.wall_s
 _SLOW_INTERACTOR = 0.1  # of the wall limit
 
 
@@ -75,7 +73,6 @@ class _Interaction:
     def run(self, route: Route, extra_wall_s: float = 0) -> "_Interaction":
         runner, limits = self.runner, self.job.limits
         spec = replace(runner.spec(limits), wall_s=limits.wall_s + extra_wall_s, ignore_sigpipe=True)
-        runner.prepare({})
         started = time.thread_time()
         with ExitStack() as opened:
             stderr = opened.enter_context(Capture())
@@ -99,7 +96,7 @@ class _Interaction:
                     from_program,
                     self.transcript,
                     output_bytes=limits.output_bytes,
-                    patience_s=_PATIENCE_S,
+                    patience_s=self.tool.limits.wall_s,
                     short_only=route == "relay if short",
                     may_be_backwards=route == "relay" and _uses_named_pipes(self.tool) and not extra_wall_s,
                 )
@@ -119,7 +116,9 @@ class _Interaction:
             return run_failure(flooded, limits) or self.interactor_says
         if self.ending == "interactor hung":
             name = protocols.named(self.tool, interactive=True)
-            return failed(f"{name} was still running {_PATIENCE_S:g} s after the program had ended")
+            return failed(
+                f"{name} was still running {self.tool.limits.wall_s:g} s after the program had ended"
+            )
         if self.interactor_says.verdict is Verdict.JE or self.ending == "interactor settled it":
             return self.interactor_says
         if broken := run_failure(self.facts, limits):
@@ -168,7 +167,7 @@ def run(worker: Worker, job: Job, case: Case, feedback: Feedback | None = None) 
     if last.facts.stopped == "wall" and last.interactor_cpu_s > _SLOW_INTERACTOR * job.limits.wall_s:
         # The program may have spent its wall time waiting for the other side to think.
         route = "relay" if route == "relay if short" else route
-        last = interact(route, TOOL_LIMITS.time_s)
+        last = interact(route, tool.limits.time_s)
     if route == "direct" and last.interactor_says.verdict is Verdict.JE:
         # Only a relay can count the output, and a flood that broke the interactor is the program's fault.
         counted = interact("relay")

@@ -9,7 +9,6 @@ from judge.base.errors import JudgeError
 from judge.checkers import compare, protocols
 from judge.model.job import Case, Checker, Comparison, Judgement, Program, Tool
 from judge.sandbox import Capture
-from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.tools import functions, programs
 from judge.tasks.worker import Worker
 
@@ -27,11 +26,11 @@ def check(
     if isinstance(checker, Comparison):
         with worker.store.open(case.answer) as answer:
             return compare(checker, output, answer)
-    with worker.admission.enter(TOOL_LIMITS.memory_bytes):
+    with worker.admission.enter(checker.limits.memory_bytes):
         if not functions.is_function(worker, checker, ("judge", "dmoj")):
             return _run(worker, checker, case, output, feedback)
         mode: functions.Mode = "dmoj" if checker.protocol == "dmoj" else "check"
-        return _call(worker, checker.program, mode, case, output, checker.args + case.checker_args).judgement(
+        return _call(worker, checker, mode, case, output, checker.args + case.checker_args).judgement(
             "checker"
         )
 
@@ -45,8 +44,9 @@ def draw(worker: Worker, visualizer: Program, case: Case, output: bytes) -> str:
     """The SVG text, not yet sanitised, from `draw(input, output, answer)`. Any fault is a JudgeError."""
     if not functions.is_python(worker, visualizer):
         raise JudgeError(f"the visualizer {visualizer.entry} must be Python that defines draw()")
-    with _as_file(output) as file, worker.admission.enter(TOOL_LIMITS.memory_bytes):
-        reply = worker.with_retry(lambda: _call(worker, visualizer, "draw", case, file))
+    tool = Tool(visualizer)
+    with _as_file(output) as file, worker.admission.enter(tool.limits.memory_bytes):
+        reply = worker.with_retry(lambda: _call(worker, tool, "draw", case, file))
     if reply.error:
         raise JudgeError(reply.judgement("visualizer").message)
     return reply.picture
@@ -62,7 +62,7 @@ def _as_file(data: bytes) -> Iterator[BinaryIO]:
 
 def _call(
     worker: Worker,
-    program: Program,
+    tool: Tool,
     mode: functions.Mode,
     case: Case,
     output: BinaryIO,
@@ -73,7 +73,7 @@ def _call(
         worker.store.open(case.input) as given,
         worker.store.open(case.answer) as answer,
     ):
-        server = functions.server_for(worker, program, mode)
+        server = functions.server_for(worker, tool, mode)
         files = [given.fileno(), output.fileno(), answer.fileno()]
         server.call(files, args, point_value=int(full) if full.denominator == 1 else float(full))
         return server.reply()
@@ -89,5 +89,5 @@ def _run(
     source = runner.box.scratch / protocols.OUTPUT if tool.protocol == "kattis" else os.devnull
     with open(source, "rb") as stdin, Capture() as stdout, Capture() as stderr:
         args = protocols.arguments(tool, case)
-        runner.launch(runner.spec(TOOL_LIMITS), stdin.fileno(), stdout.writer, stderr.writer, args)
+        runner.launch(runner.spec(tool.limits), stdin.fileno(), stdout.writer, stderr.writer, args)
         return programs.verdict_of(runner, tool, case, runner.wait(), (stdout, stderr), feedback)

@@ -15,7 +15,6 @@ from judge.checkers.marks import failed, judgement_for, number, share
 from judge.model.job import File, Judgement, Program, Tool
 from judge.sandbox import Capture
 from judge.scoring import run_failure
-from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.worker import Worker
 
 Mode = Literal["check", "dmoj", "interact", "draw"]
@@ -45,7 +44,8 @@ class Reply(msgspec.Struct):
 
 
 class FunctionServer:
-    def __init__(self, worker: Worker, program: Program, mode: Mode) -> None:
+    def __init__(self, worker: Worker, tool: Tool, mode: Mode) -> None:
+        program, self._limits = tool.program, tool.limits
         folder = Path(__file__).with_name("hosted")
         scripts = tuple(File(name, worker.store.put((folder / name).read_bytes())) for name in _SCRIPTS)
         self._entry = program.entry
@@ -55,8 +55,8 @@ class FunctionServer:
         self._channel, theirs = socket.socketpair()
         self._stderr = Capture()
         self.closed = self._stopped = False
-        spec = replace(self._runner.spec(TOOL_LIMITS), cpu_s=_FOR_EVER_S, wall_s=_FOR_EVER_S)
-        args = (program.entry, mode, str(TOOL_LIMITS.time_s))
+        spec = replace(self._runner.spec(self._limits), cpu_s=_FOR_EVER_S, wall_s=_FOR_EVER_S)
+        args = (program.entry, mode, str(self._limits.time_s))
         try:
             with theirs:
                 self._runner.prepare({})
@@ -66,7 +66,7 @@ class FunctionServer:
             raise
 
     def call(self, files: Sequence[int], args: Sequence[str] = (), **more: float) -> None:
-        request = json.dumps({"args": args, "wall_s": TOOL_LIMITS.wall_s, **more}).encode() + b"\n"
+        request = json.dumps({"args": args, "wall_s": self._limits.wall_s, **more}).encode() + b"\n"
         with suppress(OSError):  # a server that could not load its file has already said why
             self._channel.sendall(request[socket.send_fds(self._channel, [request], files) :])
 
@@ -80,7 +80,7 @@ class FunctionServer:
 
     def reply(self) -> Reply:
         # The server's own alarms come first; this is for code that holds the interpreter and never yields.
-        self._channel.settimeout(2 * TOOL_LIMITS.wall_s)
+        self._channel.settimeout(2 * self._limits.wall_s)
         try:
             reply = self._receive()
         except BaseException:
@@ -93,13 +93,13 @@ class FunctionServer:
     def _receive(self) -> Reply:
         data = bytearray()
         try:
-            while not data.endswith(b"\n") and len(data) < TOOL_LIMITS.output_bytes:
+            while not data.endswith(b"\n") and len(data) < self._limits.output_bytes:
                 if not (part := self._channel.recv(1 << 16)):
                     return self._why_it_ended()
                 data += part
             return msgspec.json.decode(data.partition(b"\n")[0], type=Reply)
         except TimeoutError:
-            return Reply(self._entry, f"ran for more than {TOOL_LIMITS.time_s:g} s")
+            return Reply(self._entry, f"ran for more than {self._limits.time_s:g} s")
         except ConnectionError:
             return self._why_it_ended()
         except msgspec.DecodeError:
@@ -132,7 +132,9 @@ def is_function(worker: Worker, tool: Tool, protocols: tuple[str, ...]) -> bool:
     return tool.protocol in protocols and is_python(worker, tool.program)
 
 
-def server_for(worker: Worker, program: Program, mode: Mode) -> FunctionServer:
+def server_for(worker: Worker, tool: Tool, mode: Mode) -> FunctionServer:
     return worker.keep(
-        (program, mode), lambda: FunctionServer(worker, program, mode), lambda server: not server.closed
+        (tool.program, tool.limits, mode),
+        lambda: FunctionServer(worker, tool, mode),
+        lambda server: not server.closed,
     )

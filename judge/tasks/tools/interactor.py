@@ -9,7 +9,6 @@ from typing import BinaryIO
 from judge.checkers import protocols
 from judge.model.job import Case, Judgement, Tool
 from judge.sandbox import Capture
-from judge.tasks.runner import TOOL_LIMITS
 from judge.tasks.tools import functions, programs
 from judge.tasks.worker import Worker
 
@@ -23,7 +22,7 @@ class FunctionInteractor:
     def __init__(self, worker: Worker, tool: Tool, case: Case) -> None:
         self._paths = [worker.store.path(case.input), worker.store.path(case.answer)]
         self._args = tool.args + case.checker_args
-        self.process = functions.server_for(worker, tool.program, "interact")
+        self.process = functions.server_for(worker, tool, "interact")
 
     def start(self, hears: int, says: int, opened: ExitStack) -> None:
         files = [opened.enter_context(open(path, "rb")).fileno() for path in self._paths]  # noqa: SIM115
@@ -52,7 +51,7 @@ class ProgramInteractor:
         if self.fifos:
             hears, says = os.open(self.process.box.scratch / protocols.INPUT, os.O_RDONLY), stdout.writer
             opened.callback(os.close, hears)
-        spec = replace(self.process.spec(TOOL_LIMITS), wall_s=_WALL_S, ignore_sigpipe=True)
+        spec = replace(self.process.spec(self._tool.limits), wall_s=_WALL_S, ignore_sigpipe=True)
         args = protocols.arguments(self._tool, self._case, interactive=True)
         self.process.launch(spec, hears, says, stderr.writer, args)
 

@@ -9,10 +9,10 @@ from judge.checkers import protocols
 from judge.checkers.marks import failed
 from judge.checkers.protocols import ANSWER, FEEDBACK, INPUT, NEXT_PASS, Reply
 from judge.model.facts import Facts
-from judge.model.job import MIB, Case, Digest, Judgement, Limits, Program, Tool, Verdict
+from judge.model.job import MIB, TOOL_LIMITS, Case, Digest, Judgement, Limits, Program, Tool, Verdict
 from judge.sandbox import Capture
 from judge.scoring import run_failure
-from judge.tasks.runner import TOOL_LIMITS, Runner, Source
+from judge.tasks.runner import Runner, Source
 from judge.tasks.worker import Worker
 
 _SCRATCH_BYTES = 4096 * MIB  # a ceiling for the test's files and the tool's own; nothing is reserved
