@@ -80,6 +80,7 @@ class Language:
     naming: str = ""
     start_pattern: _Pattern = ""
     out_of_memory: _Pattern = ""
+    thread_died: _Pattern = ""
     allowance_mb: _Whole = 0
     needs_utf8: bool = False
     processes: bool = False

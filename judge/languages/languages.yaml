@@ -82,6 +82,7 @@ python: &python
   env: {PYTHONUTF8: 1, PYTHONHASHSEED: 0, OPENBLAS_NUM_THREADS: 1}
   start_pattern: '__name__\s*=='
   out_of_memory: '(?m)^(\S+\.\w*)?MemoryError\b'
+  thread_died: 'Exception in thread |Exception ignored in thread (\d+ )?started by'
   needs_utf8: true
   kit: true
   probe: |
@@ -118,6 +119,7 @@ java:
   naming: java
   start_pattern: '\bvoid\s+main\s*\('
   out_of_memory: 'java\.lang\.OutOfMemoryError'
+  thread_died: 'Exception in thread "|thrown from the UncaughtExceptionHandler'
   allowance_mb: 80
   needs_utf8: true
   probe: |
@@ -160,6 +162,7 @@ rust:
   run: "{program}/program"
   start_pattern: '\bfn\s+main\s*\('
   out_of_memory: 'memory allocation of \d+ bytes failed'
+  thread_died: "thread '(?!main').{0,200} panicked at"
   needs_utf8: true
   probe: |
     fn main() {

@@ -18,3 +18,4 @@ class Facts:
     output_bytes: int = 0  # the largest of standard output, standard error and the output file
     waited_s: float = 0.0  # time in the queue for a core; measured only past the wall limit
     out_of_memory: bool = False  # the language's runtime said so as it gave up
+    thread_died: Literal["", "exception", "memory"] = ""  # as the runtime said; the program went on

@@ -83,3 +83,14 @@ def run_failure(facts: Facts, limits: Limits) -> Judgement | None:
     if facts.exit_code:
         return Judgement(Verdict.RE, message=f"exited with status {facts.exit_code}")
     return None
+
+
+def blame_thread(judgement: Judgement, facts: Facts, limits: Limits) -> Judgement:
+    """A wrong output, or an endless wait, after a thread died is that thread's crash. Points are kept."""
+    waited = judgement.verdict is Verdict.TLE and facts.stopped == "wall"
+    if not facts.thread_died or not (waited or judgement.verdict is Verdict.WA) or judgement.fraction:
+        return judgement
+    if facts.thread_died == "memory":
+        verdict, message = _limit_verdict("memory", facts, limits)
+        return Judgement(verdict, message=f"a thread {message}")
+    return Judgement(Verdict.RE, message="an uncaught exception ended one of its threads")

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import shutil
 import stat
 import time
@@ -20,6 +19,7 @@ from judge.model.job import MIB, Limits
 from judge.sandbox import Box, BoxSpec, Capture, RunSpec
 from judge.sandbox.spec import STACK_MARGIN
 from judge.tasks.artifacts import Artifact, place
+from judge.tasks.last_words import with_last_words
 from judge.tasks.machine import Machine
 
 # A run may go this far past its time limit, to show whether it was near enough to try again alone.
@@ -172,7 +172,7 @@ class Runner:
         self.box.stop()
 
     def wait(self, stderr: Capture | None = None) -> Facts:
-        """With `stderr`, a runtime that gave up for lack of memory is recognised."""
+        """With `stderr`, a runtime that gave up for lack of memory, or lost a thread, is recognised."""
         facts = self.box.wait()
         if facts.stopped == "wall":
             # A judge that hears of it late was held up, as by Ctrl-Z, and passed no bytes on meanwhile.
@@ -180,11 +180,7 @@ class Runner:
             facts = replace(facts, waited_s=facts.waited_s + max(0, late_s))
         if self._needs_disk and not facts.stopped and shutil.disk_usage(self.box.scratch).free < MIB:
             raise JudgeError("the disk is full, so the program may have failed to write its output file")
-        pattern = self.toolchain.language.out_of_memory
-        if facts.exit_code != 0 and pattern and stderr is not None:
-            said = (stderr.head(8192) + b"\n" + stderr.tail(8192)).decode(errors="replace")
-            return replace(facts, out_of_memory=re.search(pattern, said) is not None)
-        return facts
+        return facts if stderr is None else with_last_words(facts, self.toolchain.language, stderr)
 
     def open_result(self, name: str) -> BinaryIO | None:
         return open_result(self.box, name)

@@ -14,7 +14,7 @@ from typing import BinaryIO
 from judge.model.facts import Facts
 from judge.model.job import Case, Comparison, Job, Judgement, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, RunSpec, pipe
-from judge.scoring import run_failure
+from judge.scoring import blame_thread, run_failure
 from judge.tasks import hints
 from judge.tasks.outcome import make_outcome
 from judge.tasks.runner import Runner
@@ -60,6 +60,7 @@ def run_once(worker: Worker, job: Job, case: Case, check: checking.Check, *, qui
                 judgement = Judgement(Verdict.WA, message=f"the file {task.output_file} was not written")
             if judgement.verdict is Verdict.AC:
                 return make_outcome(store, job, judgement, facts, output)
+            judgement = blame_thread(judgement, facts, runner.limits)
             if judgement.verdict is not Verdict.JE:
                 notes = hints.misplaced_streams(store, job, runner.box.scratch, stdin.tell(), stdout.size())
                 judgement = replace(judgement, message=hints.with_notes(judgement.message, notes))

@@ -16,7 +16,7 @@ from judge.checkers.marks import failed
 from judge.model.facts import Facts
 from judge.model.job import Case, Job, Judgement, Outcome, Tool, Verdict
 from judge.sandbox import Capture
-from judge.scoring import run_failure
+from judge.scoring import blame_thread, run_failure
 from judge.tasks import hints
 from judge.tasks.outcome import make_outcome
 from judge.tasks.tools import checking
@@ -175,6 +175,8 @@ def run(worker: Worker, job: Job, case: Case, feedback: Feedback | None = None) 
     if feedback and last.feedback:
         feedback.files = last.feedback.files
     judgement = last.judgement()
+    if last.ending != "interactor settled it":
+        judgement = blame_thread(judgement, last.facts, last.runner.limits)
     stderr = "" if judgement.verdict is Verdict.AC else last.stderr
     transcript = (
         recorded.transcript.text(whole=False) if route == "direct" else last.transcript.text(whole=True)
