@@ -59,7 +59,10 @@ def grade(
 
     with open_engine([*request.paths, *packages, request.out]) as engine:
         # 2. Load the problems, whatever their package format.
-        loaded = (formats.load_problem(path, engine.store, engine.languages) for path in packages)
+        loaded = (
+            formats.load_problem(path, engine.store, engine.languages, request.problems_folder)
+            for path in packages
+        )
         problems = {problem.id: problem for problem in loaded}
         course.check_problems({*known_ids, *problems})
 

@@ -48,10 +48,11 @@ class NewTest:
         return full_name(self.group.name, self.stem)
 
 
-def open_for_adding(engine: Engine, path: Path) -> Problem:
+def open_for_adding(engine: Engine, path: Path, problems_folder: Path) -> Problem:
     if path.is_dir() and is_native(path):
-        return load_directory(path, engine.store, engine.languages, allow_empty=True)
-    load_problem(path, engine.store, engine.languages)  # says what is wrong, if it is no package at all
+        return load_directory(path, engine.store, engine.languages, problems_folder, allow_empty=True)
+    # Says what is wrong, if it is no package at all.
+    load_problem(path, engine.store, engine.languages, problems_folder)
     raise UserError(
         f"{path}: tests can be added only to a folder in our format. Make one with `judge convert`."
     )

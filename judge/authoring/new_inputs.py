@@ -105,7 +105,7 @@ class NewCases:
         if problem.format != "judge" or not problem.path.is_dir():
             return
         # Read from problem.yaml: a group may have no tests yet, or only ones with settings of their own.
-        directory = Directory(problem.path, engine.store, engine.languages)
+        directory = Directory(problem.path, engine.store, engine.languages, problem.problems_folder)
         keys = directory.document.validate(ProblemKeys)
         self.validator_args = validator_args(keys, GroupKeys())
         for group in problem.groups:

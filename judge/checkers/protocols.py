@@ -25,6 +25,7 @@ _CHECKER_ARGUMENTS = {
 _INTERACTOR_ARGUMENTS = {
     "kattis": (INPUT, ANSWER, FEEDBACK),
     "testlib": (INPUT, OUTPUT, ANSWER),
+    "dmoj-testlib": (INPUT, OUTPUT, ANSWER),
     "cms": (FROM_PROGRAM, TO_PROGRAM),
 }
 _TESTLIB_STATUS = re.compile(
@@ -118,7 +119,12 @@ def _testlib(tool: Tool, case: Case, reply: Reply) -> Judgement:
         if not status or status[1] != b"points" or not said.strip():
             raise JudgeError("exited with status 7 but wrote no `points X` on standard error")
         points, *message = said.split(None, 1)
-        return judgement_for(_scaled(number(points), tool, case), b"".join(message))
+        fraction = _scaled(number(points), tool, case)
+        if tool.protocol != "dmoj-testlib":
+            return judgement_for(fraction, b"".join(message))
+        # On DMOJ any points pass, even none; and none are full marks on a test that is worth nothing.
+        is_unpriced = tool.scale == "points" and not case.full_score
+        return judgement_for(1 if is_unpriced else fraction, b"".join(message), passed=True)
     if not status:
         _refuse_crash(reply)
     prefix = b"wrong output format: " if reply.exit_code > 1 and said.strip() else b""
@@ -196,6 +202,7 @@ _READERS: dict[str, Callable[[Tool, Case, Reply], Judgement]] = {
     "cms": _cms,
     "dmoj": _dmoj_default,
     "dmoj-default": _dmoj_default,
+    "dmoj-testlib": _testlib,
     "dmoj-coci": _dmoj_coci,
     "dmoj-peg": _dmoj_peg,
 }

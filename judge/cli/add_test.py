@@ -83,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
         raise UserError("a generated test's answer is made by the reference. Drop --answer.")
     path = resolve(args.problem, args.problems)
     with open_engine(args, private=[path]) as engine:
-        problem = open_for_adding(engine, path)
+        problem = open_for_adding(engine, path, args.problems)
         adder = TestAdder(engine, problem)
         group = adder.group(args.group or "sample") if args.group or args.sample else None
         found, left_out = _gather(args, engine, problem)

@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     path = resolve(args.problem, args.problems)
     with open_engine(args, private=[path]) as engine:
-        problem = load_problem(path, engine.store, engine.languages)
+        problem = load_problem(path, engine.store, engine.languages, args.problems)
         notes = convert(engine, problem, args.destination, args.to)
     for note in notes:
         print(f"note: {one_line(note)}")

@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _problem(args: argparse.Namespace, engine: Engine, choices: list[Path]) -> Problem:
-    problems = [load_problem(path, engine.store, engine.languages) for path in choices]
+    problems = [load_problem(path, engine.store, engine.languages, args.problems) for path in choices]
     aliased = [each for each in problems if args.file.stem.casefold() in map(str.casefold, each.aliases)]
     if len(aliased or problems) > 1:
         known = ", ".join(problem.id for problem in problems)

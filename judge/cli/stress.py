@@ -175,7 +175,9 @@ def run(args: argparse.Namespace) -> int:
         open_engine(args, [path, *args.paths], store) as engine,
     ):
         problem = (
-            open_for_adding(engine, path) if args.add else load_problem(path, engine.store, engine.languages)
+            open_for_adding(engine, path, args.problems)
+            if args.add
+            else load_problem(path, engine.store, engine.languages, args.problems)
         )
         _refuse_unsuitable(problem)
         reference = new_inputs.reference_of(problem, "stress testing")

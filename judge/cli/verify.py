@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     checks = {*(args.only or CHECKS), *(["generator"] if args.pin else [])}
     faults = 0
     with open_engine(args, private=paths) as engine:
-        problems = [load_problem(path, engine.store, engine.languages) for path in paths]
+        problems = [load_problem(path, engine.store, engine.languages, args.problems) for path in paths]
         if args.pin and (
             other := next((p for p in problems if p.format != "judge" or p.path.is_file()), None)
         ):

@@ -11,6 +11,7 @@ from judge.base.errors import UserError, suggestion
 from judge.base.text import natural_key
 from judge.formats import zipped
 from judge.formats.detect import FOREIGN_FORMATS, format_of, is_native
+from judge.formats.links import Boundary
 from judge.formats.native.directory import folder_name
 from judge.formats.native.loader import load_directory
 from judge.languages import Languages
@@ -67,7 +68,10 @@ def resolve(name: str, directory: Path) -> Path:
     raise UserError(f"there is no problem '{name}' in {directory}. {suggestion(name, known)}")
 
 
-def load_problem(path: Path, store: Store, languages: Languages) -> Problem:
+def load_problem(
+    path: Path, store: Store, languages: Languages, problems_folder: Path | None = None
+) -> Problem:
+    """The package's links may lead anywhere in `problems_folder`."""
     if zipped.is_zip(path):
         with zipped.unpacked(path, store) as folder:
             return replace(_load_unpacked(folder, path, store, languages), id=_id_of(path), path=path)
@@ -77,8 +81,8 @@ def load_problem(path: Path, store: Store, languages: Languages) -> Problem:
             "makes one), or a Kattis, Polygon, DMOJ or CMS package."
         )
     if format == "native":
-        return load_directory(path, store, languages)
-    return _load_foreign(format, path, path, store, languages)
+        return load_directory(path, store, languages, problems_folder)
+    return _load_foreign(format, path, path, store, languages, problems_folder)
 
 
 def _load_unpacked(folder: Path, archive: Path, store: Store, languages: Languages) -> Problem:
@@ -95,9 +99,16 @@ def _load_unpacked(folder: Path, archive: Path, store: Store, languages: Languag
         raise UserError(str(error).replace(str(folder), str(archive))) from None
 
 
-def _load_foreign(format: str, folder: Path, origin: Path, store: Store, languages: Languages) -> Problem:
+def _load_foreign(
+    format: str,
+    folder: Path,
+    origin: Path,
+    store: Store,
+    languages: Languages,
+    problems_folder: Path | None = None,
+) -> Problem:
     # Imported on use: most gradings need none of these loaders, which would slow every start.
     from judge.formats.foreign.package import Package
 
-    package = Package(folder, store, languages, origin)
+    package = Package(folder, store, languages, origin, Boundary(folder, problems_folder))
     return package.finish(importlib.import_module(f"{__name__}.{format}.loader").load(package))

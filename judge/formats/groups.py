@@ -38,10 +38,10 @@ def worths(group: Group) -> list[Fraction]:
     return [group.points * test.weight / total if is_shared else group.points for test in group.tests]
 
 
-def with_full_scores(group: Group) -> Group:
-    """Tells each test what it is worth, for a checker that gives absolute points."""
+def with_full_scores(group: Group, stated: Fraction = Fraction(0)) -> Group:
+    """Tells each test what a checker of absolute points gives at best: the test's worth, unless stated."""
     pairs = zip(group.tests, worths(group), strict=True)
-    tests = (replace(test, case=replace(test.case, full_score=worth)) for test, worth in pairs)
+    tests = (replace(test, case=replace(test.case, full_score=stated or worth)) for test, worth in pairs)
     return replace(group, tests=tuple(tests))
 
 

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from judge.base.codec import key_of
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError
-from judge.grading import time_limit
+from judge.grading import checker_scale, time_limit
 from judge.grading.engine import Engine
 from judge.model.job import TOOL_LIMITS, Case, Digest, Judgement, Limits, Program, Verdict
 from judge.model.problem import Problem, Recipe, Test
@@ -129,4 +129,6 @@ def prepare(engine: Engine, problem: Problem, check_pins: bool = True) -> Proble
     groups = (
         replace(g, tests=tuple(by_name.get(test.name, test) for test in g.tests)) for g in problem.groups
     )
-    return time_limit.derive(engine, replace(problem, groups=tuple(groups)))
+    prepared = time_limit.derive(engine, replace(problem, groups=tuple(groups)))
+    checker_scale.confirm(engine, prepared)
+    return prepared

@@ -67,7 +67,9 @@ class Comparison:
     ignore_case: bool = False
 
 
-Protocol = Literal["judge", "testlib", "kattis", "cms", "dmoj", "dmoj-default", "dmoj-coci", "dmoj-peg"]
+Protocol = Literal[
+    "judge", "testlib", "kattis", "cms", "dmoj", "dmoj-default", "dmoj-testlib", "dmoj-coci", "dmoj-peg"
+]
 
 
 @dataclass(frozen=True, slots=True)

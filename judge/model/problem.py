@@ -136,6 +136,8 @@ class Problem:
     visualizer: Program | None = None
     notes: tuple[str, ...] = ()  # guesses made while loading, shown as notices
     time_rule: TimeRule | None = None  # while set, limits.time_s is only a ceiling: prepare the problem
+    scale_advice: str = ""  # set while the checker's full marks are a guess: how to state them
+    problems_folder: Path | None = None  # where its links may lead, beside its own folder
     left_out: tuple[str, ...] = ()  # solutions and validators that cannot be run, each with the reason
     languages: tuple[str, ...] = ()  # the only ones allowed; empty allows all
     defines: tuple[str, ...] = ()  # macros for submissions, solutions and graders

@@ -10,6 +10,7 @@ from judge.authoring.convert import convert
 from judge.base.errors import UserError
 from judge.formats import load_problem
 from judge.grading import evaluate
+from judge.tasks.tools.checking import check_bytes
 from tests.formats import test_cms, test_dmoj, test_kattis_2025, test_kattis_legacy, test_polygon
 from tests.formats.packages import (
     CALLS_SAME,
@@ -193,3 +194,51 @@ def test_problemtools_agrees_on_dependencies_weights_and_validators(load, conver
     half = float(grade(problem, OURS["solutions/half.py"])[1])
     scores = scores_by_problemtools(tmp_path / "echokattis", "config", "data")
     assert scores == {"reference.py": 93, "half.py": round(half)}  # it prints whole numbers
+
+
+# Says on both streams what the output's second line says, and exits as its first line says.
+PARROT = r"""#include <stdio.h>
+#include <string.h>
+int main(int argc, char **argv) {
+    int status, c;
+    FILE *output = fopen(argv[IS_CMS ? 3 : 2], "r");
+    if (fscanf(output, "%d\n", &status) != 1) return 3;
+    while ((c = fgetc(output)) != EOF) putchar(c), fputc(c, stderr);
+    return status;
+}
+"""
+TESTLIB_REPLIES = [
+    *("0\nok fine", "1\nwrong answer x\npoints 1", "3\nFAIL x\npartially correct (1) ", "7\npoints_info=x"),
+    *("0\npartially correct (0) ", "1\npartially correct (1) ", "50\nokay so far\npartially correct (50) "),
+    *("7\npoints 0", "7\npoints 1 x", "7\npoints 0.5", "7\npoints 1/4", "7\npoints 101", "7\npoints nan"),
+]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "scale"),
+    [
+        *(("testlib", scale) for scale in ("points", "fraction", "percent")),
+        ("dmoj-testlib", "points"),
+        ("cms", "fraction"),
+    ],
+)
+def test_the_linked_adapter_reads_a_checker_as_we_do(load, converted, engine, protocol, scale):
+    settings = f"{LIMITS}points: 1\nchecker: {{file: c.c, protocol: {protocol}, scale: {scale}}}\n"
+    source = PARROT.replace("IS_CMS", str(int(protocol == "cms")))
+    before = load({"problem.yaml": settings, "c.c": source, **pairs("tests", 1)})
+    problems = before, converted(before, "kattis")
+    for reply in ["0\n1", "0\n0", "0\n1/4", "0\n\n1", "1\n1"] if protocol == "cms" else TESTLIB_REPLIES:
+        ours, theirs = (
+            check_bytes(engine.worker, p.checker, p.tests[0].case, reply.encode()) for p in problems
+        )
+        assert (theirs.verdict, theirs.fraction) == (ours.verdict, ours.fraction), reply
+
+
+def test_included_data_and_a_validators_limits_survive_conversion(load, converted, grade):
+    files = test_kattis_2025.PLAIN | {"include/default/d/w": b"a\r\n", "output_validator/v.py": "exit(42)"}
+    before = load(
+        files | {"problem.yaml": test_kattis_2025.HEAD.replace("memory: 256", "validation_time: 99")}
+    )
+    after = converted(before, "judge", "kattis")
+    assert after.checker.limits == before.checker.limits
+    assert grade(after, "assert open('d/w', 'rb').read() == b'a\\r\\n'") == ("AC", 100)

@@ -242,3 +242,16 @@ test_cases: [{{points: 1}}]
     problem = load(dmoj(init) | {"c.py": "pass"})
     for stated in (problem.checker.limits, problem.tests[0].recipe.limits):
         assert (stated.time_s, stated.memory_bytes) == (90, 2 << 30)
+
+
+def test_no_points_from_testlib_still_pass(load, grade):
+    init = f"""checker: {{name: bridged, args: {{files: c.py, lang: PY3, type: testlib}}}}
+test_cases:
+- {case(1, "points: 0")}
+- {{points: 10, batched: [{case(2)}]}}
+- {{points: 90, dependencies: [1], batched: [{case(3)}]}}
+"""
+    checker = (
+        "import sys\nif int(open(sys.argv[1]).read()) < 3:\n    sys.stderr.write('points 0')\n    exit(7)"
+    )
+    assert grade(load(dmoj(init) | {"c.py": checker}), "print(1)") == ("PA", 90)

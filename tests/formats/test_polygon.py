@@ -4,7 +4,18 @@ import pytest
 
 from judge.base.errors import UserError
 from judge.formats import find_problems, load_problem
-from tests.formats.packages import CALLS_SAME, ECHO, LIMITS, dmoj, dmoj_case, failing, pairs, points, polygon
+from tests.formats.packages import (
+    CALLS_SAME,
+    ECHO,
+    LIMITS,
+    TESTLIB_HALVES,
+    dmoj,
+    dmoj_case,
+    failing,
+    pairs,
+    points,
+    polygon,
+)
 from tests.support import write_tree
 
 GROUPED = polygon(
@@ -169,3 +180,25 @@ def test_zips_of_other_formats_and_their_side_files(tmp_path, store, languages):
 def test_a_fault_in_a_zip_names_the_zip(tmp_path, store, languages, files, message):
     with pytest.raises(UserError, match=message):
         load_problem(zipped(tmp_path / "bad.zip", files), store, languages)
+
+
+@pytest.mark.parametrize(
+    ("tests", "groups", "full", "half"),
+    [
+        (['sample="true"', 'points="0.0"', 'points="0.0"'], "", 20, 15),
+        (['group="g"'] * 3, '<group name="g" points="60" points-policy="complete-group"/>', 60, 30),
+    ],
+)
+def test_the_side_file_states_a_checkers_full_score(load, grade, tests, groups, full, half):
+    checker = TESTLIB_HALVES.replace('"ok\\n", stderr), 0', '"points 10\\n", stderr), 7').replace("50", "5")
+    assets = f"<solutions>{solution('main', 'echo.py')}</solutions>"
+    files = polygon(tests, groups, assets=assets, extra={"files/check.c": checker, "solutions/echo.py": ECHO})
+    with pytest.raises(UserError, match=r"main solution gets 10 points .*'full_score: 10' in .*judge\.yaml"):
+        grade(load(files), ECHO)
+    problem = load(files | {"judge.yaml": "full_score: 10"})
+    assert (grade(problem, ECHO), grade(problem, failing(halves=[2]))) == (("AC", full), ("PA", half))
+
+
+def test_no_other_format_takes_a_full_score(refusal):
+    files = dmoj(f"test_cases: [{dmoj_case(1)}]", side=LIMITS + "full_score: 1")
+    assert "judge.yaml:3: only a Polygon package" in refusal(files)

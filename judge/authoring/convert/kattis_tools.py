@@ -11,6 +11,7 @@ from judge.model.job import Checker, Comparison, Program, Tool
 from judge.model.problem import Test
 
 _DEFAULT_VALIDATOR_KINDS = ("tokens", "exact", "float", "kattis", "kattis-spaces")
+_LINKED_PROTOCOLS = ("testlib", "dmoj-testlib", "cms")
 # The comparisons that go line by line, which Kattis's own does not: how each one reads a file's lines.
 _LINE_READERS = {
     "lines": "[line.rstrip() for line in lines]",
@@ -67,7 +68,7 @@ def _comparison_flags(comparison: Comparison) -> tuple[str, ...]:
 def output_validator(draft: Draft) -> OutputValidator:
     problem, interactor = draft.problem, draft.problem.task.interactor
     checkers: set[Checker] = {test.case.checker or problem.checker for test in problem.tests}
-    if interactor and interactor.protocol == "testlib":
+    if interactor and interactor.protocol in ("testlib", "dmoj-testlib"):
         raise draft.refuse("a testlib interactor")
     if not interactor and all(
         isinstance(c, Comparison) and c.kind in _DEFAULT_VALIDATOR_KINDS for c in checkers
@@ -99,8 +100,8 @@ def output_validator(draft: Draft) -> OutputValidator:
     ):
         draft.add_files(f"{folder}/setter", program)
         _add_python_adapter(draft, folder, function, program.entry)
-    elif checker.protocol in ("testlib", "cms") and program.language in ("c", "cpp") and not interactor:
-        _add_linked_adapter(draft, folder, checker.protocol, program)
+    elif checker.protocol in _LINKED_PROTOCOLS and program.language in ("c", "cpp") and not interactor:
+        _add_linked_adapter(draft, folder, checker.protocol, checker)
     else:
         role = "an interactor" if interactor else "a checker"
         raise draft.refuse(f"{role} in {program.language} that follows the {checker.protocol} protocol")
@@ -128,7 +129,7 @@ def _input_validator(draft: Draft, tool: Tool) -> None:
         draft.add_files(f"{folder}/setter", program)
         _add_python_adapter(draft, folder, "validate", program.entry)
     elif program.language in ("c", "cpp"):
-        _add_linked_adapter(draft, folder, "validator", program)
+        _add_linked_adapter(draft, folder, "validator", tool)
     else:
         draft.notes.append(f"Not copied: the validator {program.entry}, which is in {program.language}.")
 
@@ -154,7 +155,9 @@ def _add_python_adapter(draft: Draft, folder: str, function: str, entry: str) ->
             draft.add(f"{folder}/judge/kit/{file.name}", file.read_bytes())
 
 
-def _add_linked_adapter(draft: Draft, folder: str, protocol: str, program: Program) -> None:
-    draft.add_files(folder, program)
-    source = f'#define PROTOCOL "{protocol}"\n'.encode() + _adapter("kattis_adapter.c")
-    draft.add(f"{folder}/kattis_adapter.{program.language}", source)
+def _add_linked_adapter(draft: Draft, folder: str, protocol: str, tool: Tool) -> None:
+    draft.add_files(folder, tool.program)
+    settings = f'#define PROTOCOL "{protocol}"\n#define GIVES_POINTS {int(tool.scale == "points")}\n'
+    draft.add(
+        f"{folder}/kattis_adapter.{tool.program.language}", settings.encode() + _adapter("kattis_adapter.c")
+    )

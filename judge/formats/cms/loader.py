@@ -5,8 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
 
+from judge.base.encoding import normalise
 from judge.base.yamlnode import Node, parse_number
 from judge.formats.foreign.package import Package
+from judge.formats.includes import with_includes
 from judge.model.job import MIB, Case, Comparison, Program, Task, Tool, Verdict
 from judge.model.problem import Group, Problem, Solution, Statement, Test
 from judge.tasks.kinds.table import kind_of
@@ -80,7 +82,11 @@ def _tool(package: Package, *names: str) -> Tool | None:
             sources = package.sources(found[0])
             for header in filter(package.languages.is_companion, beside):
                 sources |= package.sources(header)
-            return Tool(package.required_program(found[0], sources, entry=found[0].rpartition("/")[2]), "cms")
+            sources, prefix = with_includes(
+                sources, folder, lambda path: normalise(package.read(path)) if package.has(path) else None
+            )
+            entry = prefix + found[0].rpartition("/")[2]
+            return Tool(package.required_program(found[0], sources, entry=entry), "cms")
         if package.has(name):
             script = package.read(name)
             if not re.match(rb"#![^\n]*python", script):

@@ -27,7 +27,7 @@ _FLOAT_KINDS = {"default": "dmoj-floats", "absolute": "dmoj-floatsabs", "relativ
 _FLOAT_CHECKERS = {"floats": "default", "floatsabs": "absolute", "floatsrel": "relative"}
 _PROTOCOLS: dict[str, Protocol] = {
     "default": "dmoj-default",
-    "testlib": "testlib",
+    "testlib": "dmoj-testlib",
     "coci": "dmoj-coci",
     "peg": "dmoj-peg",
 }
@@ -107,7 +107,9 @@ def _bridged(package: Package, node: Node) -> Tool:
     if args and args == tuple(words):
         raise node["args_format_string"].refuse("an args_format_string that names none of the test's files")
     program = _program(package, node["files"], node["lang"], node["flags"])
-    return Tool(program, protocol, args, "points" if protocol == "testlib" else "fraction", _limits(node))
+    return Tool(
+        program, protocol, args, "points" if protocol == "dmoj-testlib" else "fraction", _limits(node)
+    )
 
 
 def _limits(node: Node) -> Limits:

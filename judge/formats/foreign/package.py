@@ -2,8 +2,10 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -12,12 +14,13 @@ from judge.base import yamlfile
 from judge.base.clutter import is_clutter
 from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError, unsupported
+from judge.base.text import one_line
 from judge.base.yamlnode import Node
-from judge.formats import lfs
+from judge.formats import lfs, links
 from judge.formats.foreign.python2 import is_python2
 from judge.formats.grader_data import working_files
 from judge.formats.native.schema import Keys
-from judge.formats.native.values import Memory, Seconds, Size
+from judge.formats.native.values import Memory, Number, Seconds, Size
 from judge.languages import Languages, ProgramError
 from judge.model.job import MIB, Digest, File, Limits, Program
 from judge.model.problem import Problem
@@ -30,16 +33,21 @@ _PATH = re.compile(rb"[\w.-][\w./+-]{0,1000}")
 
 
 class SideKeys(Keys):
-    """A limit of 0 is one that the file does not set."""
+    """A 0 is a number that the file does not set."""
 
     time_limit: Seconds = 0
     memory_limit: Memory = 0
     output_limit: Size = 0
+    full_score: Number = Fraction(0)
     grade_without: Any = None
 
 
 class Unrunnable(Exception):
     """A program of the package that cannot be built here. The message says why."""
+
+
+class Unreadable(UserError):
+    """A file that the package names is missing, or is a link that may not be followed."""
 
 
 @dataclass
@@ -50,13 +58,11 @@ class Package:
     store: Store
     languages: Languages
     origin: Path  # the folder or the zip, as the user knows it
+    boundary: links.Boundary
     notes: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     constants: dict[str, str] = field(default_factory=dict)  # replace {{name}} in programs
     skips_validators: str = ""  # why the input validators cannot be run
-
-    def __post_init__(self) -> None:
-        self._real_root = self.root.resolve()
 
     @property
     def id(self) -> str:
@@ -78,10 +84,10 @@ class Package:
         return os.path.isdir(self.root / name)
 
     def path(self, name: str) -> Path:
-        """A package from a stranger must not put this machine's files in a report."""
-        real = Path(os.path.realpath(self.root / name))
-        if not real.is_relative_to(self._real_root):
-            raise self.error(name, "leads outside the package. Put a copy of the file in its place.")
+        if "\0" in name:
+            raise self.error(one_line(name), "no file can have this name: it holds a NUL character.")
+        if (real := self.boundary.follow(self.root / name)) is None:
+            raise Unreadable(f"{self.where(name)}: leads outside the package. {links.FIX}")
         return real
 
     def names(self, folder: str) -> list[str]:
@@ -103,7 +109,7 @@ class Package:
         try:
             data = self.path(name).read_bytes()
         except OSError as error:
-            raise self.error(name, f"cannot be read ({error.strerror}).") from None
+            raise Unreadable(f"{self.where(name)}: cannot be read ({error.strerror}).") from None
         self._refuse_placeholder(name, data)
         return data
 
@@ -190,6 +196,14 @@ class Package:
             self.left_out.append(f"{name}: {reason}")
             return None
 
+    @contextmanager
+    def optional(self, name: str) -> Iterator[None]:
+        """Leaves out an input validator that has a file that cannot be read: no grade depends on it."""
+        try:
+            yield
+        except Unreadable as reason:
+            self.left_out.append(f"{name}: {str(reason).rstrip('.')}")
+
     def known_languages(self, source: Node, allowed: Sequence[str]) -> tuple[str, ...]:
         """Those of a package's allowed languages that exist here. PyPy is a Python too."""
         wanted = (*allowed, "pypy") if "python" in allowed else allowed
@@ -245,6 +259,8 @@ class Package:
         self.notes.append(f"Graded without {feature}, as {self.side_file()} allows: {consequence}.")
 
     def finish(self, problem: Problem) -> Problem:
+        if self.side_keys.full_score and problem.format != "polygon":
+            raise self._side["full_score"].error("only a Polygon package takes full_score. Remove it.")
         if problem.max_score <= 0:
             raise UserError(f"{self.origin}: no test is worth any points. Give some of them points.")
         return replace(

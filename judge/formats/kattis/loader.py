@@ -187,11 +187,14 @@ def _validator_program(package: Package, name: str) -> Program:
 def _input_validators(package: Package) -> tuple[Tool, ...]:
     validators = []
     for name in package.names("input_validators") + package.names("input_format_validators"):
-        sources = package.sources(name)
-        if package.skips_validators or any(script in sources for script in _SCRIPTS):
-            package.left_out.append(f"{name}: {package.skips_validators or 'it has a build or run script'}")
-        elif program := package.optional_program(name, sources, entry=submissions.entry_point(sources)):
-            validators.append(Tool(program, "kattis"))
+        with package.optional(name):
+            sources = package.sources(name)
+            if package.skips_validators or any(script in sources for script in _SCRIPTS):
+                package.left_out.append(
+                    f"{name}: {package.skips_validators or 'it has a build or run script'}"
+                )
+            elif program := package.optional_program(name, sources, entry=submissions.entry_point(sources)):
+                validators.append(Tool(program, "kattis"))
     return tuple(validators)
 
 

@@ -1,4 +1,4 @@
-"""Reading files from a problem's folder, and never from outside it."""
+"""Reading files from a problem's folder, and from nowhere that its links may not lead."""
 
 import os
 import stat
@@ -11,7 +11,7 @@ from judge.base.encoding import normalise
 from judge.base.errors import UserError
 from judge.base.text import natural_key
 from judge.base.yamlnode import Location
-from judge.formats import lfs
+from judge.formats import lfs, links
 from judge.languages import Languages
 from judge.store import Store
 
@@ -43,11 +43,12 @@ class Directory:
     root: Path
     store: Store
     languages: Languages
+    problems_folder: Path | None = None
     notes: list[str] = field(default_factory=list)
     keeps_bytes: bool = False
 
     def __post_init__(self) -> None:
-        self._real_root = self.root.resolve()
+        self._boundary = links.Boundary(self.root, self.problems_folder)
         self._folders_inside: set[str] = set()
         settings = find(self.root, *SETTINGS_NAMES)
         if settings is None:
@@ -65,9 +66,8 @@ class Directory:
         return self.document.at(*location).error(message)
 
     def inside(self, path: Path) -> Path:
-        """A package from elsewhere must not publish this machine's files as its samples."""
-        if not Path(os.path.realpath(path)).is_relative_to(self._real_root):
-            raise UserError(f"{path}: leads out of the problem's folder. Replace the link with a copy.")
+        if self._boundary.follow(path) is None:
+            raise UserError(f"{path}: leads out of the problem's folder. {links.FIX}")
         if not os.path.exists(path):
             raise UserError(f"{path}: is a link to nothing. Replace it with the file, or delete it.")
         return path
@@ -78,7 +78,7 @@ class Directory:
         if folder in self._folders_inside and not stat.S_ISLNK((status := os.lstat(path)).st_mode):
             return status
         status = self.inside(path).stat()
-        if Path(folder).resolve().is_relative_to(self._real_root):
+        if self._boundary.follow(Path(folder)):
             self._folders_inside.add(folder)
         return status
 

@@ -21,9 +21,16 @@ _CHECKER_NAME = re.compile(r"check(?![a-z])|checker|interact(or|(?![a-z]))|outpu
 _DOCUMENTS = (".md", ".txt", ".tex", ".html", ".pdf", ".png", ".jpg", ".svg")
 
 
-def load_directory(path: Path, store: Store, languages: Languages, *, allow_empty: bool = False) -> Problem:
+def load_directory(
+    path: Path,
+    store: Store,
+    languages: Languages,
+    problems_folder: Path | None = None,
+    *,
+    allow_empty: bool = False,
+) -> Problem:
     """`allow_empty` admits groups that have no test yet, for the command that adds the first."""
-    directory = Directory(path, store, languages)
+    directory = Directory(path, store, languages, problems_folder)
     _refuse_half_a_kattis_package(directory)
     keys = directory.document.validate(ProblemKeys)
     directory.keeps_bytes = keys.binary
@@ -37,6 +44,7 @@ def load_directory(path: Path, store: Store, languages: Languages, *, allow_empt
     problem = Problem(
         id=problem_id,
         path=path,
+        problems_folder=problems_folder,
         title=keys.title.strip() or problem_id,
         limits=limits,
         groups=groups.load(directory, keys, allow_empty=allow_empty),

@@ -1,5 +1,6 @@
 """The setter's programs: checkers, validators, generators, graders and solutions."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,10 +8,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from judge.base.clutter import is_clutter
-from judge.base.encoding import normalise
 from judge.base.errors import UserError, suggestion
 from judge.base.yamlnode import Location
 from judge.checkers import COMPARISONS, OWN_COMPARISONS
+from judge.formats.includes import with_includes
 from judge.formats.native.directory import Directory, entries, find
 from judge.formats.native.schema import (
     TOLERANT_COMPARISONS,
@@ -28,8 +29,6 @@ from judge.model.problem import Solution
 
 MAX_PROGRAM_FILE_BYTES = 16 << 20
 
-_INCLUDE = re.compile(rb"""(?im)^[ \t]*(?:#[ \t]*include[ \t]*["<]|\{\$i(?:nclude)?[ \t]+)([\w.+-]+)""")
-_IMPORT = re.compile(rb"(?m)^[ \t]*(?:from[ \t]+(\w+)[ \t]+import|import[ \t]+([\w, \t]+))")
 _COMPARISON_KEYS = {"type", "tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case"}
 
 
@@ -50,41 +49,26 @@ def _locate(directory: Directory, base: Path, name: str, at: Location, others: I
     return path
 
 
-def _with_imported_files(directory: Directory, path: Path) -> dict[str, bytes]:
-    """A file with the headers and Python modules that it names, from beside it or the problem's top."""
-    files: dict[str, bytes] = {}
-    waiting = [path]
-    while waiting:
-        current = waiting.pop()
-        if current.name in files:
-            continue
-        files[current.name] = directory.read(current, MAX_PROGRAM_FILE_BYTES)
-        source = normalise(files[current.name])
-        if current.suffix.lower() == ".py":
-            modules = (
-                module for pair in _IMPORT.findall(source) for module in re.findall(rb"\w+", b"".join(pair))
-            )
-            near = [path.parent / f"{module.decode()}.py" for module in modules]
-        else:
-            headers = [name.decode() for name in _INCLUDE.findall(source)]
-            wanted = filter(directory.languages.is_companion, headers)
-            near = [folder / name for name in wanted for folder in (directory.root, path.parent)]
-        waiting += filter(Path.is_file, near)
-    return files
-
-
 def _program_at(directory: Directory, path: Path, keys: SourceKeys, at: Location) -> Program:
     if keys.language:
         check_language(directory, keys.language, (*at, "language"))
-    entry = keys.entry
-    if path.is_dir():
-        found = directory.files_under(path)
-        files = {name: directory.read(file, MAX_PROGRAM_FILE_BYTES) for name, file in found.items()}
-    else:
-        files = _with_imported_files(directory, path)
-        entry = path.name if len(files) > 1 else None
+
+    def read(name: str) -> bytes | None:
+        file = directory.root / name
+        return directory.read(file, MAX_PROGRAM_FILE_BYTES) if os.path.isfile(file) else None
+
+    home, found = (path, directory.files_under(path)) if path.is_dir() else (path.parent, {path.name: path})
+    own = {name: directory.read(file, MAX_PROGRAM_FILE_BYTES) for name, file in found.items()}
+    files, prefix = with_includes(own, home.relative_to(directory.root).as_posix(), read)
     try:
-        return directory.languages.program(files, directory.store, language=keys.language, entry=entry)
+        entry = keys.entry if path.is_dir() else None
+        # The program's own files say where it starts, not those that it brings in.
+        built = directory.languages.program(own, directory.store, language=keys.language, entry=entry)
+        if len(files) == len(own):
+            return built
+        return directory.languages.program(
+            files, directory.store, language=built.language, entry=prefix + built.entry
+        )
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
 

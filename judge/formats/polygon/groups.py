@@ -26,11 +26,20 @@ def has_points(testset: Element) -> bool:
     )
 
 
-def load(testset: Element, members: list[Member]) -> tuple[Group, ...]:
+def _unpriced(members: list[Member], full_score: Fraction) -> tuple[Group, ...]:
+    """With a `full_score`, the checker's points add up to the score."""
+    count = len(list(takewhile(_is_sample, members)))
+    groups = pass_fail(_named("sample", members[:count]), _named("secret", members[count:]))
+    if not full_score:
+        return groups
+    *shown, scored = groups
+    return *shown, Group(scored.name, full_score * len(scored.tests), scored.tests, sample=scored.sample)
+
+
+def load(testset: Element, members: list[Member], full_score: Fraction) -> tuple[Group, ...]:
     """A sample that follows a hidden test stays hidden, so that the order is kept."""
     if not has_points(testset):
-        samples = list(takewhile(_is_sample, members))
-        return pass_fail(_named("sample", samples), _named("secret", members[len(samples) :]))
+        return _unpriced(members, full_score)
     loose = [member for member in members if not member[0].get("group")]
     samples = list(takewhile(lambda member: _is_sample(member) and not member[0].number("points"), loose))
     parts = {"sample": samples, "tests": loose[len(samples) :]}

@@ -51,6 +51,7 @@ _NATURAL_LANGUAGES = {
     "ukrainian": "uk",
     "korean": "ko",
 }
+_PARTIAL_MARKS = re.compile(rb"""\b(quitp|_pc|_points)\b|["'](points|partially correct)\b""")
 _SECTIONS = ("legend", "input", "output", "interaction", "scoring", "notes")
 
 
@@ -75,7 +76,8 @@ class _Reader:
         ]
         if len(members) != testset.one("test-count").number():
             raise testset.one("test-count").error(f"<tests> lists {len(members)} tests. Make the two agree.")
-        loaded = tuple(map(with_full_scores, groups.load(testset, members)))
+        stated = package.side_keys.full_score
+        loaded = tuple(with_full_scores(group, stated) for group in groups.load(testset, members, stated))
         if task.interactor:
             # The files of an interactive sample are the interactor's, not the solver's.
             loaded = tuple(replace(group, sample=False) for group in loaded)
@@ -104,8 +106,7 @@ class _Reader:
             solutions=solutions,
             validators=self._validators(),
         )
-        self._note_partial_marks(problem)
-        return problem
+        return problem if stated else self._with_guessed_scale(problem)
 
     def _testset(self) -> Element:
         testsets = {testset.get("name"): testset for testset in self.judging.all("testset")}
@@ -159,9 +160,10 @@ class _Reader:
         source = element.one("source")
         program = self.package.required_program(source.get("path"), *self._sources(source))
         is_percent = self.judging.get("treat-points-from-checker-as-percent") == "true"
+        is_percent = is_percent and not self.package.side_keys.full_score
         return Tool(program, "testlib", scale="percent" if is_percent else "points")
 
-    def _note_partial_marks(self, problem: Problem) -> None:
+    def _with_guessed_scale(self, problem: Problem) -> Problem:
         kinds = {group.scoring for group in problem.groups}
         is_unpriced = any(not t.case.full_score for g in problem.groups if not g.sample for t in g.tests)
         consequences = {
@@ -172,19 +174,29 @@ class _Reader:
             "They count for nothing on a test that has no points of its own.": is_unpriced,
         }
         said = " ".join(text for text, holds in consequences.items() if holds)
+        advice = (
+            "To say how many points a perfect output gets, write a line such as 'full_score: 10' in "
+            f"{self.package.side_file()}."
+        )
         for tool in (problem.checker, problem.task.interactor):
-            if isinstance(tool, Tool) and said:
-                main = next(file for file in tool.program.files if file.name == tool.program.entry)
-                if re.search(rb"\b(quitp|_pc|_points)\b", self.package.store.read(main.digest)):
-                    self.package.notes.append(f"{main.name} gives partial marks. {said}")
+            if isinstance(tool, Tool) and said and self._gives_partial_marks(tool.program):
+                self.package.notes.append(f"{tool.program.entry} gives partial marks. {said} {advice}")
+                if tool.scale == "points" and kinds & {"min", "all"}:
+                    problem = replace(problem, scale_advice=advice)
+        return problem
+
+    def _gives_partial_marks(self, program: Program) -> bool:
+        own = (file for file in program.files if not file.name.lower().startswith("testlib"))
+        return any(_PARTIAL_MARKS.search(self.package.store.read(file.digest)) for file in own)
 
     def _validators(self) -> tuple[Tool, ...]:
         sources = self.root.all("assets/validators/validator/source") + self.root.all(
             "assets/validator/source"
         )
-        built = (
-            self.package.optional_program(source.get("path"), *self._sources(source)) for source in sources
-        )
+        built = []
+        for source in sources:
+            with self.package.optional(source.get("path")):
+                built.append(self.package.optional_program(source.get("path"), *self._sources(source)))
         return tuple(Tool(program, "testlib") for program in built if program)
 
     def _solutions(self) -> tuple[tuple[Solution, ...], Program | None]:

@@ -3,7 +3,9 @@
  *
  * The flags of an output validator are MODE WORTH FULL, then the program's own. MODE is `part` (score
  * WORTH times the fraction), `whole` (reject anything short of full marks) or `plain` (the same, with
- * no score). FULL is what the program gives for a perfect output. */
+ * no score). FULL is what the program gives for a perfect output.
+ *
+ * The export defines PROTOCOL, and GIVES_POINTS if scores are absolute. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,21 +48,37 @@ static int run(char **argv, const char *out, const char *err) {
 
 static double share(double score, double full) { return full > 0 ? score / full : score > 0; }
 
+/* A score such as 0.5 or 1/3, as a share of `full`; -1 if the text holds none. */
+static double read_share(const char *text, double full) {
+    double score, parts = 1;
+    return sscanf(text, "%lf/%lf", &score, &parts) >= 1 ? share(score / parts, full) : -1;
+}
+
+/* What follows `word` at the start of the line, or NULL. */
+static const char *after(const char *line, const char *word) {
+    size_t size = strlen(word);
+    return !strncmp(line, word, size) && strchr(" \n", line[size]) ? line + size : NULL;
+}
+
 static double testlib_fraction(int status, const char *said, double full) {
     char line[4096];
     double score;
     FILE *file = opened(said, "r");
     /* Only testlib's own first status counts: a later one could be the submission's output, quoted. */
-    while (fgets(line, sizeof line, file) && strncmp(line, "ok", 2) && strncmp(line, "wrong ", 6)) {
-        if (sscanf(line, "partially correct (%lf", &score) == 1) return share(score, full == 1 ? 100 : full);
-        if (status == 7 && sscanf(line, "points %lf", &score) == 1) return share(score, full);
+    for (int is_start = 1; fgets(line, sizeof line, file); is_start = strchr(line, '\n') != NULL) {
+        if (!is_start) continue;
+        if (sscanf(line, "partially correct (%lf", &score) == 1) return share(score, GIVES_POINTS ? full : 100);
+        if (status == 7 && after(line, "points")) return read_share(after(line, "points"), full);
+        if (after(line, "ok") || after(line, "wrong answer") || after(line, "wrong output format") ||
+            after(line, "unexpected eof") || after(line, "FAIL") || after(line, "points"))
+            break;
     }
     return status == 0 ? 1 : status == 1 || status == 2 || status == 4 || status == 8 ? 0 : -1;
 }
 
 static double cms_fraction(int status, const char *printed, double full) {
-    double score;
-    return status == 0 && fscanf(opened(printed, "r"), "%lf", &score) == 1 ? share(score, full) : -1;
+    char line[4096];
+    return status == 0 && fgets(line, sizeof line, opened(printed, "r")) ? read_share(line, full) : -1;
 }
 
 static int check(int argc, char **argv, int is_cms) {
@@ -86,8 +104,10 @@ static int check(int argc, char **argv, int is_cms) {
     unlink(printed);
 
     if (!(fraction >= 0 && fraction < 1 + 1e-9)) return BROKEN;
-    if (fraction > 1 - 1e-9) fraction = 1;
-    if (fraction == 0 || (fraction < 1 && strcmp(argv[4], "part"))) return REJECTED;
+    /* On DMOJ any points pass, even none. */
+    int passes = status == 7 && !strcmp(PROTOCOL, "dmoj-testlib");
+    if (fraction > 1 - 1e-9 || (passes && full == 0)) fraction = 1;
+    if ((fraction == 0 && !passes) || (fraction < 1 && strcmp(argv[4], "part"))) return REJECTED;
     if (!strcmp(argv[4], "plain")) return ACCEPTED;
     file = opened(path_in(argv[3], "score.txt"), "w");
     fprintf(file, "%.17g\n", atof(argv[5]) * fraction);
