@@ -16,7 +16,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any, Literal, Self, cast
@@ -224,8 +224,20 @@ class Archive:
                 raise self._too_big
             contents = cast(IO[bytes], tar.extractfile(info))
             while chunk := contents.read(MIB // 2):
-                self._spool.write(chunk)
+                self._set_aside(chunk)
         return Entry("", "file", info.size, bool(info.mode & 0o100), handle=position)
+
+    def _set_aside(self, chunk: bytes) -> None:
+        try:
+            self._spool.write(chunk)
+            self._spool.flush()
+        except OSError as error:  # not an ArchiveError, which would blame whoever made the archive
+            with suppress(OSError):
+                self._spool.close()
+            raise UserError(
+                f"{one_line(self.name)} cannot be unpacked into the folder for temporary files "
+                f"({error.strerror}). Free some space there, or set TMPDIR to another folder."
+            ) from None
 
     def read(self, entry: Entry) -> bytes:
         """A file's bytes: never more than `entry.size`, whatever the archive holds."""

@@ -14,6 +14,7 @@ from judge.base.codec import key_of
 from judge.base.errors import UserError
 from judge.model.results import Results
 from judge.report import staging, stored
+from judge.report.page_names import FOLDERS
 
 RESULTS = "results.json"
 
@@ -33,6 +34,11 @@ def check_destination(out: Path) -> None:
     if existing != out:
         return
     names = set(os.listdir(out))  # one look, since another writer may be filling the folder
+    for name in names & {staging.HIDDEN_FOLDER, "history", *FOLDERS}:
+        if (out / name).is_dir() and not os.access(out / name, os.R_OK | os.W_OK | os.X_OK):
+            raise UserError(
+                f"{out / name}: you may not write to this folder. Allow it, or choose another --out."
+            )
     is_report = staging.HIDDEN_FOLDER in names
     try:
         if (out / RESULTS).is_file():
@@ -112,7 +118,7 @@ def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: boo
         if not force and old.fingerprint == fingerprint and _intact(out, old):
             os.utime(out / staging.HIDDEN_FOLDER)
             return
-        from judge.report.pages import FOLDERS, Renderer  # loads Jinja and Pygments, so only now
+        from judge.report.pages import Renderer  # loads Jinja and Pygments, so only now
 
         with staging.StagedReport(out) as stage:
             stage.add(RESULTS, stored.encode(results), durable=True)

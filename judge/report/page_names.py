@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 
+FOLDERS = ("pages", "students")
 _MAX_BYTES = 100
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)  # no such file can exist on Windows
 

@@ -31,7 +31,6 @@ from judge.report.privacy import StudentView
 from judge.report.scoreboard import NO_LIMITS, Row, Scoreboard
 from judge.report.template_cache import TemplateCache
 
-FOLDERS = ("pages", "students")
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
