@@ -67,6 +67,8 @@ class CachedJob:
             if outcome is None or (output and not self._machine.store.has(output)):
                 missing.append(case)
                 continue
+            if outcome.output_digest:  # review may want it one day
+                self._machine.store.keep(outcome.output_digest)
             self.result.outcomes[case] = outcome
             self._counts.reused += 1
             if ends_job(job, outcome):

@@ -8,7 +8,8 @@ from judge.executors.base import Executor, Recorder
 from judge.executors.local import LocalExecutor
 from judge.grading.cache import CachedJob, JobResult, RunCounts
 from judge.model.job import Job
-from judge.tasks import Machine, Worker, artifacts
+from judge.store.pruning import prune
+from judge.tasks import Machine, Worker
 from judge.tasks.machine import physical_cores
 
 T = TypeVar("T")
@@ -69,8 +70,8 @@ class Engine:
             self.executor.close()
         self._local.close()
         self.worker.close()
-        if self.counts.ran:
-            artifacts.prune(self.store)
+        if self.counts.ran or self.counts.reused:
+            prune(self.store.root)
 
     def __enter__(self) -> Self:
         return self

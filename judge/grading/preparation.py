@@ -12,7 +12,7 @@ from judge.grading import checker_scale, time_limit
 from judge.grading.engine import Engine
 from judge.model.job import TOOL_LIMITS, Case, Digest, Judgement, Limits, Program, Verdict
 from judge.model.problem import Problem, Recipe, Test
-from judge.tasks import Worker
+from judge.tasks import Worker, health
 from judge.tasks.kinds.table import kind_of
 from judge.tasks.tools.programs import run_tool
 
@@ -82,8 +82,11 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
             return Judgement(Verdict.AC, Fraction(1))
 
         worker.artifact(job.program)
+        worker.runs.clear()
         with worker.admission.enter(limits.memory_bytes):
             outcome = worker.with_retry(lambda: run(worker, replace(job, limits=limits), case, keep))
+        for finished in worker.runs:  # nothing can check this output, so it must be beyond doubt
+            health.check(worker.machine, finished)
         if not answers:
             raise JudgeError(
                 f"the reference solution {reference.entry}: {outcome.message}\n{outcome.stderr}".strip()

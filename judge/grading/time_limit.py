@@ -10,7 +10,7 @@ from judge.base.codec import DecodeError, from_json, key_of, to_json
 from judge.base.errors import JudgeError, UserError
 from judge.grading.engine import Engine
 from judge.languages.toolchain import MissingToolchain
-from judge.model.job import Job, Tool, Verdict
+from judge.model.job import Job, Outcome, Tool, Verdict
 from judge.model.problem import Problem, Solution, TimeRule
 
 # The fields of a Job and its parts in the first release. A later one counts only when it is set.
@@ -28,6 +28,7 @@ class _Measurement:
     solution: str
     unused: tuple[str, ...]  # solutions that did not build here, or did not finish
     failed: tuple[str, ...] = ()  # solutions that broke their labels, and so may have ended early
+    under_load: bool = False
 
 
 def derive(engine: Engine, problem: Problem) -> Problem:
@@ -60,6 +61,8 @@ def derive(engine: Engine, problem: Problem) -> Problem:
         note += f" Not counted, as they did not build or finish: {', '.join(measured.unused)}."
     if measured.failed:
         note += f" The limit may be too low, since these failed here: {', '.join(measured.failed)}."
+    if measured.under_load:
+        note += " The machine was busy when it was measured, so the limit may be too high."
     limits = replace(problem.limits, time_s=seconds)
     return replace(problem, limits=limits, time_rule=None, notes=(*problem.notes, note))
 
@@ -103,7 +106,7 @@ def _is_installed(engine: Engine, language: str) -> bool:
 
 
 def _measure(engine: Engine, problem: Problem, jobs: dict[str, Job]) -> _Measurement:
-    times: dict[str, float] = {}
+    times: dict[str, Outcome] = {}  # each solution's slowest run
     unused, failed = [], []
     solutions = {solution.name: solution for solution in problem.solutions}
     for name, result in zip(jobs, engine.run_jobs(list(jobs.values())), strict=True):
@@ -117,7 +120,7 @@ def _measure(engine: Engine, problem: Problem, jobs: dict[str, Job]) -> _Measure
         if result.build.failure or not outcomes or any(each.verdict is Verdict.TLE for each in outcomes):
             unused.append(name)
         else:
-            times[name] = max(outcome.cpu_s for outcome in outcomes)
+            times[name] = max(outcomes, key=lambda outcome: outcome.cpu_s)
             if _breaks_label(problem, solutions[name], {outcome.verdict for outcome in outcomes}):
                 failed.append(name)
     if len(times) == len(failed):
@@ -125,5 +128,6 @@ def _measure(engine: Engine, problem: Problem, jobs: dict[str, Job]) -> _Measure
             f"{problem.path}: the time limit follows from its solutions, but none of them builds and "
             f"ends as labelled here. Write a line such as 'time_limit: 2 s' in {_side_file(problem)}."
         )
-    slowest = max(times, key=times.__getitem__)
-    return _Measurement(times[slowest], slowest, tuple(unused), tuple(failed))
+    slowest, run = max(times.items(), key=lambda item: item[1].cpu_s)
+    under_load = run.wall_s > 2 * run.cpu_s + 1 and not problem.task.interactor
+    return _Measurement(run.cpu_s, slowest, tuple(unused), tuple(failed), under_load)

@@ -16,6 +16,10 @@ class Facts:
     wall_s: float = 0.0
     memory_bytes: int = 0  # peak resident memory, with scratch files
     output_bytes: int = 0  # the largest of standard output, standard error and the output file
-    waited_s: float = 0.0  # time in the queue for a core; measured only past the wall limit
+    waited_s: float = 0.0  # time in the queue for a core, to within 50 ms
+    used_files: bool = False  # the working folder has held a file
+    # The most that it asked for, granted or not. Watched only if an inherited limit may refuse it.
+    address_space_wanted: int = 0
+    threads_wanted: int = 0
     out_of_memory: bool = False  # the language's runtime said so as it gave up
     thread_died: Literal["", "exception", "memory"] = ""  # as the runtime said; the program went on

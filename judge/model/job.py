@@ -179,7 +179,7 @@ class Outcome:
     transcript: str = ""  # interactive: `> ` lines went to the program, `< ` lines came from it
     runs: tuple[RunSummary, ...] = ()  # both, if it was run again alone
     machine: str = ""
-    disturbed: bool = False  # it ended at the wall limit while the machine was busy, or was killed
+    disturbed: bool = False  # it failed while the machine was busy, or was killed
 
 
 @dataclass(frozen=True, slots=True)

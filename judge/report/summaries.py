@@ -109,11 +109,13 @@ class ToReview:
         self.disputed: list[Flag] = []
         self.identical: list[Flag] = []
         self.unchecked: list[Flag] = []
+        self.under_load: list[Flag] = []
         self.zeros: list[Flag] = []
         lists = {
             "disputed-answer": self.disputed,
             "identical-sources": self.identical,
             "review-failed": self.unchecked,
+            "under-load": self.under_load,
         }
         for flag in results.flags:
             lists.get(flag.kind, self.zeros).append(flag)
@@ -124,4 +126,5 @@ class ToReview:
 
     @property
     def to_check(self) -> int:
-        return len(self.judge_errors) + len(self.zeros + self.disputed + self.identical + self.unchecked)
+        flags = self.zeros + self.disputed + self.identical + self.unchecked + self.under_load
+        return len(self.judge_errors) + len(flags)

@@ -9,7 +9,7 @@ from typing import Self
 
 from judge.base.errors import JudgeError, UserError
 from judge.model.job import MIB
-from judge.sandbox import exposure, scratch
+from judge.sandbox import exposure, inherited, scratch
 from judge.sandbox.launched import LaunchedBox
 from judge.sandbox.spec import Box, BoxSpec, RunSpec, SandboxFailed
 from judge.sandbox.streams import Capture
@@ -45,6 +45,8 @@ class Sandbox:
         chosen = os.environ.get("JUDGE_SANDBOX")
         if chosen and chosen not in MODES:
             raise UserError(f"JUDGE_SANDBOX is '{chosen}'. Unset it, or set it to {' or '.join(MODES)}.")
+        if sys.platform == "linux":
+            inherited.refuse_if_too_low()
         private = tuple(private)
         refused = {}
         for mode in [chosen] if chosen else MODES:

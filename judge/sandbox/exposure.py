@@ -10,7 +10,7 @@ SYSTEM = tuple(
     for path in """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/include
     /usr/local/lib /usr/local/lib64 /usr/local/libexec /usr/local/include
-    /etc/alternatives /etc/ld.so.cache /dev/null /dev/random /dev/urandom
+    /usr/share/zoneinfo /etc/alternatives /etc/ld.so.cache /dev/null /dev/random /dev/urandom
     """.split()
 )
 

@@ -15,10 +15,19 @@ from typing import cast
 
 from judge.base.errors import JudgeError
 from judge.model.facts import Facts, Stop
-from judge.sandbox import seccomp, syscalls
+from judge.sandbox import inherited, seccomp, syscalls
 from judge.sandbox.exposure import Exposure
+from judge.sandbox.loader import loader_of
 from judge.sandbox.scratch import ScratchFolder
-from judge.sandbox.spec import MAX_THREADS, STACK_MARGIN, BoxSpec, LauncherDied, RunSpec, SandboxFailed
+from judge.sandbox.spec import (
+    ALL_ADDRESS_SPACE,
+    MAX_THREADS,
+    STACK_MARGIN,
+    BoxSpec,
+    LauncherDied,
+    RunSpec,
+    SandboxFailed,
+)
 
 LAUNCHER = Path(os.environ.get("JUDGE_LAUNCHER") or Path(__file__).with_name("judge-launcher"))
 
@@ -77,6 +86,9 @@ class LaunchedBox:
         self.closed = False
         self._processes = box_spec.processes
         self._count_tasks = namespaces and _tasks_are_counted_apart()
+        self._watches = inherited.may_refuse_requests()
+        self._program_folder = box_spec.program
+        self._command = ""
         self._dirty = False
         self._scratch_fd = -1
         self._folder = None if namespaces else ScratchFolder(scratch_root)
@@ -121,6 +133,7 @@ class LaunchedBox:
         items += [
             f"processes={int(box_spec.processes)}",
             f"key={_KEY}",
+            f"watch_requests={int(self._watches)}",
             f"scratch={self.workdir}",
             f"scratch_bytes={box_spec.scratch_bytes}",
             f"scratch_files={box_spec.given_files + (16384 if box_spec.processes else 1024)}",
@@ -151,8 +164,21 @@ class LaunchedBox:
         if not reply:
             raise self._broken("its launcher died", LauncherDied)
         if reply.startswith(b"error "):
-            raise self._broken(reply[6:].decode(errors="replace"))
+            raise self._broken(self._explained(reply[6:].decode(errors="replace")))
         return reply
+
+    def _explained(self, error: str) -> str:
+        if not error.startswith("cannot start the program: "):
+            return error
+        file = Path(self._command)
+        if self._program_folder and file.is_relative_to(self.program):
+            file = self._program_folder / file.relative_to(self.program)
+        if error.endswith(("No such file or directory", "Permission denied")) and (loader := loader_of(file)):
+            return (
+                f"{error}. {file.name} is started by {loader}. If the sandbox hides that, list "
+                f"{Path(loader).parent} under `expose` in languages.yaml"
+            )
+        return f"{error} ({self._command})"
 
     def _receive(self) -> bytes:
         try:
@@ -198,6 +224,7 @@ class LaunchedBox:
             self._receive_scratch()
 
     def start(self, spec: RunSpec, stdin: int, stdout: int, stderr: int) -> None:
+        self._command = spec.argv[0]
         self._send(_run_request(spec, self._processes, self._count_tasks), (stdin, stdout, stderr))
 
     def fileno(self) -> int:
@@ -209,7 +236,11 @@ class LaunchedBox:
 
     def wait(self) -> Facts:
         _, *numbers, stopped = self._receive().decode().split(" ")
-        status, cpu_us, wall_us, waited_us, memory, output, touched = map(int, numbers)
+        status, cpu_us, wall_us, waited_us, memory, output, space, threads, watched, touched = map(
+            int, numbers
+        )
+        if self._watches and not watched:  # this kernel does not let us see, so assume the worst
+            space, threads = ALL_ADDRESS_SPACE, MAX_THREADS
         self._dirty |= bool(touched)
         exited = os.WIFEXITED(status)
         return Facts(
@@ -221,6 +252,9 @@ class LaunchedBox:
             memory_bytes=memory,
             output_bytes=output,
             waited_s=waited_us / 1e6,
+            used_files=bool(touched),
+            address_space_wanted=space,
+            threads_wanted=threads,
         )
 
     def close(self) -> None:

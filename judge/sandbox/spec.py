@@ -11,6 +11,7 @@ from judge.model.job import MIB
 MAX_THREADS = 128
 # Above the memory limit, so that deep recursion ends as MLE rather than as a crash.
 STACK_MARGIN = 64 * MIB
+ALL_ADDRESS_SPACE = 1 << 47
 
 
 class SandboxFailed(JudgeError):

@@ -27,7 +27,7 @@ _WITH_PROCESSES = "fork vfork execve recvmsg sendmsg symlink symlinkat link link
 # as a linker or a library that copies a file must not see them fail.
 _FILE_ATTRIBUTES = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes".split()
 _LAUNCHER_ONLY = """
-execve kill prlimit64 setpgid prctl recvmsg sendmsg mount umount2 utimensat seccomp
+execve kill prlimit64 setpgid prctl recvmsg sendmsg mount umount2 utimensat seccomp ioctl
 landlock_create_ruleset landlock_add_rule landlock_restrict_self
 """.split()
 

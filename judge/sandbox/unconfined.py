@@ -15,11 +15,12 @@ import psutil
 from judge.base.errors import JudgeError
 from judge.model.facts import Facts, Stop
 from judge.sandbox.scratch import ScratchFolder
-from judge.sandbox.spec import STACK_MARGIN, BoxSpec, RunSpec
+from judge.sandbox.spec import ALL_ADDRESS_SPACE, STACK_MARGIN, BoxSpec, RunSpec
 
 _POLL_S = 0.003
 _IDLE_AFTER_S = 0.25
 _PATIENCE = 10
+_LONG_AGO = 1_000_000_000
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -44,7 +45,7 @@ class _Run(threading.Thread):
         self.cancelled = False
         self.facts: Facts | None = None
         self.memory = self.output = 0
-        self.cpu_s = self.idle_s = 0.0
+        self.cpu_s = self.idle_s = self.waited_s = 0.0
         self.started = self.busy_at = self.polled_at = time.monotonic()
         env = dict(pair.split("=", 1) for pair in spec.env)
         self.child = subprocess.Popen(
@@ -70,8 +71,10 @@ class _Run(threading.Thread):
         now = time.monotonic()
         with contextlib.suppress(psutil.Error):
             # Only Linux says "running" of just the runnable ones.
-            if cpu > self.cpu_s or (sys.platform == "linux" and process.status() == psutil.STATUS_RUNNING):
+            is_runnable = sys.platform == "linux" and process.status() == psutil.STATUS_RUNNING
+            if cpu > self.cpu_s or is_runnable:
                 self.busy_at = now
+            self.waited_s += is_runnable * (now - self.polled_at - (cpu - self.cpu_s))
         self.idle_s += (now - self.polled_at) * (now - self.busy_at > _IDLE_AFTER_S)
         self.cpu_s, self.polled_at = cpu, now
 
@@ -125,6 +128,9 @@ class _Run(threading.Thread):
             wall_s=time.monotonic() - self.started,
             memory_bytes=self.memory,
             output_bytes=self.output,
+            waited_s=self.waited_s,
+            used_files=self.folder.stat().st_mtime != _LONG_AGO,
+            address_space_wanted=ALL_ADDRESS_SPACE,  # nothing watches its requests
         )
 
     def run(self) -> None:
@@ -157,6 +163,7 @@ class UnconfinedBox:
         if not os.access(spec.argv[0], os.X_OK):
             self.close()
             raise JudgeError(f"cannot start {spec.argv[0]}")
+        os.utime(self._folder.path, (_LONG_AGO, _LONG_AGO))  # so that any change shows
         self._run = _Run(spec, self._folder.path, (stdin, stdout, stderr), self._done)
         self._run.start()
 

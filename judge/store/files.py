@@ -10,6 +10,7 @@ from judge.base.atomic import write_atomically
 from judge.base.errors import JudgeError, UserError
 from judge.model.job import Digest
 from judge.store.journal import Journal
+from judge.store.pruning import mark_used
 
 _SECRET_BYTES = 32
 _READ_ONLY = 0o444  # what keeps a program from reopening its input for writing
@@ -97,8 +98,13 @@ class Store:
                     os.fchmod(file.fileno(), _READ_ONLY)
         except OSError:
             return False
+        mark_used(path)
         self._verified[digest] = path, status.st_size
         return True
+
+    def keep(self, digest: Digest) -> None:
+        """Count the file as used, without reading it."""
+        mark_used(self._path_of(digest))
 
     def _find(self, digest: Digest) -> tuple[str, int]:
         if not self.has(digest):

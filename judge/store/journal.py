@@ -9,6 +9,7 @@ import zlib
 from typing import TypeVar
 
 from judge.base import codec
+from judge.store.pruning import mark_used
 
 T = TypeVar("T")
 
@@ -24,6 +25,7 @@ class Journal:
                 lines = file.read().split(b"\n")
         except OSError:
             return {}
+        mark_used(self._path)
         entries = {}
         for line in lines:
             if line and line[:8] == b"%08x" % zlib.crc32(line[9:]):

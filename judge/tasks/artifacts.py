@@ -1,10 +1,7 @@
 """Built programs in the cache: a folder named after its contents, checked before it is trusted."""
 
-import contextlib
 import hashlib
 import os
-import shutil
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +10,7 @@ from judge.base.atomic import write_atomically
 from judge.base.codec import key_of
 from judge.model.job import Build, File
 from judge.store import Store
-
-_KEPT_UNUSED_S = 14 * 24 * 3600
+from judge.store.pruning import mark_used
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +40,7 @@ def save(
     folder = artifact.folder(store)
     folder.mkdir(parents=True, exist_ok=True)
     folder.chmod(0o755)
+    mark_used(folder)
     for file in listed:
         if not _is_intact(folder, file):
             write_atomically(place(folder, file.name), files[file.name], mode=0o555)
@@ -67,14 +64,5 @@ def load(store: Store, key: str) -> Artifact | None:
     folder = artifact.folder(store)
     if not all(_is_intact(folder, file) for file in artifact.files):
         return None
-    os.utime(folder)
+    mark_used(folder)
     return artifact
-
-
-def prune(store: Store) -> None:
-    """Builds are most of the cache, and only a new test needs them again."""
-    with os.scandir(store.folder("builds")) as folders:
-        for folder in folders:
-            with contextlib.suppress(OSError):
-                if time.time() - folder.stat().st_mtime > _KEPT_UNUSED_S:
-                    shutil.rmtree(folder.path)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from judge.base.errors import JudgeError
 from judge.model.job import Build, Case, Job, Limits, Outcome, Program, RunSummary, Verdict
-from judge.tasks import hints
+from judge.tasks import health, hints
 from judge.tasks.kinds.table import kind_of
 from judge.tasks.outcome import MACHINE_NAME
 from judge.tasks.probe import check_toolchain
@@ -27,6 +27,7 @@ def try_build(worker: Worker, program: Program, tool: bool = False) -> Build:
         if build.failure:
             check_toolchain(worker, program.language, compiling=True, errors=build.output)
     except JudgeError as error:
+        worker.forget_build(program, tool)  # or its failure would stand once the machine has recovered
         return Build(Verdict.JE, str(error))
     return build
 
@@ -41,17 +42,25 @@ def run_case(worker: Worker, job: Job, case: Case) -> Outcome:
 def _run(worker: Worker, job: Job, case: Case, *, alone: bool) -> Outcome:
     memory = job.limits.memory_bytes + 2 * job.limits.output_bytes
     memory += max((tool.limits.memory_bytes for tool in job.tools_for(case)), default=0)
+    worker.runs.clear()
     try:
         # Waits until there is memory for the run and, if it must be alone, until nothing else runs.
         with worker.admission.enter(memory, alone=alone):
             outcome = worker.with_retry(lambda: kind_of(job.task).run(worker, job, case))
-        if job.program.language and outcome.verdict not in (Verdict.AC, Verdict.PA, Verdict.JE):
-            # Before reporting a failure, run a known good program to rule out a broken machine.
-            check_toolchain(worker, job.program.language, compiling=False)
+        if job.program.language and outcome.verdict not in (Verdict.AC, Verdict.JE):
+            _rule_out_machine(worker, job, outcome)
             outcome = hints.explained(worker.machine, job, outcome)
     except JudgeError as error:
         return Outcome(Verdict.JE, message=str(error), machine=MACHINE_NAME)
     return outcome
+
+
+def _rule_out_machine(worker: Worker, job: Job, outcome: Outcome) -> None:
+    """Every failing run passes through here. Raises JudgeError if the machine may be to blame."""
+    for run in worker.runs:
+        health.check(worker.machine, run)
+    # A broken toolchain shows as a crash, so a crash stands only if a known good program works after it.
+    check_toolchain(worker, job.program.language, compiling=False, now=outcome.verdict is Verdict.RE)
 
 
 def deserves_rerun(outcome: Outcome, limits: Limits) -> bool:
@@ -73,4 +82,10 @@ def better(first: Outcome, alone: Outcome) -> Outcome:
     )
     # A time-out that could not be confirmed is not held against the student.
     unconfirmed = alone.verdict is Verdict.JE and first.verdict is Verdict.TLE
-    return replace(alone if unconfirmed else max(alone, first, key=merit), runs=runs)
+    chosen = alone if unconfirmed else max(alone, first, key=merit)
+    # The second run says whether the machine is still busy. A signal that comes twice is the program's own.
+    repeated = first.verdict is alone.verdict is Verdict.RE and first.message == alone.message
+    disturbed = alone.disturbed and not repeated and chosen.verdict is not Verdict.AC
+    return replace(
+        chosen, runs=runs, disturbed=disturbed or (first.disturbed and alone.verdict is Verdict.JE)
+    )

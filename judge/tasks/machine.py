@@ -20,6 +20,7 @@ from judge.store import Store
 from judge.tasks.admission import MemoryBudget
 
 T = TypeVar("T")
+_UNKNOWN: Any = object()
 
 
 def own_cores() -> list[str]:
@@ -62,6 +63,13 @@ def _allow_many_files() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
+def _stamp(path: Path) -> object:
+    with contextlib.suppress(OSError):
+        status = path.stat()
+        return status.st_size, status.st_mtime_ns, status.st_mode
+    return None
+
+
 class Machine:
     def __init__(
         self,
@@ -88,6 +96,7 @@ class Machine:
         self.stopping = False
         self._boxes: weakref.WeakSet[Box] = weakref.WeakSet()
         self._lock = threading.Lock()
+        self._tool_stamps: dict[Path, object] = {}
         self._known: dict[Hashable, Any] = {}
         self._finding: dict[Hashable, threading.RLock] = {}
 
@@ -96,17 +105,27 @@ class Machine:
 
         Without `wait`, a worker makes the value itself even if another is already at it.
         """
-        if key not in self._known:
+        value: T = self._known.get(key, _UNKNOWN)
+        if value is _UNKNOWN:
             with self._finding.setdefault(key, threading.RLock()) if wait else contextlib.nullcontext():
-                if key not in self._known:
-                    self._known[key] = make()
-        value: T = self._known[key]
+                if (value := self._known.get(key, _UNKNOWN)) is _UNKNOWN:
+                    value = self._known[key] = make()
         return value
 
+    def forget(self, key: Hashable) -> None:
+        self._known.pop(key, None)
+
     def toolchain(self, language: str) -> Toolchain:
-        return self.once(
-            ("toolchain", language), lambda: toolchain.find(self.languages[language], self.store)
-        )
+        def find() -> Toolchain:
+            found = toolchain.find(self.languages[language], self.store)
+            self._tool_stamps.setdefault(found.tool, _stamp(found.tool))
+            return found
+
+        return self.once(("toolchain", language), find)
+
+    def has_changed(self, found: Toolchain) -> bool:
+        """Whether its compiler or interpreter was replaced since it was found, as by an upgrade."""
+        return _stamp(found.tool) != self._tool_stamps[found.tool]
 
     def has_quick_start(self, language: str) -> bool:
         return self.shortcuts and bool(self.languages[language].quick_run)

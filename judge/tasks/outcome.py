@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import signal
 from io import FileIO
 from typing import BinaryIO, cast
 
@@ -10,6 +9,7 @@ from judge.base.text import excerpt
 from judge.model.facts import Facts
 from judge.model.job import Job, Judgement, Outcome, Tool, Verdict
 from judge.store import Store
+from judge.tasks.health import was_disturbed
 
 MACHINE_NAME = os.uname().nodename
 
@@ -33,13 +33,6 @@ def _store_output(store: Store, job: Job, verdict: Verdict, output: BinaryIO) ->
     return hashlib.file_digest(cast(FileIO, output), "sha256").hexdigest()
 
 
-def _was_disturbed(facts: Facts) -> bool:
-    if facts.stopped == "wall":
-        # An idle program does not queue for a core, but the interactor or the disk that it waits for may.
-        return facts.waited_s > 0.05 * facts.wall_s or os.getloadavg()[0] > (os.cpu_count() or 1) + 1
-    return facts.stopped == "starved" or (facts.signal == signal.SIGKILL and not facts.stopped)
-
-
 def make_outcome(
     store: Store, job: Job, judgement: Judgement, facts: Facts, output: BinaryIO | None, stderr: str = ""
 ) -> Outcome:
@@ -60,5 +53,5 @@ def make_outcome(
         output_digest=None if output is None else _store_output(store, job, judgement.verdict, output),
         stderr=stderr,
         machine=MACHINE_NAME,
-        disturbed=_was_disturbed(facts),
+        disturbed=judgement.verdict is not Verdict.AC and was_disturbed(facts, job.limits.time_s),
     )

@@ -1,5 +1,6 @@
 """A built program in a box (one open sandbox) of its own, ready to run any number of times."""
 
+import contextlib
 import errno
 import os
 import shutil
@@ -7,6 +8,7 @@ import stat
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,6 +21,7 @@ from judge.model.job import MIB, Limits
 from judge.sandbox import Box, BoxSpec, Capture, RunSpec
 from judge.sandbox.spec import STACK_MARGIN
 from judge.tasks.artifacts import Artifact, place
+from judge.tasks.health import Run
 from judge.tasks.last_words import with_last_words
 from judge.tasks.machine import Machine
 
@@ -111,10 +114,20 @@ def readable(text: bytes, box: Box) -> str:
 
 
 class Runner:
-    """`prepare`, `launch`, then `wait`. `limits` are the last ones given, plus the runtime's allowance."""
+    """`prepare`, `launch`, then `wait`. `limits` are the last ones given, plus the runtime's allowance.
+
+    Each finished run of a submission is added to `log`.
+    """
 
     def __init__(
-        self, machine: Machine, toolchain: Toolchain, artifact: Artifact, tool: bool, scratch: int, given: int
+        self,
+        machine: Machine,
+        toolchain: Toolchain,
+        artifact: Artifact,
+        tool: bool,
+        scratch: int,
+        given: int,
+        log: list[Run],
     ) -> None:
         self.toolchain = toolchain
         self.scratch_bytes, self.given_files = scratch, given
@@ -123,12 +136,20 @@ class Runner:
         self._artifact = artifact
         self._overrun = 1.0 if tool else OVERRUN
         self._specs: dict[tuple[Limits, bool], tuple[RunSpec, Limits]] = {}
-        self._needs_disk = False
+        self._log = None if tool else log
+        self._folder = artifact.folder(machine.store)
         self._launched = 0.0
         processes = tool or toolchain.language.processes
-        self.box = machine.open_box(
-            BoxSpec(toolchain.expose, artifact.folder(machine.store), processes, scratch, given)
-        )
+        self._inode = self._check_build()
+        self.box = machine.open_box(BoxSpec(toolchain.expose, self._folder, processes, scratch, given))
+
+    def _check_build(self, inode: int | None = None) -> int:
+        """Its folder's inode. The box holds the folder itself, so one made again in its place is no use."""
+        with contextlib.suppress(FileNotFoundError):
+            found = self._folder.stat().st_ino
+            if inode in (None, found) and all((self._folder / f.name).exists() for f in self._artifact.files):
+                return found
+        raise JudgeError("a built program was removed from the cache during the grading; grade again")
 
     def spec(self, limits: Limits, *, quick: bool = False) -> RunSpec:
         """The usual run. `dataclasses.replace` it for another command or wall limit."""
@@ -160,7 +181,7 @@ class Runner:
 
     def launch(self, spec: RunSpec, stdin: int, stdout: int, stderr: int, args: Sequence[str] = ()) -> None:
         """Make any pipe among the streams with sandbox.pipe()."""
-        self._needs_disk, self._launched = bool(spec.output_file), time.monotonic()
+        self._spec, self._launched = spec, time.monotonic()
         self.box.start(replace(spec, argv=(*spec.argv, *args)) if args else spec, stdin, stdout, stderr)
 
     def fileno(self) -> int:
@@ -178,8 +199,9 @@ class Runner:
             # A judge that hears of it late was held up, as by Ctrl-Z, and passed no bytes on meanwhile.
             late_s = time.monotonic() - self._launched - facts.wall_s
             facts = replace(facts, waited_s=facts.waited_s + max(0, late_s))
-        if self._needs_disk and not facts.stopped and shutil.disk_usage(self.box.scratch).free < MIB:
-            raise JudgeError("the disk is full, so the program may have failed to write its output file")
+        if self._log is not None:
+            check_build = partial(self._check_build, self._inode)
+            self._log.append(Run(self.toolchain, self.box, self._spec, facts, check_build))
         return facts if stderr is None else with_last_words(facts, self.toolchain.language, stderr)
 
     def open_result(self, name: str) -> BinaryIO | None:

@@ -9,6 +9,7 @@ from judge.sandbox import LauncherDied
 from judge.tasks.admission import Admission
 from judge.tasks.artifacts import Artifact
 from judge.tasks.build.builder import Builder
+from judge.tasks.health import Run
 from judge.tasks.machine import Machine
 from judge.tasks.runner import Runner
 
@@ -30,6 +31,7 @@ class Worker:
         self.machine = machine
         self.store = machine.store
         self.admission = Admission(machine.store.folder("locks"), machine.memory)
+        self.runs: list[Run] = []  # of the submission, on the present test
         self._resources: dict[Hashable, Resource] = {}  # the least recently used first
 
     def keep(self, key: Hashable, make: Callable[[], R], usable: Callable[[R], bool]) -> R:
@@ -55,6 +57,9 @@ class Worker:
         # Once admitted, do not wait for another worker's build: it may be queued behind a rerun alone.
         return self.machine.once(("build", program, tool), make, wait=not self.admission.entered)
 
+    def forget_build(self, program: Program, tool: bool = False) -> None:
+        self.machine.forget(("build", program, tool))
+
     def new_runner(
         self, program: Program, tool: bool, scratch_bytes: int = 512 * MIB, given: int = 0
     ) -> Runner:
@@ -65,7 +70,7 @@ class Worker:
                 f"{program.entry}: {artifact.build.message}\n{artifact.build.output[:2000]}".strip()
             )
         toolchain = self.machine.toolchain(program.language)
-        return Runner(self.machine, toolchain, artifact, tool, scratch_bytes, given)
+        return Runner(self.machine, toolchain, artifact, tool, scratch_bytes, given, self.runs)
 
     def runner(self, program: Program, tool: bool, scratch_bytes: int = 512 * MIB, given: int = 0) -> Runner:
         """A runner that stays open for the next test."""
@@ -103,6 +108,7 @@ class Worker:
         return work()
 
     def close_boxes(self) -> None:
+        self.runs.clear()
         while self._resources:
             self._resources.popitem()[1].close()
 

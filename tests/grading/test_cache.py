@@ -117,8 +117,8 @@ def test_builds_unused_for_long_are_dropped(classroom):
     classroom.grade()
     builds = [path.parent for path in classroom.root.glob("cache/v1/builds/*/.program")]
     assert builds
-    for build in builds:
-        os.utime(build, (0, 0))
+    for path in (*builds, classroom.root / "cache/v1/pruned"):
+        os.utime(path, (0, 0))
     classroom.write({"class/half/sum.py": "print(42)\n"})
     classroom.grade()
     assert not any(build.exists() for build in builds)
@@ -158,3 +158,32 @@ def test_a_toolchain_that_worked_before_is_not_trusted_now(classroom):
     classroom.write({"tools/inner/check": "exit 0"})
     classroom.grade()
     assert classroom.scores()["shell"] == ("WA", 50)
+
+
+def test_whatever_was_unused_for_14_days_is_dropped(classroom):
+    cache = classroom.root / "cache/v1"
+
+    def entries():
+        return {path for name in ("builds", "files", "journals") for path in (cache / name).iterdir()}
+
+    def let_days_pass(days):
+        for path in (*entries(), cache / "pruned"):
+            then = path.stat().st_mtime - days * 24 * 3600
+            os.utime(path, (then, then))
+
+    classroom.grade()
+    of_the_class = entries()
+    classroom.write({"class/leaves/sum.c": SUM_C.replace("a + b", "a * b"), "cache/v1/time-limits/kept": ""})
+    os.utime(cache / "time-limits/kept", (0, 0))
+    classroom.grade()
+    of_the_leaver = entries() - of_the_class
+    assert {path.parent.name for path in of_the_leaver} == {"builds", "files", "journals"}
+    shutil.rmtree(classroom.root / "class/leaves")
+    let_days_pass(13)
+    assert classroom.tests_run() == 0
+    assert of_the_leaver <= entries()
+    let_days_pass(2)
+    assert classroom.tests_run() == 0
+    assert not of_the_leaver & entries()
+    assert classroom.tests_run() == 0
+    assert (cache / "time-limits/kept").exists()

@@ -34,11 +34,10 @@ def check_disk(store: Store) -> None:
         raise WorkerFault(f"the disk of its cache, {store.root.parent}, is full")
 
 
-def check_toolchains(machine: Machine, languages: Iterable[str], *, compiling: bool) -> None:
-    """Runs a known good program now. `machine` must be new, as it remembers such a run for a while."""
+def check_toolchains(machine: Machine, languages: Iterable[str]) -> None:
     with contextlib.closing(Worker(machine)) as worker:
         for language in languages:
-            probe.check_toolchain(worker, language, compiling=compiling)
+            probe.check_toolchain(worker, language, compiling=True)
 
 
 def measure(worker: Worker) -> float | None:

@@ -24,7 +24,8 @@ from judge.languages import Languages
 from judge.model.job import MIB, Build, Digest, Job, Outcome, Verdict
 from judge.sandbox import SandboxUnavailable
 from judge.store import Store
-from judge.tasks import Machine, Worker, artifacts
+from judge.store.pruning import prune
+from judge.tasks import Machine, Worker
 from judge.tasks.build.header import headers_of
 from judge.tasks.case import run_case, try_build
 from judge.tasks.machine import own_cores, physical_cores
@@ -37,11 +38,6 @@ def _boot_id() -> str:
         return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
     except OSError:
         return os.uname().nodename
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
 
 
 def _as_judge_error(worker: Worker, error: Exception) -> str:
@@ -58,7 +54,7 @@ class Session:
         self._private = (*config.private, *private)
         self._store = Store()
         health.check_disk(self._store)
-        self._machine = self._new_machine(fresh=config.fresh)
+        self._machine = self._open_machine()
         self._slots = min(threads, physical_cores())
         locks = self._store.folder("locks") / f"seats-{_boot_id()}"
         locks.mkdir(exist_ok=True)
@@ -66,11 +62,11 @@ class Session:
         self._free_slots = threading.Semaphore(self._slots)  # so that only processes poll for a core
         self._lock = threading.Lock()
         self._idle: list[Worker] = []
-        self._tools: dict[Path, tuple[int, int]] = {}
         self._has_run = False
 
-    def _new_machine(self, *, fresh: bool = False) -> Machine:
-        languages, shortcuts = Languages(self._config.languages), self._config.shortcuts
+    def _open_machine(self) -> Machine:
+        languages = Languages(self._config.languages)
+        fresh, shortcuts = self._config.fresh, self._config.shortcuts
         try:
             return Machine(self._store, languages, private=self._private, fresh=fresh, shortcuts=shortcuts)
         except SandboxUnavailable as error:
@@ -104,10 +100,9 @@ class Session:
             toolchain = self._machine.toolchain(language)
             if toolchain.version != wanted:
                 raise WorkerFault(f"its {toolchain.language.name} is '{toolchain.version}', not '{wanted}'")
-            self._tools = {toolchain.tool: _stamp(toolchain.tool)} | self._tools
         if try_them:
             with self._cores.take():
-                health.check_toolchains(self._new_machine(), versions, compiling=True)
+                health.check_toolchains(self._machine, versions)
 
     def measure(self) -> float | None:
         with self._worker() as worker:
@@ -138,21 +133,15 @@ class Session:
         result.outputs, result.seconds = list(map(self._store.read, kept)), monotonic() - started
 
     def _rule_out_own_fault(self, job: Job, result: BatchResult) -> None:
-        """Before reporting a failure, run a known good program to rule out a broken machine."""
+        """A JE that comes of a broken machine takes this worker out, and the work goes to another."""
         self._machine.check_running()
-        for tool, stamp in self._tools.items():
-            if _stamp(tool) != stamp:
-                raise WorkerFault(f"{tool} changed during the grading")
-        verdicts = {result.build.failure, *(outcome.verdict for outcome in result.outcomes)}
-        if Verdict.JE in verdicts:
-            suspects = {program.language for program in programs_of(job)}
-        elif verdicts & {Verdict.CE, Verdict.RE}:
-            suspects = {job.program.language}
-        else:
+        if Verdict.JE not in {result.build.failure, *(outcome.verdict for outcome in result.outcomes)}:
             return
+        languages = {program.language for program in programs_of(job)} - {""}
+        for toolchain in filter(self._machine.has_changed, map(self._machine.toolchain, languages)):
+            raise WorkerFault(f"{toolchain.tool} changed during the grading")
         health.check_disk(self._store)
-        must_compile = bool(result.build.failure) or Verdict.JE in verdicts
-        health.check_toolchains(self._new_machine(), suspects - {""}, compiling=must_compile)
+        health.check_toolchains(self._machine, languages)
 
     def run_batch(self, batch: BatchRequest) -> BatchResult:
         job = batch.job
@@ -179,6 +168,5 @@ class Session:
             self._machine.stop()
             while self._idle:
                 self._idle.pop().close()
-        with contextlib.suppress(OSError):
-            if self._has_run:
-                artifacts.prune(self._store)
+        if self._has_run:
+            prune(self._store.root)

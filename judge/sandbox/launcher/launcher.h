@@ -18,6 +18,8 @@
 #define CHANNEL 0 /* a SOCK_SEQPACKET socket to the judge */
 #define MAX_MESSAGE (192 * 1024)
 #define MAX_ITEMS 4096
+/* For a seccomp filter: where the lower 32 bits of a call's argument lie. */
+#define LOW_HALF(n) (offsetof(struct seccomp_data, args[n]) + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 4 : 0))
 
 /* `key=value` strings, each ended by a NUL, with up to three descriptors. */
 struct message {
@@ -35,6 +37,7 @@ struct box {
     int64_t scratch_bytes, scratch_files;
     int scratch_fd;
     int children; /* a signalfd for SIGCHLD */
+    int requests; /* see requests.c; -1 when nobody listens */
 };
 
 struct run {
@@ -46,13 +49,13 @@ struct run {
 };
 
 struct usage {
-    int64_t cpu_us, memory, threads;
+    int64_t cpu_us, memory, address_space, threads;
 };
 
 struct facts {
     int status;
     const char *stopped;
-    int64_t cpu_us, wall_us, waited_us, memory, output;
+    int64_t cpu_us, wall_us, waited_us, memory, output, address_space_wanted, threads_wanted;
 };
 
 extern struct box box;
@@ -62,6 +65,11 @@ extern struct box box;
  * program can read. */
 static inline long keyed(long number, long a, long b, long c, long d, long e) {
     return syscall(number, a, b, c, d, e, (long)box.key);
+}
+
+static inline void raise_to(int64_t *peak, int64_t value) {
+    if (value > *peak)
+        *peak = value;
 }
 
 /* message.c */
@@ -89,12 +97,17 @@ pid_t spawn(const struct run *run);
 
 /* usage.c */
 struct usage usage_of(pid_t pid);
+struct usage usage_of_thread(pid_t thread);
 int64_t time_waited(pid_t pid);
 
 /* scratch.c */
 void open_scratch(void);
 bool scratch_touched(void);
 int64_t scratch_used(pid_t pid, const struct run *run);
+
+/* requests.c */
+int listen_to_requests(void);
+void note_request(struct facts *facts);
 
 /* monitor.c */
 struct facts supervise(const struct run *run);

@@ -7,16 +7,19 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
-struct box box = {.scratch_fd = -1};
+struct box box = {.scratch_fd = -1, .requests = -1};
 
 static void reset_inherited_state(void) {
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     umask(022);
-    struct rlimit files;
-    must(getrlimit(RLIMIT_NOFILE, &files), "read a limit");
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
+    const int resources[] = {RLIMIT_NOFILE, RLIMIT_NPROC, RLIMIT_CPU};
+    for (size_t i = 0; i < sizeof resources / sizeof *resources; i++) {
+        struct rlimit limits;
+        must(getrlimit(resources[i], &limits), "read a limit");
+        limits.rlim_cur = limits.rlim_max;
+        setrlimit(resources[i], &limits);
+    }
 }
 
 static void watch_children(void) {
@@ -51,6 +54,8 @@ static void set_up(struct message *config) {
     prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     must(prctl(PR_SET_DUMPABLE, 0, 0, 0, 0), "hide the launcher's memory");
     must(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "forbid new privileges");
+    if (number_of(config, "watch_requests"))
+        box.requests = listen_to_requests();
     install_filter(config->fds[0]);
 }
 
@@ -85,9 +90,10 @@ static void serve_run(const struct message *request) {
         .ignore_sigpipe = number_of(request, "ignore_sigpipe"),
     };
     struct facts facts = supervise(&run);
-    reply(-1, "ended %d %lld %lld %lld %lld %lld %d %s", facts.status, (long long)facts.cpu_us,
+    reply(-1, "ended %d %lld %lld %lld %lld %lld %lld %lld %d %d %s", facts.status, (long long)facts.cpu_us,
           (long long)facts.wall_us, (long long)facts.waited_us, (long long)facts.memory,
-          (long long)facts.output, scratch_touched(), facts.stopped);
+          (long long)facts.output, (long long)facts.address_space_wanted, (long long)facts.threads_wanted,
+          box.requests >= 0, scratch_touched(), facts.stopped);
 }
 
 int main(int count, char **arguments) {

@@ -11,12 +11,14 @@
 enum { POLL_MS = 2, TOOL_POLL_MS = 25 };
 /* Time spent waiting for a core extends the wall limit, up to this many times its length. */
 enum { PATIENCE = 10 };
+/* That time is costly to read, and says nothing of a short run. */
+enum { QUEUE_POLL_US = 50000 };
 
 struct watch {
     const struct run *run;
     pid_t pid;
     bool ended;
-    int64_t started_us, scratch_given, reaped_us;
+    int64_t started_us, queue_read_us, scratch_given, reaped_us;
     struct facts facts;
 };
 
@@ -24,11 +26,6 @@ static int64_t now_us(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * 1000000LL + now.tv_nsec / 1000;
-}
-
-static void raise_to(int64_t *peak, int64_t value) {
-    if (value > *peak)
-        *peak = value;
 }
 
 /* Records the size of each output, and returns the scratch bytes that count as memory. */
@@ -56,6 +53,12 @@ static const char *limit_reached(struct watch *watch) {
     bool full;
     raise_to(&facts->memory, usage.memory + measure_files(watch, &full));
     raise_to(&facts->cpu_us, usage.cpu_us + watch->reaped_us);
+    raise_to(&facts->address_space_wanted, usage.address_space);
+    int64_t elapsed = now_us() - watch->started_us;
+    if (elapsed > watch->queue_read_us + QUEUE_POLL_US || elapsed - facts->waited_us > run->wall_us) {
+        raise_to(&facts->waited_us, time_waited(watch->pid));
+        watch->queue_read_us = elapsed;
+    }
     if (facts->cpu_us > run->cpu_us)
         return "cpu";
     if (facts->memory > run->memory)
@@ -66,10 +69,6 @@ static const char *limit_reached(struct watch *watch) {
         return "scratch";
     if (usage.threads > run->threads)
         return "threads";
-    int64_t elapsed = now_us() - watch->started_us;
-    if (elapsed <= run->wall_us)
-        return "";
-    raise_to(&facts->waited_us, time_waited(watch->pid));
     if (elapsed - facts->waited_us > run->wall_us)
         return "wall";
     return elapsed > PATIENCE * run->wall_us ? "starved" : "";
@@ -94,9 +93,11 @@ static bool reap(struct watch *watch, int options) {
 }
 
 static void watch_until_end(struct watch *watch) {
-    struct pollfd events[] = {{box.children, POLLIN, 0}, {CHANNEL, POLLIN, 0}};
+    struct pollfd events[] = {{box.children, POLLIN, 0}, {CHANNEL, POLLIN, 0}, {box.requests, POLLIN, 0}};
     for (;;) {
-        poll(events, 2, box.processes ? TOOL_POLL_MS : POLL_MS);
+        poll(events, 3, box.processes ? TOOL_POLL_MS : POLL_MS);
+        if (events[2].revents & POLLIN)
+            note_request(&watch->facts);
         struct signalfd_siginfo signal;
         if (events[0].revents && read(box.children, &signal, sizeof signal) > 0)
             while (!watch->ended && reap(watch, WNOHANG))

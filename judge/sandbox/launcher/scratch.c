@@ -5,7 +5,7 @@
 #include <sys/statfs.h>
 
 #define FULL (box.scratch_bytes)
-#define MAX_DEPTH 64
+#define MAX_DEPTH 1024 /* a submission may not make more folders than this */
 
 static struct stat when_new;
 
@@ -32,26 +32,42 @@ static DIR *open_folder(int parent, const char *name) {
     return folder;
 }
 
+/* As getdents64 gives it. Not readdir, whose buffers at each depth would add to a program's peak memory. */
+struct entry {
+    uint64_t inode, offset;
+    unsigned short length;
+    unsigned char type;
+    char name[];
+};
+
+static int64_t size_below(int parent, const char *name, int depth, int64_t *files);
+
+static int64_t size_of_entry(int folder, const char *name, int depth, int64_t *files) {
+    struct stat status;
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+        return 0;
+    if (++*files >= box.scratch_files)
+        return FULL;
+    if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
+        return errno == ENOENT ? 0 : FULL;
+    if (!S_ISDIR(status.st_mode))
+        return status.st_blocks * 512;
+    /* chmod does nothing, so a folder that was made without these rights stays empty. */
+    bool can_hold_files = status.st_mode & S_IWUSR && status.st_mode & S_IXUSR;
+    return can_hold_files ? size_below(folder, name, depth + 1, files) : 0;
+}
+
 /* Whatever cannot be counted (too deep, too many, unreadable) is taken as full. */
 static int64_t size_below(int parent, const char *name, int depth, int64_t *files) {
-    DIR *folder = depth < MAX_DEPTH ? open_folder(parent, name) : NULL;
-    if (!folder)
+    int folder = depth < MAX_DEPTH ? openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC) : -1;
+    if (folder < 0)
         return depth < MAX_DEPTH && errno == ENOENT ? 0 : FULL;
     int64_t total = 0;
-    for (struct dirent *entry; total < FULL && (entry = readdir(folder));) {
-        struct stat status;
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
-            continue;
-        if (++*files >= box.scratch_files)
-            total = FULL;
-        else if (fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) < 0)
-            total += errno == ENOENT ? 0 : FULL;
-        else if (S_ISDIR(status.st_mode))
-            total += size_below(dirfd(folder), entry->d_name, depth + 1, files);
-        else
-            total += status.st_blocks * 512;
-    }
-    closedir(folder);
+    char entries[512] __attribute__((aligned(8)));
+    for (long size; total < FULL && (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;)
+        for (long at = 0; at < size && total < FULL; at += ((struct entry *)(entries + at))->length)
+            total += size_of_entry(folder, ((struct entry *)(entries + at))->name, depth, files);
+    close(folder);
     return total;
 }
 

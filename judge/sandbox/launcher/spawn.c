@@ -33,7 +33,7 @@ static const char *apply_limits(const struct run *run) {
     if (!allow_at_least(RLIMIT_AS, 2 * run->stack, true) || !allow_at_least(RLIMIT_DATA, 2 * run->stack, true))
         return "raise the memory limits (`ulimit -Hv` or `ulimit -Hd` is too low)";
     if (!limit(RLIMIT_FSIZE, run->file_size) || !limit(RLIMIT_NOFILE, run->open_files))
-        return "set the file limits";
+        return "raise the file limits (`ulimit -Hf` or `ulimit -Hn` is too low)";
     /* The monitor stops a run first; these hold if the monitor cannot. The kernel checks the first
      * against sampled ticks, which on a busy machine run well ahead of the true time. */
     limit(RLIMIT_CPU, 2 * (run->cpu_us / 1000000) + 3);
@@ -82,8 +82,10 @@ pid_t spawn(const struct run *run) {
     static char stack[64 * 1024] __attribute__((aligned(16)));
     struct start start = {run, box.namespaces ? -1 : landlock_rules(run->fds[0]), getpid(), NULL, 0};
     restart_process_numbers();
-    /* The key travels as the parent-id pointer, which these flags leave unused. */
-    pid_t pid = clone(child, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &start, (pid_t *)box.key);
+    /* The key travels as the parent-id pointer, which musl passes on only with CLONE_PARENT_SETTID.
+     * The key is no address, and the kernel ignores the write that fails. */
+    int flags = CLONE_VM | CLONE_VFORK | CLONE_PARENT_SETTID | SIGCHLD;
+    pid_t pid = clone(child, stack + sizeof stack, flags, &start, (pid_t *)box.key);
     must(pid, "start a process");
     if (start.rules >= 0)
         close(start.rules);

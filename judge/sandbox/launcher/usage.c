@@ -48,6 +48,7 @@ static bool add_memory(pid_t pid, pid_t thread, struct usage *usage) {
     int64_t tables = field(text, "\nVmPTE:") * 1024;
     usage->memory += (field(text, "\nVmRSS:") + field(text, "\nVmSwap:")) * 1024;
     usage->memory += tables > FREE_PAGE_TABLES ? tables - FREE_PAGE_TABLES : 0;
+    raise_to(&usage->address_space, field(text, "\nVmSize:") * 1024);
     usage->threads += field(text, "\nThreads:");
     return true;
 }
@@ -88,6 +89,13 @@ struct usage usage_of(pid_t pid) {
             add_process(each, &usage);
             usage.cpu_us += time_of_reaped_children(each);
         }
+    return usage;
+}
+
+/* The memory and the threads of the process that a thread belongs to. */
+struct usage usage_of_thread(pid_t thread) {
+    struct usage usage = {0};
+    add_memory(thread, thread, &usage);
     return usage;
 }
 

@@ -2,8 +2,6 @@
 
 import fnmatch
 import os
-import shutil
-import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +13,7 @@ from judge.languages.toolchain import Toolchain
 from judge.model.facts import Facts
 from judge.model.job import MIB, Build, Verdict
 from judge.sandbox import Box, BoxSpec, Capture, RunSpec
+from judge.tasks import health
 from judge.tasks.admission import Admission
 from judge.tasks.machine import Machine
 from judge.tasks.runner import environment, open_result, placeholders, put_files, readable, resolve_command
@@ -23,7 +22,12 @@ MAX_MESSAGE_BYTES = 8 * MIB
 MAX_FILE_BYTES = 256 * MIB
 CACHE_FOLDER = ".cache"  # in the working folder, which is also the compiler's home
 _SHOWN_BYTES = 16 * 1024
-_MACHINE_TROUBLE = ("Disk quota exceeded", "Killed signal terminated program", "Input/output error")
+# Faults that have passed by the time that we could look.
+_MACHINE_TROUBLE = (
+    "Killed signal terminated program",
+    "Terminated signal terminated program",
+    "Input/output error",
+)
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,11 @@ class Compiler:
                     file_bytes=MAX_FILE_BYTES,
                 )
                 box.start(spec, nothing.fileno(), messages.writer, messages.writer)
-                return self._result(box, box.wait(), messages, files, keep or language.keep)
+                facts = box.wait()
+                compiled = self._result(box, facts, messages, files, keep or language.keep)
+                if compiled.build.failure:
+                    health.check(self.machine, health.Run(self.toolchain, box, spec, facts))
+                return compiled
             finally:
                 box.close()
 
@@ -106,16 +114,9 @@ class Compiler:
             "threads": "started too many processes",
         }
         # No source can make a compiler sit idle: that is a slow disk or a busy machine.
-        if facts.stopped not in reasons or (facts.signal == signal.SIGKILL and not facts.stopped):
+        if facts.stopped not in reasons or health.was_killed(facts):
             raise JudgeError("the compiler stalled or was killed; grade again when the machine is quieter")
         return reasons[facts.stopped]
-
-    def _machine_trouble(self, output: str, sources: Mapping[str, bytes]) -> str | None:
-        """What the compiler said of the machine, unless it was only quoting the source."""
-        is_short_of_room = shutil.disk_usage(self.machine.store.root).free < 4 * MAX_FILE_BYTES
-        phrases = _MACHINE_TROUBLE + ("No space left on device",) * is_short_of_room
-        said = (phrase for phrase in phrases if phrase in output)
-        return next((each for each in said if not any(each.encode() in s for s in sources.values())), None)
 
     def _result(
         self, box: Box, facts: Facts, messages: Capture, sources: Mapping[str, bytes], keep: Sequence[str]
@@ -124,8 +125,9 @@ class Compiler:
         if limit := self._limit_passed(facts):
             return Compiled(Build(Verdict.CE, f"the compiler {limit}", output), {}, hit_limit=True)
         if facts.exit_code != 0:
-            if trouble := self._machine_trouble(output, sources):
-                raise JudgeError(f"the compiler failed with '{trouble}': check the disk and the memory")
+            for trouble in _MACHINE_TROUBLE:  # unless the compiler only quotes the source
+                if trouble in output and not any(trouble.encode() in text for text in sources.values()):
+                    raise JudgeError(f"the compiler failed with '{trouble}': check the disk and the memory")
             return Compiled(Build(Verdict.CE, "the program does not compile", output), {})
         files = _collect(box, keep)
         if keep and not files:

@@ -1,0 +1,23 @@
+"""Tests that failed on a busy machine, in their second run too."""
+
+from collections.abc import Sequence
+
+from judge.base.text import count
+from judge.grading import Graded
+from judge.model.job import Verdict
+from judge.model.results import Flag
+
+
+def measured_under_load(graded: Sequence[Graded]) -> list[Flag]:
+    flags = []
+    for one in graded:
+        outcomes = one.evaluation.score.outcomes
+        tests = [name for name, run in outcomes.items() if run.disturbed and run.verdict is not Verdict.JE]
+        if tests:
+            message = (
+                f"It failed {count(len(tests), 'test')} while other work kept the machine busy, so the score "
+                "may be too low. Grade again when the machine is idle: those tests will run again."
+            )
+            author = one.submission.author.id
+            flags.append(Flag("under-load", one.problem.id, (author,), message, test=tests[0]))
+    return flags
