@@ -26,7 +26,6 @@ def under(option, value):
 
 
 def grade_in(mode, classroom, *words, **options):
-
     env = classroom.env | {"JUDGE_SANDBOX": mode}
     return run_judge("grade", "class", *words, cwd=classroom.root, env=env, **options)
 
@@ -103,14 +102,17 @@ def test_an_inherited_limit_on_address_space(classroom, mode, option):
 
 
 def test_an_inherited_limit_on_threads(classroom, mode):
-    """Root ignores the limit under Landlock, so either result will do, but never a zero."""
     mine = [
         each for each in psutil.process_iter(["uids", "num_threads"]) if each.info["uids"].real == os.getuid()
     ]
     limit = 40 + (os.getuid() and sum(each.info["num_threads"] for each in mine))
     classroom.write({"class/threads/sum.c": summing(THREADS.replace("16", "120"), "pthread.h unistd.h")})
     grade_in(mode, classroom, "-j", "1", through=under("-u", limit))
-    assert classroom.scores()["threads"] == ("AC", 100) or "`ulimit -u`" in messages(classroom)["threads"]
+    if os.getuid() == 0 and mode == "landlock":  # the program stays root, whom the kernel does not limit
+        assert classroom.scores()["threads"] == ("AC", 100)
+    else:
+        assert classroom.scores()["threads"] == ("JE", None)
+        assert "`ulimit -u`" in messages(classroom)["threads"]
     assert classroom.scores()["half"] == ("WA", 50)
 
 

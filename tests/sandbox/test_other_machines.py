@@ -48,13 +48,25 @@ def test_folders_and_time_zones(grade):
     assert [verdict for verdict, _ in graded.values()] == ["AC"] * 4
 
 
+# Newer musl passes the parent-id pointer on only if a flag asks for it. Debian 12's is too old to show that.
+NEWER_CLONE = """#define _GNU_SOURCE
+#include <sched.h>
+int __real_clone(int (*)(void *), void *, int, void *, ...);
+int __wrap_clone(int (*start)(void *), void *stack, int flags, void *argument, pid_t *parent) {
+    return __real_clone(start, stack, flags, argument, flags & CLONE_PARENT_SETTID ? parent : 0, 0, 0);
+}
+"""
+
+
 def test_a_launcher_and_programs_built_with_musl(grade, tmp_path):
     compiler = require(shutil.which("musl-gcc"), "musl-tools")
     # musl-gcc sees only musl's headers, and the launcher needs the kernel's too.
     system = subprocess.check_output(["gcc", "-print-multiarch"], text=True).strip()
     kernel = ["-idirafter", "/usr/include", "-idirafter", f"/usr/include/{system}"]
     sources = Path(judge.sandbox.__file__).with_name("launcher").glob("*.c")
-    subprocess.run([compiler, "-std=gnu11", *kernel, "-o", tmp_path / "launcher", *sources], check=True)
+    (tmp_path / "clone.c").write_text(NEWER_CLONE)
+    flags = ["-std=gnu11", *kernel, "-Wl,--wrap=clone", "-o", tmp_path / "launcher"]
+    subprocess.run([compiler, *flags, tmp_path / "clone.c", *sources], check=True)
     files = {"problems/languages.yaml": "c: {tool: [musl-gcc]}", "class/right/sum.c": SUM_C}
     assert grade(files, {"JUDGE_LAUNCHER": str(tmp_path / "launcher")}) == {"right": ("AC", "")}
 
