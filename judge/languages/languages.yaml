@@ -15,7 +15,7 @@ c:
   static: -static -s -lc
   keep: [.program]
   run: "{program}/.program"
-  start_pattern: '\bmain\s*\('
+  start_pattern: '\bmain\s*\((?![^()]{0,200}\)\s*;)' # not a call or a prototype
   probe: |
     #include <stdio.h>
     int main(void) { int a, b; if (scanf("%d %d", &a, &b) == 2) printf("%d\n", a + b); return 0; }
@@ -23,7 +23,7 @@ c:
 cpp:
   name: C++
   extensions: [.cpp, .cc, .cxx, .c++]
-  companions: [.h, .hpp, .hh, .hxx, .inc]
+  companions: [.h, .hpp, .hh, .hxx, .inc, .inl, .ipp, .tpp]
   claims: {.C: '#\s*include\s*<(\w+|bits/stdc\+\+\.h)>|using\s+namespace'}
   package: g++
   tool: [g++, c++]
@@ -37,7 +37,7 @@ cpp:
   header: bits/stdc++.h
   keep: [.program]
   run: "{program}/.program"
-  start_pattern: '\bmain\s*\('
+  start_pattern: '\bmain\s*\((?![^()]{0,200}\)\s*;)' # not a call or a prototype
   out_of_memory: 'std::bad_alloc'
   probe: |
     #include <iostream>

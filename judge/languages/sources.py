@@ -1,19 +1,19 @@
 """Source files, as people save them, to a Program."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import PurePosixPath
 
 from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError
 from judge.languages.definition import Language
+from judge.languages.outline import INCLUDE, Outline, is_main, needs_start
 from judge.model.job import MIB, File, Program
 from judge.store import Store
 
 MAX_SOURCE_BYTES = 8 * MIB
 MAX_SOURCE_FILES = 500
 
-INCLUDE = r'^[ \t]*#[ \t]*include[ \t]*"(?P<included>[^"\n]+)"'
 _DECLARED_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?!utf)[-\w.]+", re.IGNORECASE)
 
 
@@ -38,11 +38,13 @@ def is_source(language: Language, name: str) -> bool:
 
 def compiled_files(language: Language, files: Mapping[str, bytes], entry: str) -> list[str]:
     """The files to hand to the compiler: not those that another one pulls in with #include."""
-    included = {
-        PurePosixPath(name.decode(errors="replace")).name
-        for data in files.values()
-        for name in re.findall(INCLUDE.encode(), data, re.MULTILINE)
-    }
+    own = {PurePosixPath(name).name for name in files if is_source(language, name)}
+    included: set[str] = set()
+    for data in files.values() if len(files) > 1 else ():
+        text = data.decode(errors="replace")
+        # Few files name a source so, and only those are lexed.
+        if any(PurePosixPath(path).name in own for path in re.findall(INCLUDE, text, re.MULTILINE)):
+            included |= {PurePosixPath(path).name for path in Outline(language, text).paths}
     return [
         name
         for name in files
@@ -58,22 +60,32 @@ def _clean(language: Language, data: bytes) -> bytes:
 
 
 def _find_entry(language: Language, texts: Mapping[str, str]) -> str:
-    def imported(name: str) -> bool:
-        stem = re.escape(PurePosixPath(name).stem)
-        mention = re.compile(rf"\b(?:import|from|require|include|mod|uses)\b[^\n]{{0,200}}\b{stem}\b")
-        return any(mention.search(text) for other, text in texts.items() if other != name)
+    outlines = {name: Outline(language, text) for name, text in texts.items()}
+    stems = {name: PurePosixPath(name).stem for name in texts}
 
+    def tests(user: str, name: str) -> bool:
+        return user != name and outlines[user].tests(stems[user], stems[name])
+
+    def is_imported(name: str) -> bool:
+        path = PurePosixPath(name)
+        return any(
+            user != name and outline.asks_for(path.stem, path.parent.name) and not tests(user, name)
+            for user, outline in outlines.items()
+        )
+
+    signs: list[Callable[[str], object]] = [
+        lambda name: not needs_start(language) or outlines[name].starts,
+        lambda name: not is_imported(name),
+        lambda name: texts[name].strip(),
+        lambda name: not any(tests(name, other) for other in texts),
+        lambda name: outlines[name].starts,
+        is_main,
+        lambda name: re.search(language.start_pattern, texts[name]),  # a teacher's may look for a string
+    ]
     candidates = sorted(texts)
-    if len(candidates) > 1:
-        candidates = [name for name in candidates if not imported(name)] or candidates
-        candidates = [name for name in candidates if texts[name].strip()] or candidates
-        candidates = [
-            name for name in candidates if re.search(language.start_pattern, texts[name])
-        ] or candidates
-        mains = [
-            name for name in candidates if PurePosixPath(name).stem.strip("_").lower() in ("main", "index")
-        ]
-        candidates = mains or candidates
+    for sign in signs:
+        if len(candidates) > 1:
+            candidates = list(filter(sign, candidates)) or candidates
     if len(candidates) > 1:
         raise ProgramError(f"cannot tell which file starts the program: {' or '.join(candidates)}")
     return candidates[0]
