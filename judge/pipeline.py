@@ -10,10 +10,11 @@ from typing import Protocol
 from judge import __version__, formats, gradebook, report
 from judge.base.errors import UserError
 from judge.formats.native.directory import folder_name
-from judge.grading import Engine, Evaluation, Graded, environment, evaluate, prepare
+from judge.grading import Engine, Graded, environment, prepare
 from judge.grading.cache import RunCounts
 from judge.grading.figures import draw_figures
 from judge.grading.graders import check_graders
+from judge.grading.rereading import evaluate_submissions, without_outdated
 from judge.grading.results import problem_info, problem_notices, submission_result
 from judge.intake import collect
 from judge.model.problem import Problem
@@ -35,6 +36,7 @@ class Request:
     course: Path | None = None
     roster: Path | None = None
     no_course: bool = False
+    author: str | None = None
 
 
 class Progress(Protocol):
@@ -74,7 +76,8 @@ def grade(
         problems = _prepare(engine, _assigned(request, course, problems, intake), progress)
 
         # 5. Build and run the programs: see grading/evaluation.py.
-        graded = _evaluate(engine, problems, intake, progress)
+        # If a build or an import fails, grading/rereading tries the author's other files.
+        graded, intake = _evaluate(engine, problems, intake, progress)
         # A zero becomes a JE if the setter's own code, built into the program, turns out to be broken.
         graded, grader_notices = check_graders(engine, graded)
 
@@ -130,6 +133,7 @@ def _collect(
         engine.store,
         engine.languages,
         only=next(iter(problems)) if request.problem else None,
+        author=request.author,
         choices=course.choices,
         others=[id for id in known_ids if id not in problems],
         ours=[*packages, *([request.problems_folder] if known_ids else []), *report.places(request.out)],
@@ -143,7 +147,8 @@ def _assigned(
     """The problems of this assignment: those that the teacher named, or that someone may have worked on."""
     ids = {*course.problems, *(submission.problem for submission in intake.submissions)}
     ids |= {notice.problem for notice in intake.notices if notice.kind == "unsettled"}
-    return [problem for id, problem in problems.items() if request.problem or id in ids]
+    is_any = request.problem or not ids & problems.keys()  # with --author, there may be nothing to grade
+    return [problem for id, problem in problems.items() if is_any or id in ids]
 
 
 def _prepare(engine: Engine, problems: Sequence[Problem], progress: Progress) -> dict[str, Problem]:
@@ -154,15 +159,13 @@ def _prepare(engine: Engine, problems: Sequence[Problem], progress: Progress) ->
     return prepared
 
 
-def _evaluate(engine: Engine, problems: Problems, intake: Intake, progress: Progress) -> list[Graded]:
-    entries = [(problems[submission.problem], submission.program) for submission in intake.submissions]
-
-    def graded(index: int, evaluation: Evaluation) -> Graded:
-        return Graded(intake.submissions[index], entries[index][0], evaluation)
-
+def _evaluate(
+    engine: Engine, problems: Problems, intake: Intake, progress: Progress
+) -> tuple[list[Graded], Intake]:
     progress.say("Grading")
-    evaluations = evaluate(engine, entries, lambda *done: progress.graded(graded(*done)))
-    return [graded(*done) for done in enumerate(evaluations)]
+    entries = [(problems[submission.problem], submission) for submission in intake.submissions]
+    graded, notices = evaluate_submissions(engine, entries, progress.graded)
+    return graded, replace(intake, notices=(*without_outdated(intake.notices, graded, notices), *notices))
 
 
 def _results(

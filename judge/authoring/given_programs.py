@@ -1,6 +1,7 @@
 """The programs named on the command line of `judge run` and `judge stress`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from judge.base.archives import is_archive
@@ -9,11 +10,13 @@ from judge.base.errors import UserError
 from judge.formats import find_problems
 from judge.formats.detect import is_native
 from judge.grading import Engine
+from judge.grading.engine import Plan
+from judge.grading.rereading import Errors, InDoubt, errors_of, reread
 from judge.intake import collect
 from judge.languages import MAX_SOURCE_BYTES, MAX_SOURCE_FILES
 from judge.model.job import Program
-from judge.model.problem import Problem
-from judge.model.submission import Notice
+from judge.model.problem import Problem, Test
+from judge.model.submission import Author, Notice, OwnFile, Submission
 from judge.tasks.kinds.table import kind_of
 
 
@@ -52,6 +55,31 @@ def program_at(engine: Engine, problem: Problem, path: Path, language: str | Non
         return engine.languages.program(files, engine.store, language=language, entry=entry)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
+
+
+def as_it_builds(
+    engine: Engine, problem: Problem, path: Path, program: Program, tests: Sequence[Test]
+) -> tuple[Program, list[Notice]]:
+    """A folder's program, less the files that keep it from building, as `judge grade` would grade it."""
+    is_the_setters = any(program == solution.program for solution in problem.solutions)
+    if len(program.files) < 2 or not program.language or is_the_setters:
+        return program, []
+    own_files = tuple(OwnFile(file.name, file.name, file.digest, file.name) for file in program.files)
+    submission = Submission(Author("", ""), problem.id, str(path), program, own_files=own_files)
+
+    def attempt(program: Program) -> Plan[Errors | None]:
+        job = problem.job_for(program, dict.fromkeys(test.case for test in tests))
+        result = yield replace(job, stop_on_failure=True)
+        return errors_of(result.build, result.outcomes.values())
+
+    (errors,) = engine.run_plans([attempt(program)])
+    if errors is None:
+        return program, []
+    try:
+        ((submission, notices),) = engine.run_plans([reread(engine, problem, submission, errors, attempt)])
+    except InDoubt as doubt:
+        raise UserError(f"{path}: {doubt.reason}. See {' and '.join(doubt.paths)}.") from None
+    return submission.program, notices
 
 
 def holds_submissions(path: Path) -> bool:

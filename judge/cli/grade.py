@@ -6,16 +6,34 @@ from pathlib import Path
 
 from judge import pipeline
 from judge.base.errors import JudgeError, UserError
+from judge.base.text import one_line
 from judge.cli import cluster, options, summary
 from judge.cli.progress import show_progress
 from judge.grading import Engine
 from judge.model.job import Verdict
 
 
+def _name(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("the name is empty")
+    return one_line(text.strip())
+
+
+def _is_on_gradescope(paths: list[Path]) -> bool:
+    """Gradescope gives an autograder one student's upload, in this folder and beside this file."""
+    folder = paths[0].absolute()
+    return (
+        len(paths) == 1
+        and folder.name == "submission"
+        and (folder.parent / "submission_metadata.json").is_file()
+    )
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="a folder, an archive, an LMS download or a file")
     add("--problem", metavar="ID", help="grade this problem alone; each file or subfolder may be one author")
+    add("--author", type=_name, metavar="NAME", help="all that is in the PATHs is this one student's work")
     add("--out", type=Path, metavar="DIR", help="the report's folder (default: reports/NAME, after PATH)")
     add("--fresh", action="store_true", help="rebuild and rerun every submission")
     add("--roster", type=Path, metavar="FILE", help="the class list, to show who handed in nothing")
@@ -38,8 +56,9 @@ def run(args: argparse.Namespace) -> int:
                 f"{path}: no such folder or file. Name the folder or archive that holds the submissions."
             )
     out = args.out or Path("reports", pipeline.name_of(args.paths[0]))
+    author = args.author or ("submission" if _is_on_gradescope(args.paths) else None)
     request = pipeline.Request(
-        args.paths, out, args.problems, args.problem, args.course, args.roster, args.no_course
+        args.paths, out, args.problems, args.problem, args.course, args.roster, args.no_course, author
     )
 
     def open_engine(private: list[Path]) -> Engine:

@@ -191,8 +191,15 @@ def run(args: argparse.Namespace) -> int:
         program = given_programs.program_at(engine, problem, args.file, args.language)
         if args.input:
             problem = prepare(engine, problem) if problem.time_rule else problem
+            tests = [test for test in problem.tests if test.case.input and test.case.answer][:1]
+        else:
+            problem = new_inputs.problem_for(prepare(engine, problem), program)
+            tests = _selected(problem, args.test) if args.test else list(problem.tests)
+        program, notices = given_programs.as_it_builds(engine, problem, args.file, program, tests)
+        for notice in notices:
+            print(one_line(notice.message))
+        if args.input:
             return 0 if _on_input(engine, problem, program, args.input) else 1
-        problem = new_inputs.problem_for(prepare(engine, problem), program)
         if args.test:
-            return 0 if _on_some_tests(engine, problem, program, _selected(problem, args.test)) else 1
+            return 0 if _on_some_tests(engine, problem, program, tests) else 1
         return 0 if _on_all_tests(engine, problem, program) else 1

@@ -43,7 +43,7 @@ def evaluate(
     evaluations: dict[int, Evaluation] = {}
 
     def plan(indexes: list[int]) -> Plan[None]:
-        evaluation = yield from _evaluate_one(engine, *entries[indexes[0]])
+        evaluation = yield from evaluate_one(engine, *entries[indexes[0]])
         for index in indexes:
             evaluations[index] = evaluation
             if on_done:
@@ -53,7 +53,7 @@ def evaluate(
     return [evaluations[index] for index in range(len(entries))]
 
 
-def _evaluate_one(engine: Engine, problem: Problem, program: Program) -> Plan[Evaluation]:
+def evaluate_one(engine: Engine, problem: Problem, program: Program) -> Plan[Evaluation]:
     build = _refusal(engine, problem, program) or Build()
 
     def run_stage(tests: list[Test], stop_on_failure: bool) -> Plan[Outcomes]:

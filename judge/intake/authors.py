@@ -1,12 +1,12 @@
 """Joins all that one person handed in, across downloads and folders, under one author."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from judge.base.text import natural_key
-from judge.intake.handin import Handin
-from judge.intake.layout import Layout
-from judge.intake.problem_names import words
+from judge.intake.handin import Handin, Layout
+from judge.intake.problem_names import without_copy_mark, words
 from judge.model.submission import Author, Notice
 
 
@@ -88,6 +88,21 @@ def _join_across_downloads(people: list[AuthorWork], notices: list[Notice]) -> N
             _join(owners[0], person, "it bears that student's name or id", notices)
 
 
+def _split_warnings(people: list[AuthorWork]) -> Iterator[Notice]:
+    """`name`, `Name` and `name (1)` are more often one student than three."""
+    plain = [person for person in people if not person.author.platform]
+    first = {" ".join(words(person.author.id)) or person.author.id: person for person in reversed(plain)}
+    for person in plain:
+        name = person.author.id
+        others = (first.get(" ".join(words(form))) for form in (name, without_copy_mark(name)))
+        if other := next((one for one in others if one and one is not person), None):
+            message = (
+                f"'{name}' and '{other.author.id}' are graded as two authors. If they are one student, "
+                "put their files in one folder."
+            )
+            yield Notice(person.handins[0].node.path, message, "warning", name, code="namesakes")
+
+
 def group_by_author(layouts: list[Layout]) -> tuple[list[AuthorWork], list[Notice]]:
     """People in the order of their names, each with an id and a name that nobody else has."""
     notices: list[Notice] = []
@@ -108,6 +123,7 @@ def group_by_author(layouts: list[Layout]) -> tuple[list[AuthorWork], list[Notic
                 person.author = handin.author
     _join_across_downloads(list(found.values()), notices)
     people = [person for person in found.values() if person.handins]
+    notices += _split_warnings(people)
     ids = Counter(person.author.id for person in people)
     names = Counter(person.author.name for person in people)
     for person in people:

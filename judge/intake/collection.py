@@ -16,7 +16,9 @@ from judge.base.errors import UserError, suggestion
 from judge.base.text import one_line
 from judge.intake.authors import group_by_author
 from judge.intake.context import Context
-from judge.intake.layout import Layout, LayoutFinder
+from judge.intake.handin import Layout
+from judge.intake.layout import LayoutFinder, of_one_author
+from judge.intake.people import merge_warnings
 from judge.intake.selection import select
 from judge.intake.tree import name_on_disk, open_path
 from judge.languages import Languages
@@ -37,10 +39,12 @@ def collect(
     choices: Mapping[str, str] | None = None,
     others: Iterable[str] = (),
     ours: Iterable[Path] = (),
+    author: str | None = None,
 ) -> Intake:
     """`choices` is the `files:` section of course.yaml; `others` are ids of problems that were not loaded.
 
     `ours` are the teacher's problems and reports, which are left out if they lie inside a PATH.
+    With `author`, all of the PATHs are that one's work, even if they hold nothing to grade.
     """
     if only is not None and only not in problems:
         raise UserError(f"There is no problem '{one_line(only)}'. {suggestion(only, problems)}")
@@ -48,7 +52,7 @@ def collect(
     with ExitStack() as opened:
         # Each may be a link, and intake may meet either the link or its target.
         places = {form for path in ours for form in (path.resolve(), path.parent.resolve() / path.name)}
-        layouts = _layouts(paths, context, opened, places)
+        layouts = _layouts(paths, context, opened, places, author)
         people, notices = group_by_author(layouts)
         owners = {handin.node.path: person.author.id for person in people for handin in person.handins}
         notices[:0] = [
@@ -57,17 +61,23 @@ def collect(
             for notice in layout.notices
         ]
         submissions: list[Submission] = []
+        programs = {}
         for person in people:
             decisions = select(person, context)
+            programs[person] = [replace(upload, data=b"") for upload in decisions.programs]
             submissions += [decisions.submissions[name] for name in problems if name in decisions.submissions]
             notices += decisions.notices
-    if not submissions:
+    if author is None:
+        notices += merge_warnings(programs, context)
+    if not submissions and author is None:
         raise UserError(_nothing_to_grade(paths, notices, context))
     notices += context.choices.warnings()
     return Intake(tuple(person.author for person in people), tuple(submissions), tuple(notices))
 
 
-def _layouts(paths: Sequence[Path], context: Context, opened: ExitStack, ours: set[Path]) -> list[Layout]:
+def _layouts(
+    paths: Sequence[Path], context: Context, opened: ExitStack, ours: set[Path], author: str | None
+) -> list[Layout]:
     distinct = list({os.path.abspath(path): Path(path) for path in paths}.values())
     names = Counter(map(name_on_disk, distinct))
     finder, layouts = LayoutFinder(context, opened), []
@@ -77,6 +87,9 @@ def _layouts(paths: Sequence[Path], context: Context, opened: ExitStack, ours: s
         root = open_path(path, shown, opened, ours)
         if shown:
             context.choices.roots.append(root.path)
+        if author is not None:
+            layouts.append(of_one_author(root, author))
+            continue
         if not root.is_folder:
             layouts.append(finder.of_file(root, name_on_disk(path.absolute().parent)))
             continue

@@ -5,7 +5,7 @@ from typing import Literal
 from judge.intake.choices import IGNORE, choice_line
 from judge.intake.uploads import Upload
 from judge.model.job import Program
-from judge.model.submission import Author, Notice, Submission
+from judge.model.submission import Author, Notice, OwnFile, Submission
 
 _MAX_LISTED = 3
 # How to replace a file without editing the download's zip.
@@ -17,12 +17,20 @@ class Decisions:
         self.author, self.notices = author, notices
         self.submissions: dict[str, Submission] = {}
         self.entries: dict[str, Upload] = {}  # by problem: the submission's first file
+        self.programs: list[Upload] = []  # the first files of all whole programs, graded or not
         self.waiting: set[str] = set()  # problems that the teacher must settle; "" is any
         self.done: set[Upload] = set()  # graded, or given a notice
 
-    def submit(self, problem: str, program: Program, uploads: list[Upload], source: str) -> None:
+    def submit(
+        self,
+        problem: str,
+        program: Program,
+        uploads: list[Upload],
+        source: str,
+        own_files: tuple[OwnFile, ...] = (),
+    ) -> None:
         late = any(upload.handin.late for upload in uploads)
-        self.submissions[problem] = Submission(self.author, problem, source, program, late)
+        self.submissions[problem] = Submission(self.author, problem, source, program, late, own_files)
         self.entries[problem] = uploads[0]
         self.done.update(uploads)
 

@@ -1,9 +1,9 @@
-"""One file or folder that belongs to one author, with what the platform says about it."""
+"""The files and folders of a PATH, each with its author and what the platform says about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from judge.intake.tree import Node
-from judge.model.submission import Author
+from judge.model.submission import Author, Notice
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,3 +17,13 @@ class Handin:
     assignment: str = ""  # its title, which may name the problem
     assignment_id: str = ""  # where one person has another id in each assignment
     skip: str = ""  # why this is the platform's own file, not work
+    folders: tuple[str, ...] = ()  # those above the author's own that are named after a problem
+
+
+@dataclass
+class Layout:
+    """What was found in one PATH."""
+
+    handins: list[Handin] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    is_class: bool = False  # known to be the work of several authors

@@ -1,8 +1,10 @@
 """Finds the authors in a PATH: a platform's download, a class, a flat folder or one author's folder."""
 
+import functools
 from collections import Counter
+from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from judge.base.archives import is_archive
 from judge.base.text import count
@@ -10,25 +12,16 @@ from judge.intake import limits
 from judge.intake.choices import IGNORE, ignored_by_teacher
 from judge.intake.context import Context
 from judge.intake.file_kinds import FileKind
-from judge.intake.handin import Handin
+from judge.intake.handin import Handin, Layout
+from judge.intake.people import PROJECT_FOLDERS, SAMPLE, is_personal, solvers
 from judge.intake.platforms import PLATFORMS
 from judge.intake.problem_names import without_copy_mark
 from judge.intake.tree import Node, Unreadable, open_archive
 from judge.model.submission import Author, Notice
 
-# Folders of a project, which are nobody's name.
-_PROJECT_FOLDERS = {
-    *("src", "source", "sources", "code", "lib", "include", "bin", "obj", "build", "out", "target"),
-    *("test", "tests", "old", "backup", "docs"),
-}
-
-
-@dataclass
-class Layout:
-    """What was found in one PATH."""
-
-    handins: list[Handin] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
+_MAX_DEPTH = 6  # of the folders around a class
+_SECTIONS_TRIED = 5
+_FLAT_CLASS, _FLAT_CLASS_WITH_MAIN = 3, 6  # the fewest lone sources that are taken for a class
 
 
 def _plain_author(name: str) -> Author:
@@ -39,10 +32,32 @@ def _extension(node: Node, stem: str) -> str:
     return "" if node.is_folder else node.name.removeprefix(stem)
 
 
+def of_one_author(root: Node, name: str) -> Layout:
+    return Layout([Handin(_plain_author(name), root, "" if root.is_folder else root.name)])
+
+
+def _joined(sections: dict[str, Layout], is_personal: Callable[[str], bool]) -> Layout | None:
+    """One name in two groups is two students, and in two problems' folders it is one."""
+    groups = {name: layout for name, layout in sections.items() if is_personal(name)}
+    plain = ({one.author for one in layout.handins if not one.author.platform} for layout in groups.values())
+    times = Counter(author for authors in plain for author in authors)
+    if 2 * sum(n for n in times.values() if n > 1) > times.total():
+        return None  # these are students, whose folders are named after the same exercises
+    whole = Layout(is_class=True)
+    for name, layout in sections.items():
+        namesakes = [author for author in times if times[author] > 1 and name in groups]
+        renamed = {author.id: _plain_author(f"{author.id} ({name})") for author in namesakes}
+        whole.handins += [
+            replace(one, author=renamed.get(one.author.id, one.author)) for one in layout.handins
+        ]
+        whole.notices += layout.notices
+    return whole
+
+
 class LayoutFinder:
-    def __init__(self, context: Context, opened: ExitStack) -> None:
-        self._context = context
-        self._opened = opened
+    def __init__(self, context: Context, opened: ExitStack, nesting: int = 0) -> None:
+        """`nesting` counts the archives that were opened on the way to the folders that it will be given."""
+        self._context, self._opened, self._nesting = context, opened, nesting
 
     def of_file(self, node: Node, parent: str) -> Layout:
         """The author of a single file is its folder's name or, with --problem, the file's own name."""
@@ -59,16 +74,13 @@ class LayoutFinder:
         entries = [node for node in folder.children if not self._context.is_clutter(node)]
         layout = self._as_download(folder, entries)
         if layout is None and (handins := self._find_handins(folder, [folder])[1]):
-            return Layout(handins)  # one author's folder out of a download
-        layout = layout or self._inside_wrapper(folder, entries, depth) or self._as_downloads(entries, depth)
+            return Layout(handins, is_class=True)  # one author's folder out of a download
+        layout = layout or self._inside_wrapper(folder, entries, depth) or self._as_sections(entries, depth)
         if layout is None and self._is_one_author(entries):
             name = self._context.stem(folder, as_file=is_archive(folder.name))
             return Layout([Handin(_plain_author(name), folder)])
-        layout = layout or self._as_class(entries)
-        layout.notices += [
-            Notice(folder.path or folder.name, text, "guess", code="encoding") for text in folder.guesses
-        ]
-        layout.notices += map(self._context.clutter_notice, filter(self._context.is_clutter, folder.children))
+        layout = layout or self._as_class(entries, flat=bool(self._context.only))
+        layout.notices += self._about(folder)
         return layout
 
     def _find_handins(self, folder: Node, entries: list[Node]) -> tuple[str, list[Handin]]:
@@ -93,55 +105,118 @@ class LayoutFinder:
         authors = count(len({handin.author.id for handin in handins}), "author")
         message = f"Read as a download from {platform}, with {authors}."
         found = Notice(folder.path or folder.name, message, "guess", code="platform")
-        return Layout(handins + layout.handins, [found, *layout.notices])
+        return Layout(handins + layout.handins, [found, *layout.notices], is_class=True)
 
-    def _as_downloads(self, entries: list[Node], depth: int) -> Layout | None:
-        """A folder that holds nothing but downloads, such as one for each problem."""
-        work = [node for node in entries if self._may_be_work(node)]
-        if not work or depth > 0:
+    def _inside(self, node: Node, depth: int) -> Layout | None:
+        """The layout of a folder or an archive that may be a class of its own."""
+        if depth >= _MAX_DEPTH or not (
+            node.is_folder or (node.is_archive and self._nesting < limits.MAX_NESTING)
+        ):
             return None
-        layout = self._as_class([node for node in entries if not self._may_be_work(node)], flat=False)
-        for node in work:
-            try:
-                folder = open_archive(node, self._opened) if node.is_archive else node
-            except Unreadable:
-                return None
-            inside = [child for child in folder.children if not self._context.is_clutter(child)]
-            if len({handin.author.id for handin in self._find_handins(folder, inside)[1]}) < 2:
-                return None
-            download = self.of_folder(folder, depth + 1)
-            layout.handins += download.handins
-            layout.notices += download.notices
+        try:
+            folder = open_archive(node, self._opened) if node.is_archive else node
+        except Unreadable:
+            return None
+        finder = LayoutFinder(self._context, self._opened, self._nesting + node.is_archive)
+        layout = finder.of_folder(folder, depth + 1)
+        if not layout.is_class:
+            layout = self._as_plain_class(node, folder) or layout
+        if layout.is_class and self._named(node):
+            name = self._context.stem(node)
+            layout.handins = [
+                one if one.author.platform else replace(one, folders=(name, *one.folders))
+                for one in layout.handins
+            ]
         return layout
+
+    def _as_plain_class(self, node: Node, folder: Node) -> Layout | None:
+        """The folder as a class, if several that are named like people each solve the same problem."""
+        context = self._context
+        entries = [child for child in folder.children if not context.is_clutter(child)]
+        work = [one for one in entries if self._may_be_work(one)]
+        people = [one for one in work if is_personal(context.stem(one), context)]
+        folders = [one for one in people if self._may_be_author(one)]
+        is_flat = bool(context.only or context.names.find(context.stem(node)).exact)
+        by_name = Counter(
+            name for one in folders for name in {n for c in one.children for n in self._named(c)}
+        )
+        if not (
+            max(by_name.values(), default=0) > 1
+            or (len(folders) > 1 and solvers(folders, context) > 1)
+            or (is_flat and self._is_flat_class(work, people))
+        ):
+            return None
+        found = self._as_class(entries, flat=is_flat)
+        found.notices += self._about(folder)
+        authors = count(len({handin.author.id for handin in found.handins}), "author")
+        message = (
+            f"Read as a class, with {authors}. If it is one student's work, grade it with --author NAME."
+        )
+        found.notices.insert(0, Notice(node.path, message, "guess", code="class-guessed"))
+        return replace(found, is_class=True)
+
+    def _is_flat_class(self, work: list[Node], people: list[Node]) -> bool:
+        """One student's folder often holds drafts, but then one source is called `main` or `totem`."""
+        if len(people) < (_FLAT_CLASS_WITH_MAIN if any(map(self._is_own_work, work)) else _FLAT_CLASS):
+            return False
+        # `main.py` comes first, as what it imports is nobody's program.
+        sample = sorted(work, key=set(people).__contains__)
+        return solvers(sample, self._context) >= max(_FLAT_CLASS, 0.75 * min(len(work), SAMPLE))
 
     def _inside_wrapper(self, folder: Node, entries: list[Node], depth: int) -> Layout | None:
         """If the folder holds just one folder or archive, the class may be inside that one."""
         work = [node for node in entries if self._may_be_work(node)]
-        if len(work) != 1 or depth >= limits.MAX_NESTING or not self._may_be_author(inner := work[0]):
+        if len(work) != 1 or (layout := self._inside(work[0], depth)) is None:
             return None
-        try:
-            inner = open_archive(inner, self._opened) if inner.is_archive else inner
-        except Unreadable:
-            return None
-        layout = self.of_folder(inner, depth + 1)
         # Zipping a folder wraps it. On the disk, a lone folder is an author unless it is plainly a class.
-        is_zipped = depth == 0 and is_archive(folder.name)
-        if not (is_zipped or self._is_plainly_a_class(layout)):
+        is_zipped = depth == 0 and is_archive(folder.name) and self._may_be_author(work[0])
+        if not (is_zipped or layout.is_class):
             return None
         layout.notices += self._as_class(
             [node for node in entries if node is not work[0]], flat=False
         ).notices
         return layout
 
-    def _is_plainly_a_class(self, layout: Layout) -> bool:
-        if any(handin.author.platform for handin in layout.handins):
-            return True
-        solvers = Counter(
-            problem
-            for handin in layout.handins
-            for problem in {name for node in handin.node.children for name in self._named(node)}
+    def _as_sections(self, entries: list[Node], depth: int) -> Layout | None:
+        """Several classes side by side: a download or a folder for each problem, or one for each group."""
+        work = [node for node in entries if self._may_be_work(node)]
+        if len(work) < 2 or self._nesting:
+            return None
+        inside = functools.cache(lambda node: self._inside(node, depth) or Layout())
+        # In an ordinary class only the first few students are looked at.
+        tried = [inside(node) for node in work[:_SECTIONS_TRIED]]
+        classes = [layout for layout in tried if len({one.author.id for one in layout.handins}) > 1]
+        are_most = 2 * sum(layout.is_class for layout in classes) > len(tried)
+        if not (are_most or any(one.author.platform for layout in classes for one in layout.handins)):
+            return None
+        sections = [
+            node for node in work if inside(node).is_class or (are_most and self._has_one(node, inside(node)))
+        ]
+        layout = _joined(
+            {node.name: inside(node) for node in sections},
+            lambda name: is_personal(name, self._context),
         )
-        return max(solvers.values(), default=0) > 1
+        if layout:
+            rest = self._as_class([node for node in entries if node not in sections], flat=False)
+            layout.handins += rest.handins
+            layout.notices += rest.notices
+        return layout
+
+    def _has_one(self, section: Node, layout: Layout) -> bool:
+        """Whether a section that is too small to be plainly a class still holds nothing but students."""
+        return bool(layout.handins) and all(
+            one.node.path != section.path
+            and self._may_be_author(one.node)
+            and is_personal(one.author.id, self._context)
+            for one in layout.handins
+        )
+
+    def _about(self, folder: Node) -> list[Notice]:
+        """What there is to say of a class's own folder."""
+        path = folder.path or folder.name
+        clutter = filter(self._context.is_clutter, folder.children)
+        guesses = [Notice(path, text, "guess", code="encoding") for text in folder.guesses]
+        return [*guesses, *map(self._context.clutter_notice, clutter)]
 
     def _named(self, node: Node) -> tuple[str, ...]:
         return self._context.names.find(self._context.stem(node)).problems
@@ -157,7 +232,7 @@ class LayoutFinder:
         if self._context.names.find(stem).exact or self._context.is_output(node):
             return True
         if node.is_folder or node.is_archive:
-            return stem.lower() in _PROJECT_FOLDERS
+            return stem.lower() in PROJECT_FOLDERS
         return without_copy_mark(stem).lower() == "main"
 
     def _may_be_author(self, node: Node) -> bool:
@@ -166,6 +241,8 @@ class LayoutFinder:
 
     def _is_one_author(self, entries: list[Node]) -> bool:
         work = [node for node in entries if self._may_be_work(node)]
+        if len(work) > 1 and self._are_parts(work):
+            return True
         if self._context.only:
             own = sum(map(self._is_own_work, work))
             has_header = any(self._context.kind(node) == FileKind.COMPANION for node in entries)
@@ -177,10 +254,17 @@ class LayoutFinder:
         )
         return bool(work) and authors <= min(own, 2)
 
-    def _as_class(self, entries: list[Node], flat: bool = True) -> Layout:
-        """Each folder or archive is an author; with --problem, each source too."""
+    def _are_parts(self, work: list[Node]) -> bool:
+        """Whether `part1` and `part2`, or `Main.java` and `Adder.java`, hold no two rival programs."""
+        context = self._context
+        if all(node.is_folder and not is_personal(node.name, context) for node in work):
+            return not all(map(self._is_own_work, work)) and solvers(work, context) < 2
+        is_flat = context.only and not any(map(self._may_be_author, work))
+        return bool(is_flat and any(map(self._is_own_work, work))) and solvers(work, context) == 1
+
+    def _as_class(self, entries: list[Node], flat: bool) -> Layout:
+        """Each folder or archive is an author. If `flat`, so is each source."""
         context, layout = self._context, Layout()
-        flat = flat and context.only is not None
 
         def is_author(node: Node) -> bool:
             kind = context.kind(node)

@@ -1,8 +1,7 @@
 """Which of an author's sources belong together as one program."""
 
-import re
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,65 +12,51 @@ from judge.base.encoding import decode
 from judge.intake.context import Context
 from judge.intake.problem_names import without_copy_mark
 from judge.intake.uploads import Upload
-from judge.languages.sources import INCLUDE
+from judge.languages.definition import Language
+from judge.languages.outline import WORD, Outline, called, is_main, needs_start
 
 _WITH_HEADERS = ("", "c", "cpp", "pascal")
-_IMPORTS = re.compile(
-    INCLUDE
-    + r"|^[ \t]*(?P<named>(?:import|from|(?i:uses)|(?:pub )?mod)[ \t][^\n#;]{1,300})"
-    + r"""|\brequire\([ \t]*["'](?P<required>[^"'\n]+)""",
-    re.MULTILINE,
-)
-_WORD = re.compile(r"\w+")
 
 
 @dataclass(eq=False)
 class Source:
     upload: Upload
+    syntax: Language  # for a companion, a language that has such files
     language: str  # empty for a companion
-    start: str = ""  # the pattern of a `main` function, if the language needs one; without it, a module
+    is_alone: bool = True  # no other source has to do with it, so it is not worth lexing
 
     @cached_property
     def text(self) -> str:
-        return decode(self.upload.data).replace("\r", "\n")
+        return decode(self.upload.data).replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.syntax, self.text, lex=not self.is_alone)
 
     @cached_property
     def stem(self) -> str:
         """As other sources would call it: Canvas renames a second `util.py` to `util-1.py`."""
         return without_copy_mark(self.upload.stem)
 
-    @property
-    def import_name(self) -> str:
-        if self.stem == "__init__" and self.place:
-            return self.place[-1]
-        return self.stem.lower() if self.language == "pascal" else self.stem
-
     @cached_property
     def is_module(self) -> bool:
-        return not self.language or self.stem == "__init__" or not re.search(self.start, self.text)
+        lacks_start = needs_start(self.syntax) and not self.outline.starts
+        return not self.language or self.stem == "__init__" or lacks_start
 
     @property
     def is_main(self) -> bool:
-        return self.stem.strip("_").lower() == "main" and not self.is_module
-
-    @cached_property
-    def imports(self) -> set[str]:
-        names: set[str] = set()
-        for match in _IMPORTS.finditer(self.text):
-            if path := match["included"] or match["required"]:
-                names.add(splitext(path.rpartition("/")[2])[0])
-            else:
-                line = match["named"]
-                names.update(_WORD.findall(line.lower() if self.language == "pascal" else line))
-        return names
-
-    @cached_property
-    def words(self) -> set[str]:
-        return set(_WORD.findall(self.text))
+        return is_main(self.stem + self.upload.extension) and not self.is_module
 
     @property
     def place(self) -> tuple[str, ...]:
         return self.upload.folders
+
+    @property
+    def folder(self) -> str:
+        return self.place[-1] if self.place else ""
+
+    def imports(self, other: "Source") -> bool:
+        return any(self.outline.asks_for(stem, other.folder) for stem in (other.stem, other.upload.stem))
 
 
 @dataclass(eq=False)
@@ -105,34 +90,59 @@ def _compatible(user: Source, other: Source) -> bool:
     return not user.language or user.language == other.language
 
 
+def _mentions(sources: list[Source]) -> dict[Source, list[Source]]:
+    """For each source, those whose names are anywhere in its text. Tokens then tell which it uses."""
+    by_word: dict[str, list[Source]] = defaultdict(list)
+    for source in sources:
+        for name in called(source.stem, source.folder):
+            for word in WORD.findall(name.lower())[-1:]:
+                by_word[word].append(source)
+    mentions = {}
+    for user in sources:
+        words = by_word.keys() & WORD.findall(user.text.lower()) if len(sources) > 1 else ()
+        named = dict.fromkeys(other for word in sorted(words) for other in by_word[word])
+        mentions[user] = [other for other in named if _compatible(user, other)]
+    return mentions
+
+
 def _refers_to(user: Source, other: Source) -> bool:
+    outline = user.outline
     if not other.language:
-        return other.stem in user.imports
-    if not other.is_module:
+        return user.imports(other)
+    if other.is_module:
+        # Naming a class or a module is using it, unless it is named after a problem, as a variable may be.
+        is_named = other.stem in outline.words and (other.upload.basis != "file" or user.is_main)
+        return is_named or user.imports(other)
+    if other.language in _WITH_HEADERS:
         # `#include "totem.h"` does not ask for another program that is called totem.cpp.
-        by_name = other.language not in _WITH_HEADERS and other.stem != user.stem
-        return other.stem in user.imports and (by_name or f'{other.upload.name}"' in user.text)
-    # Naming a class or a module is using it, unless it is named after a problem, as a variable may be.
-    return other.stem in user.imports or other.upload.basis != "file" or user.is_main
+        return other.upload.name in outline.imports
+    if other.syntax.naming == "java" and other.upload.basis != "file":  # a class may have a `main` to test it
+        return other.stem in (outline.words - outline.defined) & other.outline.defined
+    return user.imports(other) and (
+        other.stem != user.stem or other.folder in outline.imports - {user.folder}
+    )
 
 
-def _uses(user: Source, by_stem: dict[str, list[Source]]) -> list[Source]:
+def _uses(user: Source, mentioned: list[Source]) -> list[Source]:
     """The sources that it names: of several with one name, the nearest."""
     nearest: dict[str, Source] = {}
-    for stem in sorted(by_stem.keys() & (user.imports | user.words)):
-        usable = [other for other in by_stem[stem] if _compatible(user, other) and _refers_to(user, other)]
-        for other in sorted(usable, key=lambda other: (-_shared_folders([user, other]), len(other.place))):
-            nearest.setdefault(f"{stem}/{other.upload.name}", other)
-    return list(nearest.values())
+    usable = [other for other in mentioned if _refers_to(user, other)]
+    for other in sorted(usable, key=lambda other: (-_shared_folders([user, other]), len(other.place))):
+        nearest.setdefault(f"{called(other.stem, other.folder)[-1]}/{other.upload.name}", other)
+    return sorted(nearest.values(), key=lambda other: other.stem)
 
 
 def _is_only_a_part(user: Source, other: Source) -> bool:
     """`totem.py` stays a program of its own though a test imports it, but not if `main.py` does."""
     upload = other.upload
+    if other.is_module:
+        return True
+    if user.outline.tests(user.stem, other.stem) or not (user.imports(other) or user.is_main):
+        return False
     if upload.basis == "choice":
-        return other.is_module or upload.choice == user.upload.choice
+        return upload.choice == user.upload.choice
     misnamed = upload.folder_problem not in (None, upload.problem)
-    return upload.basis != "file" or other.is_module or user.is_main or misnamed
+    return upload.basis != "file" or user.is_main or misnamed
 
 
 def _with_all_it_uses(entry: Source, uses: dict[Source, list[Source]]) -> list[Source]:
@@ -163,23 +173,25 @@ def _named_by(entry: Source, members: list[Source]) -> Upload:
     return own if own.basis == "folder" and own.problem != named[0].problem else named[0]
 
 
-def _source(upload: Upload, context: Context) -> Source:
-    language = context.languages.detect(f"_{upload.name}", upload.data)
-    if language is None:
-        return Source(upload, "")
-    # The probe is a known good program. If it has no `main`, as in Python, the language needs none.
-    is_required = re.search(language.start_pattern, language.probe)
-    return Source(upload, language.id, language.start_pattern if is_required else "")
-
-
-def find_candidates(uploads: list[Upload], context: Context) -> list[Candidate]:
-    """Every program among the sources. A module may serve several of them."""
+def read_sources(uploads: list[Upload], context: Context) -> list[Source]:
     sources = []
-    by_stem: dict[str, list[Source]] = defaultdict(list)
     for upload in uploads:
-        sources.append(source := _source(upload, context))
-        by_stem[source.import_name].append(source)
-    uses = {source: _uses(source, by_stem) if len(sources) > 1 else [] for source in sources}
+        language = context.languages.detect(f"_{upload.name}", upload.data)
+        with_companion = (
+            one for one in context.languages if upload.extension in map(str.lower, one.companions)
+        )
+        sources.append(Source(upload, language or next(with_companion), language.id if language else ""))
+    return sources
+
+
+def find_candidates(sources: list[Source], context: Context) -> list[Candidate]:
+    """Every program among the sources. A module may serve several of them."""
+    mentions = _mentions(sources)
+    mentioned = {other for others in mentions.values() for other in others}
+    rivals = Counter(source.upload.problem for source in sources)
+    for source in sources:
+        source.is_alone = not (mentions[source] or source in mentioned or rivals[source.upload.problem] > 1)
+    uses = {source: _uses(source, mentions[source]) for source in sources}
 
     def needs_no_start(source: Source) -> bool:
         problem = context.wanted.get(source.upload.problem or "")
@@ -219,7 +231,7 @@ def file_names(candidate: Candidate, problem: str) -> dict[str, Source]:
         )
         return {("solution" if hides_module else problem) + candidate.entry.upload.extension: candidate.entry}
     shared = _shared_folders(candidate.members)
-    imported = {name for member in candidate.members for name in member.imports}
+    imported = {name for member in candidate.members for name in member.outline.imports}
     names: dict[str, Source] = {}
     for member in candidate.members:
         upload = member.upload

@@ -13,16 +13,18 @@ from judge.intake.decisions import IN_EXTRA_FOLDER, Decisions
 from judge.intake.file_kinds import FileKind
 from judge.intake.lost_names import folder_of, lost_name
 from judge.intake.outputs import take_outputs
+from judge.intake.own_files import own_files
 from judge.intake.problem_names import words
-from judge.intake.programs import Candidate, DuplicateFile, file_names, find_candidates
+from judge.intake.programs import Candidate, DuplicateFile, Source, file_names, find_candidates, read_sources
 from judge.intake.tree import Unreadable
 from judge.intake.unused_files import explain_unused
 from judge.intake.uploads import Unpacker, Upload
 from judge.languages import MAX_SOURCE_BYTES, ProgramError
 from judge.model.job import MIB
+from judge.model.submission import FILES_GUESSED
 
 # Words that mark a student's own tool, such as `totem_test.py`, rather than a solution.
-_TOOLS = {"test", "tests", "tester", "gen", "generator", "checker", "stress", "grader", "validator"}
+_TOOLS = {"test", "tests", "tester", "spec", "gen", "generator", "checker", "stress", "grader", "validator"}
 _WHY_THIS_PROBLEM = {
     "file": "its name suggests so",
     "folder": "the folder or archive around it is named so",
@@ -45,23 +47,47 @@ def select(person: AuthorWork, context: Context) -> Decisions:
         decisions = Decisions(person.author, unpacker.notices)
         for problem in context.outputs:
             take_outputs(problem, unpacker, decisions, context)
-        sources = [
+        uploads = [
             upload
-            for upload in unpacker.uploads
-            if upload.kind in (FileKind.SOURCE, FileKind.COMPANION) and upload.problem not in context.outputs
-            if not upload.refusal and not _is_supplied(upload, decisions, context) and _load(upload, unpacker)
+            for upload in _sources_among(unpacker.uploads, context)
+            if not _is_supplied(upload, decisions, context) and _load(upload, unpacker)
         ]
+    sources = read_sources(uploads, context)
     by_problem: dict[str | None, list[Candidate]] = defaultdict(list)
     for candidate in find_candidates(sources, context):
         by_problem[candidate.named_by.problem].append(candidate)
+        decisions.programs += [candidate.named_by] if _is_whole(candidate, context) else []
     for problem in context.wanted:
         candidates = by_problem.get(problem, [])
-        if any(_has_lost_a_name(one, problem, sources, decisions) for one in candidates):
+        if any(_has_lost_a_name(one, problem, uploads, decisions) for one in candidates):
             continue
         if placed := [one for one in candidates if not _is_misplaced(one, by_problem, decisions, context)]:
-            _choose(problem, placed, by_problem.get(None, []), decisions, context)
+            _choose(problem, placed, by_problem.get(None, []), sources, decisions, context)
     explain_unused(unpacker.uploads, decisions, context)
     return decisions
+
+
+def whole_programs(unpacker: Unpacker, context: Context) -> list[Upload]:
+    """One file of each program that could be a submission. Nothing is decided."""
+    uploads = [upload for upload in _sources_among(unpacker.uploads, context) if _load(upload, unpacker)]
+    candidates = find_candidates(read_sources(uploads, context), context)
+    outputs = [upload for upload in unpacker.uploads if context.is_output(upload.node)]
+    return [one.named_by for one in candidates if _is_whole(one, context)] + outputs
+
+
+def _sources_among(uploads: list[Upload], context: Context) -> list[Upload]:
+    usable = (upload for upload in uploads if not upload.refusal and upload.problem not in context.outputs)
+    return [upload for upload in usable if upload.kind in (FileKind.SOURCE, FileKind.COMPANION)]
+
+
+def _is_solution(candidate: Candidate) -> bool:
+    return _TOOLS.isdisjoint(set(words(candidate.entry.stem)) - set(words(candidate.named_by.problem or "")))
+
+
+def _is_whole(candidate: Candidate, context: Context) -> bool:
+    entry = candidate.entry
+    has_grader = any(entry.language in problem.graders for problem in context.wanted.values())
+    return _is_solution(candidate) and (has_grader or not entry.is_module)
 
 
 def _is_supplied(upload: Upload, decisions: Decisions, context: Context) -> bool:
@@ -105,7 +131,7 @@ def _is_misplaced(
 def _has_lost_a_name(candidate: Candidate, problem: str, sources: list[Upload], decisions: Decisions) -> bool:
     """If it imports a file whose name the platform dropped, it would fail through no fault of its author."""
     for member in candidate.members:
-        if name := lost_name(member.upload, member.language, member.text, sources):
+        if name := lost_name(member, sources):
             reason = f"it needs {name}, and the download does not keep the names of the files beside it"
             fix = f"Put them, under the author's names for them, {IN_EXTRA_FOLDER}"
             decisions.refuse(member.upload, reason, problem, fix, folder_of(member.upload))
@@ -115,11 +141,12 @@ def _has_lost_a_name(candidate: Candidate, problem: str, sources: list[Upload], 
 
 def _rank(candidate: Candidate, labelled_places: set[tuple[str, ...]]) -> _Rank:
     upload, entry = candidate.named_by, candidate.entry
-    is_solution = _TOOLS.isdisjoint(set(words(entry.stem)) - set(words(upload.problem or "")))
+    is_solution = _is_solution(candidate)
     if upload.basis in ("default", "assignment"):
         # `main.py` ranks no higher here: it is often an editor's untouched template.
         return _Rank(entry.upload.precedence, is_solution, 0)
-    is_scratch = upload.basis != "file" and not entry.is_main and entry.place in labelled_places
+    is_overshadowed = entry.place in labelled_places or (entry.is_module and bool(labelled_places))
+    is_scratch = upload.basis != "file" and not entry.is_main and is_overshadowed
     return _Rank(entry.upload.precedence, is_solution, 1 if is_scratch else 2)
 
 
@@ -131,6 +158,7 @@ def _choose(
     problem: str,
     candidates: list[Candidate],
     unnamed: list[Candidate],
+    sources: list[Source],
     decisions: Decisions,
     context: Context,
 ) -> None:
@@ -156,7 +184,8 @@ def _choose(
         decisions.ask_which_file([entry, *rivals], problem, f"the solution of {problem}")
         return
     try:
-        files = {name: member.upload.data for name, member in file_names(best, problem).items()}
+        names = file_names(best, problem)
+        files = {name: member.upload.data for name, member in names.items()}
         language = best.entry.language
         program = context.languages.program(files, context.store, language=language, entry=next(iter(files)))
     except DuplicateFile as error:
@@ -165,11 +194,17 @@ def _choose(
     except ProgramError as error:
         decisions.refuse(entry, str(error), problem, "Replace it")
         return
-    decisions.submit(problem, program, [member.upload for member in best.members], entry.path)
+    uploads = [member.upload for member in best.members]
+    decisions.submit(
+        problem, program, uploads, entry.path, own_files(program, names, problem, sources, context)
+    )
     if guesses := _guesses(best, problem, context):
         decisions.note(
             entry, "guess", f"Graded as {problem}: {'; '.join(guesses)}.", problem, "problem-guessed"
         )
+    if (others := [*map(_shown, uploads[1:])]) and entry.folders[:1] != (problem,):
+        listed = ", ".join(others) if len(others) < 6 else count(len(others), "file")
+        decisions.note(entry, "guess", f"It is built with {listed}.", problem, FILES_GUESSED)
     for other in candidates:
         if other.entry.upload not in decisions.done:
             decisions.leave_out(other.entry.upload, f"{_why_beaten(ranks[other], top)} {entry.path}", problem)
@@ -208,8 +243,4 @@ def _guesses(candidate: Candidate, problem: str, context: Context) -> list[str]:
         guesses.append("it was found inside an archive")
     elif entry.folders and not in_own_folder and named.basis != "choice":
         guesses.append(f"it was found in {'/'.join(entry.folders)}/")
-    if (others := [_shown(member.upload) for member in candidate.members[1:]]) and not in_own_folder:
-        guesses.append(
-            f"it is built with {', '.join(others) if len(others) < 6 else count(len(others), 'file')}"
-        )
     return guesses

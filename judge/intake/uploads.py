@@ -82,7 +82,7 @@ class Unpacker:
     def _add(self, handin: Handin) -> None:
         kept = len(self.uploads), len(self.notices), self._nodes
         try:
-            self._walk(handin.node, handin, (), handin.name, 0, 0)
+            self._walk(handin.node, handin, handin.folders, handin.name, 0, 0)
         except _TooManyFiles:
             del self.uploads[kept[0] :], self.notices[kept[1] :]
             self._nodes = kept[2]

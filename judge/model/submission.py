@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from judge.model.job import Program
+from judge.model.job import Digest, Program
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,7 @@ class Author:
 
 # The codes of notices that other code acts on. docs/reports.md lists all codes.
 IGNORED_BY_TEACHER = "ignored-by-teacher"
+FILES_GUESSED = "files-guessed"
 MATCHED_BY_NAME = "matched-by-name"
 MISSING_TOOLCHAIN = "missing-toolchain"
 COURSE_POLICY = "course-policy"
@@ -39,12 +40,25 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
+class OwnFile:
+    """A source or header that may belong to a submission. If the build fails, others of these are tried."""
+
+    path: str  # as the teacher knows it
+    name: str  # with the author's own folders before it
+    digest: Digest
+    built_as: str = ""  # its name in the program; empty if it is left out
+    chosen: bool = False  # by a line of its own in course.yaml
+    for_other_problem: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Submission:
     author: Author
     problem: str
     source: str  # where it was found, as the teacher knows it
     program: Program
     late: bool = False
+    own_files: tuple[OwnFile, ...] = ()  # empty if there is no other way to read the upload
 
 
 @dataclass(frozen=True, slots=True)

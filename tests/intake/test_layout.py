@@ -156,3 +156,127 @@ def test_an_unknown_problem_is_refused(take):
         take(under("class", CLASS), only="totme")
     with pytest.raises(UserError, match=r"course\.yaml.*first/x\.py.*Did you mean 'totem'"):
         take({}, choices={"first/x.py": "totme"})
+
+
+STUDENTS = {
+    "named_1/totem.py": "print(1)",
+    "misnamed_2/solution.py": "print(2)",
+    "main_3/src/Main.c": "main(){}",
+}
+FIRST_TWO = dict(list(STUDENTS.items())[:2])
+NAMES = {"named_1", "misnamed_2", "main_3"}
+
+
+def authors(intake):
+    return {author.id for author in intake.authors}
+
+
+def codes(intake):
+    return {notice.code for notice in intake.notices}
+
+
+@pytest.mark.parametrize("only", [None, "totem"])
+@pytest.mark.parametrize(
+    "around", ["Abgaben", "Blatt 1/Abgaben", "Totem/Submissions", "a/b/c/d", "lab 2", "totem"]
+)
+@pytest.mark.parametrize("students", [STUDENTS, FIRST_TWO], ids=["three", "two"])
+def test_a_class_deep_in_folders_is_never_one_author(take, students, around, only):
+    files = under(around, students) | {"list.xlsx": ""}
+    for path, tree in (("class", under("class", files)), ("class.zip", {"class.zip": zipped(files)})):
+        intake = take(tree, path, only=only)
+        assert authors(intake) == {name.partition("/")[0] for name in students}
+        assert graded(intake)["named_1", "totem"] == f"{around}/named_1/totem.py"
+        assert (("misnamed_2", "totem") in graded(intake)) == bool(only or "otem" in around)
+
+
+def test_a_deep_class_of_archives_or_of_files(take):
+    packed = {f"one/upload/{name}.zip": zipped({f"{name}.py": name}) for name in ("first", "second")}
+    assert authors(take(packed, "one", only="totem")) == {"first", "second"}
+    names = {"first", "second", "third", "fourth", "fifth", "sixth", "totem"}
+    assert authors(take({f"two/upload/{name}.py": name for name in names}, "two", only="totem")) == names
+
+
+@pytest.mark.parametrize("only", [None, "totem"])
+def test_groups_side_by_side(take, only):
+    second = {"named_1/totem.py": "4", "other_4/x.py": "5", "other_5/x.py": "5"}
+    files = under("class/Monday", STUDENTS) | {
+        "class/Friday/lone_6/totem.py": "6",
+        "class/late_7/totem.py": "7",
+    }
+    files |= {"class/Tuesday.zip": zipped(second)} | under("class/Thursday", {"a/x.py": "1", "b/x.py": "1"})
+    assert authors(take(files, only=only)) == {
+        *("named_1 (Monday)", "named_1 (Tuesday.zip)", "misnamed_2", "main_3"),
+        *("other_4", "other_5", "lone_6", "late_7", "a", "b"),
+    }
+
+
+@pytest.mark.parametrize("name", ["{}/main.py", "{}.py"])
+def test_a_folder_for_each_problem_with_the_students_inside(take, name):
+    work = {(author, problem) for problem in PROBLEMS for author in ("first", "second", "third")}
+    files = {f"class/{problem}/{name.format(author)}": author for author, problem in work}
+    assert set(graded(take(files))) == work
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"v1/totem.py": "1", "final/totem.py": "2"},
+        {"app/main.py": "import shapes.circle", "shapes/circle.py": "", "checks/test_circle.py": "1"},
+        {"Game/model/A.java": "class A {}", "Game/view/B.java": "class B { void main() {} }"},
+        {"First/totem.py": "1", "Second/ranking.py": "2"},
+        under("totem", {"main.py": "import a, b, c, d, e, f"} | {f"{name}.py": name for name in "abcdef"}),
+        under("totem", {"totem.py": "1", "brute.py": "2", "notes.py": "3", "slow.py": "4"}),
+    ],
+)
+def test_one_students_folders_are_no_class(take, own):
+    files = under("class/lone", own) | {"extra/other/totem.py": "0"}
+    assert authors(take(files, "class", "extra")) == {"lone", "other"}
+
+
+def test_students_whose_folders_are_named_after_exercises_are_no_groups(take):
+    files = {
+        f"class/{author}/Ask{number}/{name}": "1"
+        for author in NAMES
+        for number, name in enumerate(("totem.py", "x.py"))
+    }
+    intake = take(files, only="totem")
+    assert authors(intake) == NAMES
+    assert not noted(intake, "warning")
+
+
+@pytest.mark.parametrize(
+    ("files", "only"),
+    [
+        ({"part1/totem.py": "1", "part2/ranking.py": "2"}, None),
+        (
+            {"Main.java": "class Main { void main() { new Adder(); } }", "Adder.java": "class Adder {}"},
+            "totem",
+        ),
+        ({"main.py": "import util", "util.py": ""}, "totem"),
+    ],
+)
+def test_one_students_parts_are_not_several_authors(take, files, only):
+    assert authors(take(under("lone", files), "lone", only=only)) == {"lone"}
+
+
+@pytest.mark.parametrize(
+    ("files", "merged"),
+    [
+        (CLASS | under("late", FIRST_TWO), "late"),
+        (FIRST_TWO | {"totem.py": "0", "ranking.py": "0"}, "class"),
+        ({"totem.py": "1", "totem (1).py": "1", "totem (2).py": "1"}, "class"),
+    ],
+)
+def test_an_author_who_may_be_several_students_gets_a_warning(take, files, merged):
+    intake = take(under("class", files) | {"extra/other/totem.py": "0"}, "class", "extra")
+    assert [(one.code, one.author_id) for one in noted(intake, "warning").values()] == [
+        ("several-students", merged)
+    ]
+    assert "several-students" not in codes(take({}, "class", author="told"))
+
+
+def test_two_authors_who_may_be_one_student_get_a_warning(take):
+    names = ["first", "First", "second", "second (1)", "student-1", "student-2"]
+    intake = take({f"class/{name}/totem.py": name for name in names})
+    assert len(intake.authors) == len(names)
+    assert {path.lower() for path in noted(intake, "warning")} == {"first", "second (1)"}

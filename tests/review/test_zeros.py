@@ -194,8 +194,8 @@ def test_a_header_named_in_another_case_is_not_said_to_be_absent(judge, tmp_path
         "problems/half/problem.yaml": LIMITS,
         "problems/half/tests/1.in": "2",
         "problems/half/tests/1.ans": "1",
-        "class/other-case/half.c": '#include "util.h"\nint main() {}',
-        "class/other-case/Util.h": "",
+        "class/other-case/half.c": '#include "util.def"\nint main() {}',
+        "class/other-case/Util.def": "",
     }
     write_tree(tmp_path, files)
-    assert "It needs util.h. Util.h was handed in" in judge("grade", "class", status=0).stdout
+    assert "It needs util.def. Util.def was handed in" in judge("grade", "class", status=0).stdout
