@@ -1,8 +1,8 @@
 """A Gradescope autograder's results.json. Students read all of it.
 
 Each group is one of Gradescope's tests. A hidden test shows its verdict, time and memory alone,
-as on the student's page. Without a results.json Gradescope reports a failed autograder, which
-is what a pending grade is.
+as on the student's page. Gradescope has no pending grade. A lone student who can mend the upload gets
+the points so far. After a failure of the judge there is no score, so that none is recorded.
 """
 
 import json
@@ -20,6 +20,23 @@ from judge.gradebook.names import label
 from judge.gradebook.policy import exact
 from judge.model.job import Verdict
 from judge.model.results import Results, SubmissionResult, TestResult
+
+# Notices speak to the teacher, so these say the same to a student. By the notice's code.
+_ABOUT_A_FILE = {
+    "which-file": "one of several files that could be your solution of {problem}. Hand in only one.",
+    "which-problem": "its name does not tell which problem it solves. Name it after one of: {problems}.",
+    "cannot-grade": "it could not be graded. Hand in plain sources, each named after one of: {problems}.",
+    "files-in-doubt": "it did not build, and it is not clear which of your files belong to it. "
+    "Hand in only those, in one folder.",
+    "files-changed": "it was built from {files}.",
+    "not-used": "it was not used.",
+}
+_MAX_FILES = 20
+_NOT_FINAL = (
+    "This score is not final: part of your work is not graded yet. "
+    "If nothing below tells you what to change, ask your teacher."
+)
+_JUDGE_FAILED = "The judge could not grade your work, through no fault of yours. Tell your teacher."
 
 
 def _line(number: int, test: TestResult, is_open: bool) -> str:
@@ -44,7 +61,7 @@ def _entry(name: str, score: Fraction, maximum: Fraction, passed: bool, output: 
 
 class _Writer:
     def __init__(self, results: Results, grades: ExportedGrades, maximum: Fraction) -> None:
-        self.grades = grades
+        self.grades, self.notices = grades, results.notices
         self.scale = maximum / grades.maximum
         self.submissions = {(each.author_id, each.problem): each for each in results.submissions}
         self.open = {
@@ -71,25 +88,52 @@ class _Writer:
                 "\n".join(lines),
             )
 
-    def results(self, grade: ExportedGrade, share: Fraction) -> bytes:
+    def about_files(self, grade: ExportedGrade) -> list[str]:
+        problems = ", ".join(line.problem for line in grade.lines)
+        is_open = grade.share is None
+        lines = []
+        for notice in sorted(self.notices, key=lambda notice: notice.kind != "unsettled"):
+            is_own = notice.author_id == grade.author.id and notice.code in _ABOUT_A_FILE
+            if is_own and (is_open or notice.kind != "unsettled"):
+                work = self.submissions.get((grade.author.id, notice.problem))
+                files = ", ".join(file.name for file in work.files) if work else ""
+                said = _ABOUT_A_FILE[notice.code].format(
+                    problem=notice.problem, problems=problems, files=files
+                )
+                lines.append(f"{notice.path}: {said}")
+        if not grade.handed_in:
+            lines.append(f"No program was found. Hand in source files, each named after one of: {problems}.")
+        return list(dict.fromkeys(lines))[:_MAX_FILES]
+
+    def results(self, grade: ExportedGrade) -> bytes:
+        waiting = [(grade.author.id, line.problem) for line in grade.lines if line.final is None]
+        has_failed = any(key in self.submissions and self.submissions[key].score is None for key in waiting)
+        document = {"output": _JUDGE_FAILED} if grade.share is None and has_failed else self.scored(grade)
+        document["output_format"] = "text"
+        document["stdout_visibility"] = "hidden"  # `judge grade` prints for the teacher
+        return json.dumps(document, indent=1).encode() + b"\n"
+
+    def scored(self, grade: ExportedGrade) -> dict[str, Any]:
         tests: list[dict[str, Any]] = []
+        so_far = Fraction(0)
         for line in grade.lines:
             work = self.submissions.get((grade.author.id, line.problem))
             worth = (self.grades.maximum if self.grades.problem else exact(line.weight)) * self.scale
-            if work and work.score is not None:
+            score = exact(line.final or 0) * worth / (exact(self.grades.maxima[line.problem]) or 1)
+            so_far += score
+            if work and work.score is not None and line.final is not None:
                 tests += self.groups(work, worth)
             else:
-                score = exact(line.final or 0) * worth / (exact(self.grades.maxima[line.problem]) or 1)
                 reasons = "\n".join(self.grades.readable(grade.author.id, line.reasons))
                 tests.append(_entry(line.problem, score, worth, 0 < worth == score, reasons))
-        document = {
+        share, heading = grade.share, []
+        if share is None:
+            share, heading = so_far / (self.grades.maximum * self.scale), [_NOT_FINAL]
+        return {
             "score": float(self.grades.text(share)),
-            "output": "\n".join(self.grades.comment(grade)),
-            "output_format": "text",
-            "stdout_visibility": "hidden",  # `judge grade` prints for the teacher
+            "output": "\n".join([*heading, *self.grades.comment(grade), *self.about_files(grade)]),
             "tests": tests,
         }
-        return json.dumps(document, indent=1).encode() + b"\n"
 
 
 def _chosen(request: Request, grades: ExportedGrades) -> list[ExportedGrade]:
@@ -114,11 +158,13 @@ def export(request: Request) -> Export:
     maximum = request.maximum or grades.maximum
     grades.scale_to(maximum, output)
     writer, chosen = _Writer(request.results, grades, maximum), _chosen(request, grades)
+    is_autograder = len(request.results.authors) == 1
     files = {
-        grade.author.id: writer.results(grade, grade.share) for grade in chosen if grade.share is not None
+        grade.author.id: writer.results(grade) for grade in chosen if is_autograder or grade.share is not None
     }
+    what = "no final score" if is_autograder else "no results"
     output.missing += [
-        f"{grade.label}: no results; {grade.why_pending}" for grade in chosen if grade.share is None
+        f"{grade.label}: {what}; {grade.why_pending}" for grade in chosen if grade.share is None
     ]
     output.summary = count(len(files), "grade")
     if len(chosen) == 1:
