@@ -18,7 +18,6 @@ PLACEHOLDERS = (
     "memory_mb soft_memory_mb stack_mb stack_kb"
 ).split()
 _PLACEHOLDER = re.compile(r"\{(\w+)(?:\+(\d+))?\}")
-_OWN_MACRO = re.compile(r"(?<!\S)(-\w)ONLINE_JUDGE(?!\S)")
 _split = functools.cache(shlex.split)
 
 
@@ -68,6 +67,7 @@ class Language:
     libraries: _List = ()
     compile: _Command = ""
     dialects: _List = ()
+    fallbacks: bool = False
     compile_time_s: float = 30
     compile_memory_mb: _Whole = 1024
     static: str = ""
@@ -112,11 +112,6 @@ def command(template: str, values: Mapping[str, object], lists: Mapping[str, Seq
     return words
 
 
-def with_defines(template: str, names: Sequence[str]) -> str:
-    """Adds macros with the option that the template uses for ONLINE_JUDGE, such as -D."""
-    return _OWN_MACRO.sub(lambda own: " ".join([own[0], *(own[1] + name for name in names)]), template)
-
-
 def read(entry: Node, base: Language | None) -> Language:
     """With `base`, the entry holds only what changes."""
     id = entry.name
@@ -133,6 +128,8 @@ def read(entry: Node, base: Language | None) -> Language:
             values.setdefault("quick_run", "")
         if "compile" in values:  # a standard named in it must be the only one tried
             values.setdefault("dialects", ())
+        if "dialects" in values:
+            values.setdefault("fallbacks", False)
         return replace(base, **values)
     for key in ("extensions", "tool", "run"):
         if not values.get(key):

@@ -7,10 +7,14 @@ c:
   package: gcc
   tool: [gcc, cc]
   libraries: [/usr/include, /usr/local/include]
-  # The two -f flags make Arm compute as x86 does.
+  # The two -f flags make Arm compute as x86 does. The -Wno-error flags keep as warnings what GCC 14 and
+  # Clang 16 made errors.
   compile: >-
     {tool} -std=gnu17 -O2 -fsigned-char -ffp-contract=off -pipe -pthread -DONLINE_JUDGE -I. {shortcuts}
-    -o .program -x c {sources} -lm
+    -Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion
+    -Wno-error=incompatible-pointer-types -o .program -x c {sources} -lm
+  dialects: [-std=gnu17]
+  fallbacks: true
   # With the library first, a program that has its own strlen fails to link, and is linked as usual.
   static: -static -s -lc
   keep: [.program]
@@ -33,6 +37,7 @@ cpp:
     -o .program -x c++ {sources}
   # C++20 refuses `cin >> s + 1`, and a global named `numbers` or `ranges`, which g++ alone accepts.
   dialects: [-std=gnu++20, -std=gnu++17]
+  fallbacks: true
   static: -static -s -lc
   header: bits/stdc++.h
   keep: [.program]

@@ -189,3 +189,4 @@ class Build:
     failure: Verdict | None = None
     message: str = ""
     output: str = ""  # what the compiler printed
+    dialect: str = ""  # says how it was built, if not by the usual command

@@ -165,7 +165,7 @@ class MachineInfo:
 class Flag:
     """Something for the teacher to look at. It never changes a grade."""
 
-    kind: str  # disputed-answer, identical-sources, or the trivial cause of a low score
+    kind: str  # disputed-answer, identical-sources, other-dialect, or the trivial cause of a low score
     problem: str
     author_ids: tuple[str, ...]
     message: str

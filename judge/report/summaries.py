@@ -108,12 +108,14 @@ class ToReview:
         self.adjusted_totals = [row for row in board.rows if row.reasons and row.total is not None]
         self.disputed: list[Flag] = []
         self.identical: list[Flag] = []
+        self.dialects: list[Flag] = []
         self.unchecked: list[Flag] = []
         self.under_load: list[Flag] = []
         self.zeros: list[Flag] = []
         lists = {
             "disputed-answer": self.disputed,
             "identical-sources": self.identical,
+            "other-dialect": self.dialects,
             "review-failed": self.unchecked,
             "under-load": self.under_load,
         }
@@ -126,5 +128,5 @@ class ToReview:
 
     @property
     def to_check(self) -> int:
-        flags = self.zeros + self.disputed + self.identical + self.unchecked + self.under_load
+        flags = self.zeros + self.disputed + self.identical + self.dialects + self.unchecked + self.under_load
         return len(self.judge_errors) + len(flags)

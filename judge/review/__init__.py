@@ -8,6 +8,7 @@ from judge.model.problem import Problem
 from judge.model.results import Flag
 from judge.model.submission import Intake
 from judge.review.agreement import disputed_answers, identical_sources
+from judge.review.dialects import other_dialects
 from judge.review.load import measured_under_load
 from judge.review.symptoms import symptoms
 from judge.review.zeros import check_zeros
@@ -26,6 +27,7 @@ def review(
         "runs on a busy machine": lambda: measured_under_load(graded),
         "disputed answers": lambda: disputed_answers(engine.store, graded, problems.values()),
         "identical sources": lambda: identical_sources(engine.store, graded),
+        "other dialects": lambda: other_dialects(graded),
     }
     for name, part in parts.items():
         try:

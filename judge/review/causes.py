@@ -10,7 +10,7 @@ from judge.grading.engine import Plan
 from judge.model.job import Verdict
 from judge.model.problem import Test
 from judge.model.results import Flag
-from judge.review import named_files, python2
+from judge.review import habits, named_files, python2
 from judge.review.tidying import AS_IT_IS, CLEANUPS, Cleanup
 from judge.review.trial import ReviewedProblem, Trial
 from judge.scoring import Score
@@ -126,6 +126,8 @@ class Investigation:
             evidence += f"\nThe answer file: {excerpt(answer, _SHOWN)}"
         if fix.cleanup is AS_IT_IS:
             message = "It prints an answer that earns points, and then does not exit with status 0."
+            if habit := habits.find(self._store, self._graded):
+                message += f" {habit.message}"
             return self._flag("exit-status", message, evidence, fix.test.name, score)
         ending = ", and if its exit status is overlooked" if run.verdict is Verdict.RE else ""
         message = f"It prints more than the answer: it earns more without {fix.cleanup.name}{ending}."

@@ -1,24 +1,29 @@
 """A program written for Python 2."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from judge.grading import Graded
 from judge.model.job import File, Program
-from judge.review.symptoms import error_lines
+from judge.review.habits import error_lines
 from judge.store import Store
-from judge.tasks.hints import PYTHON_2
 
 _RUNNER = "python2_runner.py"
+_ERROR = re.compile(
+    r"Missing parentheses in call to '(?:print|exec)'"
+    r"|NameError: name '(?:raw_input|xrange|unicode|unichr|basestring)' is not defined"
+    r"|has no attribute '(?:iteritems|itervalues|iterkeys|has_key|maxint)'"
+    r"|multiple exception types must be parenthesized"
+    r"|Did you mean \"print\(<message>, file="
+)
 
 
 def sign(graded: Graded) -> tuple[str, str] | None:
     """The test and the line of an error that only Python 2 code causes."""
     if graded.submission.program.language not in ("python", "pypy"):
         return None
-    return next(
-        ((test, line) for test, line in error_lines(graded.evaluation) if PYTHON_2.search(line)), None
-    )
+    return next(((test, line) for test, line in error_lines(graded.evaluation) if _ERROR.search(line)), None)
 
 
 def emulated(program: Program, store: Store) -> Program:

@@ -1,42 +1,16 @@
-"""Causes that the compiler's or the interpreter's own words give away. No score is measured for them."""
+"""Causes that an error message or the source gives away. No score is measured for them."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from judge.base.encoding import decode
 from judge.base.text import excerpt
-from judge.grading import Evaluation, Graded
+from judge.grading import Graded
 from judge.model.results import Flag
 from judge.model.submission import Notice
+from judge.review import habits
 from judge.store import Store
-from judge.tasks import hints
-
-_NOT_FOUND = "It needs {name}, which is neither installed here nor among its files."
-# The kind of flag, the error message, and what the teacher is told. The first that fits is taken.
-_SYMPTOMS = [
-    (
-        "other-language",
-        hints.CPP_IN_C,
-        "It is C++ in a .c file, and was compiled as C. To grade it as C++, give its path the value "
-        "{problem}.cpp under `files:` in course.yaml.",
-    ),
-    ("missing-library", hints.MISSING_HEADER, _NOT_FOUND),
-    ("missing-library", hints.MISSING_MODULE, _NOT_FOUND),
-    (
-        "pasted-characters",
-        hints.PASTED_CHARACTERS,
-        "It holds invisible or typographic characters, as code copied from a document or a web page does.",
-    ),
-]
-
-
-def error_lines(evaluation: Evaluation) -> Iterator[tuple[str, str]]:
-    """Each line that the compiler or a failing run wrote, with its test."""
-    failed = ((name, one.stderr) for name, one in evaluation.score.outcomes.items() if one.fraction < 1)
-    for test, text in [("", evaluation.build.output), *failed]:
-        for line in text.splitlines():
-            yield test, line.strip()
 
 
 def _import_names(file: str) -> tuple[str, str]:
@@ -50,16 +24,15 @@ def _flag(store: Store, graded: Graded, left_out: set[str]) -> Flag | None:
     def flag(kind: str, message: str, line: str, test: str) -> Flag:
         return Flag(kind, submission.problem, (submission.author.id,), message, excerpt(line, 300), test)
 
-    handed_in = sorted(left_out.union(file.name for file in submission.program.files))
-    for test, line in error_lines(graded.evaluation):
-        for kind, pattern, message in _SYMPTOMS:
-            if match := pattern.search(line):
-                name = next(filter(None, match.groups()), "")
-                namesakes = (file for file in handed_in if name.lower() in _import_names(file))
-                if kind == "missing-library" and (file := next(namesakes, None)):
-                    text = f"It needs {name}. {file} was handed in, but its name or place differs."
-                    return flag(kind, text, line, test)
-                return flag(kind, message.format(name=name, problem=submission.problem), line, test)
+    if habit := habits.find(store, graded):
+        handed_in = sorted(left_out.union(file.name for file in submission.program.files))
+        namesakes = (file for file in handed_in if habit.name.lower() in _import_names(file))
+        if habit.kind == "missing-library" and (file := next(namesakes, None)):
+            text = f"It needs {habit.name}. {file} was handed in, but its name or place differs."
+            return flag(habit.kind, text, habit.evidence, habit.test)
+        return flag(habit.kind, habit.message, habit.evidence, habit.test)
+    if 2 * (graded.evaluation.score.points or 0) >= graded.problem.max_score:
+        return None
     sources = [decode(store.read(file.digest)) for file in submission.program.files] if left_out else []
     for name in sorted(left_out):
         quoted = re.compile(rf"""["'/]{re.escape(name)}["']""")
@@ -79,7 +52,7 @@ def _flag(store: Store, graded: Graded, left_out: set[str]) -> Flag | None:
 def symptoms(
     store: Store, graded: Sequence[Graded], notices: Sequence[Notice], explained: list[Flag]
 ) -> list[Flag]:
-    """For the low scores that have no flag yet."""
+    """For the scores below full marks that have no flag yet."""
     done = {(author, flag.problem) for flag in explained for author in flag.author_ids}
     left_out: dict[str, set[str]] = defaultdict(set)
     for notice in notices:
@@ -88,7 +61,7 @@ def symptoms(
     flags = []
     for one in graded:
         author, points = one.submission.author.id, one.evaluation.score.points
-        is_low = one.submission.program.language and points is not None and 2 * points < one.problem.max_score
+        is_low = one.submission.program.language and points is not None and points < one.problem.max_score
         if is_low and (author, one.problem.id) not in done and (flag := _flag(store, one, left_out[author])):
             flags.append(flag)
     return flags

@@ -1,4 +1,4 @@
-"""All that judge can tell of why a program failed, from its source, its run and its error messages."""
+"""Notes for a failed test's message, on what the program does that the task or the sandbox does not allow."""
 
 import os
 import re
@@ -12,27 +12,6 @@ from judge.model.job import Job, Outcome, Program, Verdict
 from judge.store import Store
 from judge.tasks.machine import Machine
 
-# In a compiler's or an interpreter's messages. Review makes flags of these.
-MISSING_HEADER = re.compile(r"fatal error: '?([\w./+-]{1,80})(?:: No such file|' file not found)")
-MISSING_MODULE = re.compile(r"No module named '([\w.]{1,80})'")
-CPP_IN_C = re.compile(
-    r"\.c:\d+:\d+: fatal error: "
-    r"(iostream|cstdio|cstdlib|cstring|cmath|vector|string|algorithm|bits/stdc\+\+\.h): No such file"
-)
-PASTED_CHARACTERS = re.compile(
-    r"invalid non-printable character U\+|invalid character '[\u2013\u2018\u2019\u201c\u201d]'"
-    r"|error: stray .\\(?:302|342). in program"
-    r"|error: extended character [\xa0\u2013\u2018\u2019\u201c\u201d] is not valid"
-)
-PYTHON_2 = re.compile(
-    r"Missing parentheses in call to '(?:print|exec)'"
-    r"|NameError: name '(?:raw_input|xrange|unicode|unichr|basestring)' is not defined"
-    r"|has no attribute '(?:iteritems|itervalues|iterkeys|has_key|maxint)'"
-    r"|multiple exception types must be parenthesized"
-    r"|Did you mean \"print\(<message>, file="
-)
-
-# In a program's source.
 _INPUT_NAME = re.compile(rb"""["']([\w./-]{1,60}\.(?:in|inp|txt))["']""", re.IGNORECASE)
 _PROCESSES = re.compile(
     rb"\b(?:multiprocessing|ProcessPoolExecutor|subprocess|child_process|ProcessBuilder|os/exec"

@@ -1,9 +1,14 @@
 """A teacher's own `compile`: it may be strict, but a mistake in it is never a student's zero."""
 
+from dataclasses import replace
+
 import pytest
 
+from judge.base.errors import JudgeError
 from judge.grading import Engine
 from judge.languages import Languages
+from judge.languages.macros import with_defines
+from judge.languages.toolchain import find
 from judge.model.job import MIB, Case, Job, Limits
 from judge.tasks import Machine
 from tests.support import require_language, write_tree
@@ -20,14 +25,15 @@ WARNED = "int main(void) { int unused; return 0; }\n"
 def verdicts(tmp_path, store):
     """The verdicts of some sources, on a test whose answer is 1. DRIVER names a file of the teacher's."""
 
-    def of(language, compile, sources, more=""):
-        entry = f"{language}:\n  compile: '{compile}'\n  expose: [/etc/java*, DRIVER]\n  {more}\n"
+    def of(language, compile, sources, more="", defines=()):
+        entry = f"{language}:\n  compile: '{compile}'\n  expose: [/etc/java*, /etc/fpc*, DRIVER]\n  {more}\n"
         entry = entry.replace("DRIVER", str(tmp_path / "driver.c"))
         write_tree(tmp_path, {"driver.c": DRIVER, "languages.yaml": entry})
         case = Case(store.put(b""), store.put(b"1\n"))
         with Engine(Machine(store, Languages.load(tmp_path / "languages.yaml"))) as engine:
             name = f"one{require_language(engine, language).extensions[0]}"
             programs = [engine.languages.program({name: text.encode()}, store) for text in sources]
+            programs = [replace(each, defines=defines) for each in programs]
             results = engine.run_jobs([Job(each, (case,), Limits(10, 256 * MIB)) for each in programs])
             return [each.build.failure or each.outcomes[case].verdict for each in results]
 
@@ -89,3 +95,29 @@ def test_a_mistyped_command_is_the_judges_fault(verdicts, flags, source):
 
 def test_a_mistyped_run_is_found_behind_a_strict_compile(verdicts):
     assert verdicts("c", C % "DRIVER", FUNCTIONS[:1], "run: /bin/false") == ["JE"]
+
+
+NEEDS_EVAL = "#ifdef EVAL\n" + PRINTS % 1 + "#endif\n"
+
+
+@pytest.mark.parametrize(
+    ("language", "compile", "source"),
+    [
+        ("c", C % "-O2", NEEDS_EVAL),
+        ("c", "gcc -Werror -DEVAL=2 -o .program {sources}", NEEDS_EVAL),
+        ("c", 'sh -c "true && gcc -o .program *.c"', NEEDS_EVAL),
+        ("c", 'sh -c "env A=1 gcc -o .program *.c -DONLINE_JUDGE"', NEEDS_EVAL),
+        ("cpp", "{tool} -DONLINE_JUDGE=1 -x c++ -o .program {sources}", NEEDS_EVAL),
+        ("pascal", "{tool} -oprogram {entry}", "begin {$ifdef EVAL} writeln(1) {$endif} end."),
+    ],
+)
+def test_the_problem_s_macros_are_kept(verdicts, language, compile, source):
+    assert verdicts(language, compile, [source], defines=("EVAL",)) == ["AC"]
+
+
+def test_a_macro_that_has_no_place_is_refused_if_it_matters(languages, store):
+    toolchain = find(replace(languages["c"], compile="make CC={tool} all"), store)
+    assert with_defines(toolchain, ["EVAL"], [b"int main() {}"]) == "make CC={tool} all"
+    for name in ("EVAL", "NDEBUG", "_GLIBCXX_DEBUG"):
+        with pytest.raises(JudgeError, match=f"defines {name}, but .* Write -DONLINE_JUDGE"):
+            with_defines(toolchain, [name], [NEEDS_EVAL.encode()])

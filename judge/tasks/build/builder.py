@@ -7,13 +7,15 @@ import platform
 import re
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import judge
 from judge.base.codec import key_of
 from judge.base.errors import JudgeError
-from judge.languages import java
+from judge.languages import dialects, java
+from judge.languages.macros import with_defines
 from judge.languages.sources import is_source
 from judge.languages.toolchain import Toolchain
 from judge.model.job import Build, Program, Verdict
@@ -26,6 +28,7 @@ from judge.tasks.machine import Machine
 
 # Linked statically, glibc would call a program's own function of such a name. Others fail to link.
 _REPLACES_LIBC = re.compile(rb"\b(?:void|char|int|long)[\s*]+(?:memcpy|fwrite|strtou?l)\s*\(")
+_ERROR_AT_A_LINE = re.compile(r"(?m)^\S.*:\d+:\d+: (?:fatal )?error: ")
 
 
 @functools.cache
@@ -111,10 +114,10 @@ class Builder:
 
         return self.machine.once(key, find, wait=not self._admission.entered)
 
-    def _compile_quickly(self, compiler: Compiler, files: Mapping[str, bytes], entry: str) -> Compiled:
+    def _compile_quickly(self, template: str, files: Mapping[str, bytes], entry: str) -> Compiled:
         """A shortcut may itself break a build, so only the plain command can give CE."""
         if self.machine.shortcuts:
-            takes_flags = "{shortcuts}" in self.language.compile
+            takes_flags = "{shortcuts}" in template
             is_static = (
                 takes_flags and _static_is_safe() and not any(map(_REPLACES_LIBC.search, files.values()))
             )
@@ -122,24 +125,31 @@ class Builder:
             header = self._header() if takes_flags and opens_with_header(self.language, files) else None
             cache = self._warm_cache() if self.language.warm_up else None
             if flags or header or cache:
-                compiled = compiler.run(files, entry, flags, header, cache=cache)
-                # Linking statically cannot be why a compiler ran out of time or memory.
-                if not compiled.build.failure or (compiled.hit_limit and not header and not cache):
+                compiled = self._compiler.run(files, entry, flags, header, template, cache)
+                # Linking statically cannot be why a compiler ran out of time or memory, or refused a line.
+                before_linking = compiled.hit_limit or _ERROR_AT_A_LINE.search(compiled.build.output)
+                if not compiled.build.failure or (before_linking and not header and not cache):
                     return compiled
-        return compiler.run(files, entry)
+        return self._compiler.run(files, entry, template=template)
 
-    def _compile_in_any_dialect(self, compiler: Compiler, files: Mapping[str, bytes], entry: str) -> Compiled:
+    def _compile_in_any_dialect(self, template: str, files: Mapping[str, bytes], entry: str) -> Compiled:
         """Try the usual dialect, then the others. If all fail, report the usual one's errors."""
-        compiled = self._compile_quickly(compiler, files, entry)
-        usual, *others = self.language.dialects or ("",)
-        if not compiled.build.failure or compiled.hit_limit or usual not in self.language.compile:
-            return compiled
-        for dialect in others:
-            other = compiler.run(files, entry, template=self.language.compile.replace(usual, dialect))
-            if not other.build.failure:
-                note = f"Built with {dialect}, as it does not compile with {usual}.\n"
-                return replace(other, build=Build(output=note + other.build.output))
-        return compiled
+        usual = self._compile_quickly(template, files, entry)
+        listed = self.language.dialects
+        if not usual.build.failure or usual.hit_limit or not listed or listed[0] not in template:
+            return usual
+        source = b"\n".join(files.values()).decode(errors="replace")
+        others = dialects.others(self.language, source, usual.build.output)
+        with suppress(StopIteration):
+            dialect = next(others)
+            while True:
+                given = {**files, **dialect.prelude(source)}
+                other = self._compiler.run(given, entry, template=dialect.command(template))
+                if not other.build.failure:
+                    build = Build(output=f"{dialect}\n{other.build.output}", dialect=str(dialect))
+                    return replace(other, build=build)
+                dialect = others.send(other.build.output)
+        return usual
 
     def _require_header(self, build: Build) -> None:
         """Online judges all offer this header, so a compiler without it, such as Apple's, gives JE."""
@@ -168,8 +178,8 @@ class Builder:
         files, entry = self._sources(program)
         compiled = Compiled(Build(), {})
         if self.language.compile:
-            compiler = replace(self._compiler, defines=program.defines)
-            compiled = self._compile_in_any_dialect(compiler, files, entry)
+            template = with_defines(self.toolchain, program.defines, files.values())
+            compiled = self._compile_in_any_dialect(template, files, entry)
         build, main = compiled.build, ""
         if not build.failure and self.language.naming == "java":
             main = java.main_class(compiled.files, entry, files.get(entry, b"")) or ""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.base.errors import JudgeError
-from judge.languages.definition import command, with_defines
+from judge.languages.definition import command
 from judge.languages.sources import compiled_files
 from judge.languages.toolchain import Toolchain
 from judge.model.facts import Facts
@@ -56,7 +56,6 @@ class Compiler:
     machine: Machine
     admission: Admission
     toolchain: Toolchain
-    defines: tuple[str, ...] = ()
 
     def run(
         self,
@@ -84,7 +83,7 @@ class Compiler:
                     "sources": [f"./{name}" for name in compiled_files(language, files, entry)],
                     "shortcuts": [*shortcuts, *([f"-I{box.program}"] if header else [])],
                 }
-                words = command(with_defines(template or language.compile, self.defines), values, lists)
+                words = command(template or language.compile, values, lists)
                 spec = RunSpec(
                     argv=resolve_command(words, self.toolchain),
                     env=environment(self.toolchain, box, values),

@@ -6,14 +6,14 @@ its own `main`, fails the probe in words that are the probe's alone.
 
 import re
 
-# As GCC and Clang print them, with the source that they quote below.
-_NO_ERROR = re.compile(r"(?m)^(?:\S.*:\d+: (?:warning|note): .*|\S.*: (?:In|At) .*:)\n(?:[ \t].*\n)*")
+from judge.languages.messages import errors_in
+
 _TEMPORARY_OBJECT = re.compile(r"[\w.-]+\.o\b")
 _PROBE_FILE = re.compile(r"\b(?:probe\.\w+|Sum\.java)\b")
 
 
 def _errors(output: str) -> set[str]:
-    return set(_TEMPORARY_OBJECT.sub("", _NO_ERROR.sub("", output + "\n")).splitlines()) - {""}
+    return set(_TEMPORARY_OBJECT.sub("", errors_in(output)).splitlines()) - {""}
 
 
 def is_the_commands_fault(of_probe: str, of_program: str | None) -> bool:
