@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from judge.base.sheets import Row, Sheet
+from judge.gradebook import moodle_status
 from judge.gradebook.names import squashed
 
 HEADER_SEARCH_ROWS = 30
@@ -48,6 +49,7 @@ class Person:
     number: str = ""
     username: str = ""
     email: str = ""
+    pseudonym: str = ""  # Moodle's `Participant 12`
 
     @property
     def label(self) -> str:
@@ -61,6 +63,7 @@ class ClassList:
     platform: str  # moodle, canvas or blackboard when the sheet has that platform's layout
     header: Row | None
     people: tuple[Person, ...]
+    status_column: int | None = None  # Moodle's
 
 
 def is_about_people(title: str) -> bool:
@@ -126,18 +129,20 @@ def _moodle(sheet: Sheet, index: int) -> ClassList | None:
         return None  # `s1234` is a username
     if any(column == first for field, column in columns.items() if field != "id"):
         return None
+    rows = [row for row, _ in found]
     if (
         not {"name", "first", "last"} & columns.keys()
         and first + 1 not in columns.values()
-        and 2 * len({row[first + 1] for row, _ in found}) >= len(found)
+        and not moodle_status.is_status(header, rows, first + 1)
     ):
-        columns["name"] = first + 1  # unless marking is anonymous, where that column is the status
+        columns["name"] = first + 1
     people = [
-        Person(row, person.name, match[2], person.number, person.username, person.email)
+        Person(row, person.name, match[2], person.number, person.username, person.email, row[first])
         for row, match in found
         for person in _people([row], columns | {"id": first})
     ]
-    return ClassList(sheet, "moodle", header, tuple(people))
+    status = moodle_status.find_column(header, rows, columns.get("name", first) + 1)
+    return ClassList(sheet, "moodle", header, tuple(people), status)
 
 
 def _is_blackboards(header: Row) -> bool:

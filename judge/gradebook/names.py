@@ -23,6 +23,10 @@ def squashed(text: str) -> str:
     return "".join(words(text))
 
 
+def phrases(listed: str) -> set[str]:
+    return {squashed(phrase) for phrase in listed.split(",")}
+
+
 def spellings(name: str) -> set[str]:
     """Two names that share one of these are the same name: in either order, or run together."""
     parts = words(name)[:8]

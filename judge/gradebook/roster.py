@@ -6,9 +6,10 @@ from pathlib import Path
 
 from judge.base import sheets
 from judge.base.text import natural_key, one_line
+from judge.gradebook import moodle_status
 from judge.gradebook.class_list import ClassList, Person, list_people
 from judge.gradebook.matching import Matches, match
-from judge.gradebook.names import label, plain_name, resemble
+from judge.gradebook.names import label, plain_name, resemble, squashed
 from judge.gradebook.unowned_files import unowned_files
 from judge.model.submission import MATCHED_BY_NAME, Author, Intake, Notice
 
@@ -16,6 +17,8 @@ from judge.model.submission import MATCHED_BY_NAME, Author, Intake, Notice
 def _completed(author: Author, person: Person, guessed: bool) -> Author:
     """Adds the roster's details. A guessed match adds no ids, since an export would trust them."""
     name = one_line(person.name) or plain_name(author)
+    if not person.name and squashed(person.pseudonym).startswith(squashed(name)):
+        name = one_line(person.pseudonym) or name
     if guessed:
         readable = author.platform == "canvas" and resemble(author.name, name)
         return replace(author, name=name if readable else plain_name(author))
@@ -38,7 +41,7 @@ def _absent(person: Person, class_list: ClassList, used: set[str]) -> Author:
     used.add(key)
     return Author(
         id=key,
-        name=one_line(person.name) or key,
+        name=one_line(person.name or person.pseudonym) or key,
         platform=platform,
         username=one_line(person.username),
         email=one_line(person.email),
@@ -107,6 +110,20 @@ def _notices(intake: Intake, class_list: ClassList, matches: Matches) -> list[No
     return notices
 
 
+def _status_notices(intake: Intake, class_list: ClassList, matches: Matches) -> list[Notice]:
+    if class_list.platform != "moodle":
+        return []
+    graded = {
+        author: matches.people[author.id].row
+        for author in (submission.author for submission in intake.submissions)
+        if author.id in matches.people
+        # A Moodle author who is found by name alone is in another assignment's worksheet.
+        and not (author.platform == "moodle" and author.id in matches.by_name)
+    }
+    path = one_line(str(class_list.sheet.path))
+    return list(moodle_status.notices(path, class_list.status_column, graded))
+
+
 def _why_unusable(class_list: ClassList, matches: Matches) -> str:
     if not matches.people and not matches.ambiguous:
         return (
@@ -144,9 +161,11 @@ def with_roster(intake: Intake, roster: Path) -> Intake:
         else author
         for author in authors
     }
+    submissions = tuple(replace(each, author=by_id[each.author.id]) for each in intake.submissions)
+    statuses = _status_notices(replace(intake, submissions=submissions), class_list, matches)
     return replace(
         intake,
         authors=tuple(sorted(by_id.values(), key=lambda author: natural_key(author.name))),
-        submissions=tuple(replace(each, author=by_id[each.author.id]) for each in intake.submissions),
-        notices=(*notices, *questions, *_notices(intake, class_list, matches)),
+        submissions=submissions,
+        notices=(*notices, *questions, *_notices(intake, class_list, matches), *statuses),
     )

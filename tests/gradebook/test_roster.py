@@ -63,7 +63,7 @@ def test_a_roster_names_the_present_and_adds_the_absent(listed, roster):
     ],
 )
 def test_a_moodle_worksheet_tells_namesakes_apart_by_id(listed, header):
-    rows = "\nOsallistuja 7,Name Sake,,\nOsallistuja 8,Name Sake,,\n"
+    rows = "".join(f"\nOsallistuja {key},Name Sake,Submitted for grading," for key in (7, 8))
     intake = listed(header + rows, Author("8", "Name Sake", "moodle"))
     assert names(intake) == {"7": "Name Sake (7)", "8": "Name Sake (8)"}
     assert intake.submissions[0].author.id == "8"

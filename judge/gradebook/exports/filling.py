@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -42,6 +42,8 @@ class GradeCells:
     locked: Callable[[Row], str] = lambda row: ""
     # Whether the sheet says that this student submitted, perhaps after the download was made.
     submitted: Callable[[Row], bool] = lambda row: False
+    # What the teacher should know of the rows that were filled in.
+    notes: Callable[[Mapping[ExportedGrade, Row]], Iterable[str]] = lambda filled: ()
 
 
 def number(text: str) -> Fraction | None:
@@ -132,6 +134,7 @@ class _Filler:
     def __init__(self, request: Request, target: GradeCells, grades: ExportedGrades, output: Export) -> None:
         self.request, self.target, self.grades, self.output = request, target, grades, output
         self.cells: dict[Row, dict[int, str]] = {}
+        self.filled: dict[ExportedGrade, Row] = {}
         self.absent: list[str] = []
         self.zeroed: list[str] = []
         self.zero_for_absent = request.absent_zero
@@ -159,6 +162,7 @@ class _Filler:
         else:
             text = self.grades.text(grade.share)
             cells = self.cells[row] = {}
+            self.filled[grade] = row
             if number(old) != Fraction(text):
                 cells[self.target.column.index] = text.replace(".", self.target.decimal_mark)
                 if has_grade:
@@ -227,6 +231,7 @@ def fill(request: Request, class_list: ClassList, target: GradeCells, upload: st
             why = f"{stray.path} is named for this student, and was not graded; grade again with --roster"
             nobody = replace(nobody, share=None, reasons=(why,))
         filler.fill(nobody, person.row)
+    output.notes += target.notes(filler.filled)
     if filler.zeroed:
         output.notes.append(f"0 for having nothing in this report: {'; '.join(filler.zeroed)}")
     if filler.absent:
