@@ -163,7 +163,7 @@ def _cms(tool: Tool, case: Case, reply: Reply) -> Judgement:
     fraction = _scaled(number(reply.stdout.partition(b"\n")[0].strip()), tool, case)
     message, _, rest = reply.stderr.partition(b"\n")
     message = _CMS_STOCK.get(message.strip().replace(b": ", b":"), message)
-    return judgement_for(fraction, message, re.sub(rb"(?m)^\s*ADMIN_MESSAGE: *", b"", rest))
+    return judgement_for(fraction, message, re.sub(rb"(?m)^[ \t]*ADMIN_MESSAGE: *", b"", rest))
 
 
 def _dmoj_default(tool: Tool, case: Case, reply: Reply) -> Judgement:

@@ -36,7 +36,7 @@ _HEADERS = {
 }
 _FIELD = {squashed(header): field for field, headers in _HEADERS.items() for header in headers.split(",")}
 _PARTICIPANT = re.compile(r"([^\W\d_]\D*?) ?([0-9]+)")
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s.]+\.[^@\s]+")
 
 
 @dataclass(frozen=True)

@@ -3,23 +3,30 @@
 import re
 from html import escape
 
-from judge.report.mathematics import formula
+from judge.report.mathematics import BRACKETED_FORMULA, formula
 
+MAX_NESTING = 64  # the sanitiser's time grows with the square of the depth of tags
+
+# The search for a closing sign must not pass the next opening one, or unclosed ones take quadratic time.
+# Verbatim text can hold any sign, so it takes all that is left instead.
+_ARGUMENT = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+"
+_OPTIONS = r"(?:\[[^][]*+\])?"
+_DISPLAY = "equation|align|gather|displaymath"
 _TOKEN = re.compile(
-    r"""(?P<comment>%[^\n]*\n?[ \t]*)
-    | \\begin\{(?P<raw>verbatim|lstlisting)\}\n?(?P<listing>.*?)\\end\{(?P=raw)\}
-    | \\verb(?P<bar>[^a-zA-Z\s])(?P<verb>[^\n]*?)(?P=bar)
-    | \\begin\{(?P<display>equation|align|gather|displaymath)\*?\}(?P<equation>.*?)\\end\{(?P=display)\*?\}
-    | \$\$(?P<block>.+?)\$\$ | \\\[(?P<bracketed>.+?)\\\]
-    | \$(?P<inline>(?:\\.|[^$\\])+)\$ | \\\((?P<parenthesised>.+?)\\\)
-    | \\(?:includegraphics(?:\[[^\]]*\])?|illustration\{[^}]*\})\{(?P<picture>[^}]*)\}
-    | \\begin\{problem\}(?:\{[^}]*\}){0,5}
-    | \\begin\{(?P<begin>tabular)\}\{(?:[^{}]|\{[^}]*\})*\}
-    | \\begin\{(?P<opened>[a-zA-Z]+)\*?\}(?:\[[^\]]*\])? | \\end\{(?P<end>[a-zA-Z]+)\*?\}
-    | \\(?:problemname|label|[vh]space\*?|href|cline)\{[^}]*\}
-    | \\(?P<command>[a-zA-Z]+)\*?(?P<brace>\{)?
-    | (?P<sign>\\.|---?|``|''|\n[ \t]*\n|[{}~&])
-    | (?P<text>[^\\%${}~&`'\n-]+|.)""",
+    rf"""(?P<comment>%[^\n]*\n?[ \t]*)
+    | \\begin\{{(?P<raw>verbatim|lstlisting)\}}\n?(?P<listing>.*?)(?:\\end\{{(?P=raw)\}}|\Z)
+    | \\verb(?P<bar>[^a-zA-Z\s\\])(?P<verb>[^\n]*?)(?:(?P=bar)|(?![^\n]))
+    | \\begin\{{(?P<display>{_DISPLAY})\*?\}}
+        (?P<equation>(?:(?!\\begin\{{(?:{_DISPLAY})\*?\}}).)*?) \\end\{{(?P=display)\*?\}}
+    | \$\$(?P<block>.+?)\$\$ | \$(?P<inline>(?:\\.|[^$\\])++)\$ | {BRACKETED_FORMULA}
+    | \\(?:includegraphics{_OPTIONS}|illustration\{{{_ARGUMENT}\}})\{{(?P<picture>{_ARGUMENT})\}}
+    | \\begin\{{problem\}}(?:\{{{_ARGUMENT}\}}){{0,5}}
+    | \\begin\{{(?P<begin>tabular)\}}\{{{_ARGUMENT}\}}
+    | \\begin\{{(?P<opened>[a-zA-Z]+)\*?\}}{_OPTIONS} | \\end\{{(?P<end>[a-zA-Z]+)\*?\}}
+    | \\(?:problemname|label|[vh]space\*?|href|cline)\{{{_ARGUMENT}\}}
+    | \\(?P<command>[a-zA-Z]+)\*?(?P<brace>\{{)?
+    | (?P<sign>\\.|---?|``|''|\n[ \t]*\n|[{{}}~&])
+    | (?P<text>[^\\%${{}}~&`'\n-]+|.)""",
     re.VERBOSE | re.DOTALL,
 )
 _WRAPPERS = {
@@ -57,7 +64,7 @@ _SIGNS = {
 class _Converter:
     def __init__(self) -> None:
         self.closers: list[str] = []  # what each open brace ends with
-        self.tables = 0
+        self.environments: list[str] = []  # the tag of each open one
 
     def convert(self, token: re.Match[str]) -> str:
         if (text := token["text"]) is not None:
@@ -75,24 +82,27 @@ class _Converter:
             return formula(latex)
         if picture := token["picture"]:
             return f'<img src="{escape(picture)}">'
-        if name := token["begin"] or token["opened"] or token["end"]:
-            return self.environment(name, ends=bool(token["end"]))
+        if name := token["begin"] or token["opened"]:
+            return self.begin(name)
+        if token["end"] and self.environments:
+            return f"</{self.environments.pop()}>"
         if command := token["command"]:
             return self.command(command, opens=bool(token["brace"]))
         return self.sign(token["sign"]) if token["sign"] else ""
 
-    def environment(self, name: str, *, ends: bool) -> str:
-        if name == "tabular":
-            self.tables = max(0, self.tables + (-1 if ends else 1))
-            return "</table>" if ends else "<table><tr><td>"
-        tag = _ENVIRONMENTS.get(name, "div")
-        return f"</{tag}>" if ends else f"<{tag}>"
+    def begin(self, name: str) -> str:
+        if len(self.environments) == MAX_NESTING:
+            return ""
+        tag = "table" if name == "tabular" else _ENVIRONMENTS.get(name, "div")
+        self.environments.append(tag)
+        return "<table><tr><td>" if tag == "table" else f"<{tag}>"
 
     def command(self, name: str, *, opens: bool) -> str:
         tag = _WRAPPERS.get(name)
         if opens:
             self.closers.append("")
-        if tag and self.closers:  # \bf{text} and {\bf text} alike
+        # \bf{text} and {\bf text} alike
+        if tag and 0 < len(self.closers) <= MAX_NESTING and f"</{tag}>" not in self.closers[-1]:
             self.closers[-1] = f"</{tag}>{self.closers[-1]}"
             return f"<{tag}>"
         return _WORDS.get(name, "")
@@ -103,7 +113,7 @@ class _Converter:
             return ""
         if sign == "}":
             return self.closers.pop() if self.closers else ""
-        if self.tables and sign in ("&", "\\\\"):
+        if sign in ("&", "\\\\") and "table" in self.environments:
             return "<td>" if sign == "&" else "<tr><td>"
         if sign.startswith("\n"):
             return "<p>"

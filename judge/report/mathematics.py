@@ -1,6 +1,7 @@
 """LaTeX formulas as MathML, which browsers typeset with no script or font of ours."""
 
 import re
+from contextlib import suppress
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
@@ -16,6 +17,11 @@ ATTRIBUTES = {
     *("accent", "accentunder", "fence", "form", "separator", "stretchy", "movablelimits", "largeop"),
     *("lspace", "rspace", "minsize", "maxsize", "width", "height", "depth"),
 }
+MAX_FORMULA = 10_000  # characters; the converter can take quadratic time
+# \(x\) and \[x\]. The search for the end stops at the next start, so that unclosed ones take linear time.
+BRACKETED_FORMULA = (
+    r"\\\((?P<parenthesised>(?:[^\\]|\\[^()])++)\\\)|\\\[(?P<bracketed>(?:[^\\]|\\[^][])++)\\\]"
+)
 _REFERENCE = re.compile(r"&#x[0-9A-Fa-f]+;")
 
 
@@ -32,7 +38,7 @@ def _serialise(element: Element) -> str:
 
 def formula(latex: str, *, block: bool = False) -> str:
     """A formula that cannot be converted is shown as it was typed."""
-    try:
-        return _serialise(convert_to_element(latex, display="block" if block else "inline"))
-    except Exception:  # the converter has no common base for its errors, and also raises built-in ones
-        return f"<code>{escape(latex)}</code>"
+    if len(latex) <= MAX_FORMULA:
+        with suppress(Exception):  # the converter's errors have no common base, and some are built-in ones
+            return _serialise(convert_to_element(latex, display="block" if block else "inline"))
+    return f"<code>{escape(latex)}</code>"

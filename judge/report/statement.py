@@ -35,7 +35,8 @@ _TAG = re.compile(r'<(/?)([a-z0-9]+)((?: [a-z]+="[^"]*")*)>')
 _ATTRIBUTE = re.compile(r'([a-z]+)="([^"]*)"')
 # Polygon's pages write $$$x$$$ and $$$$$$x$$$$$$.
 _HTML_FORMULA = re.compile(
-    r"(?P<fence>\${6}|\${1,3})(?P<dollars>[^$<]+)(?P=fence)|\\\((?P<inline>[^<]+?)\\\)|\\\[(?P<block>[^<]+?)\\\]"
+    r"(?P<fence>\${6}|\${1,3})(?P<dollars>[^$<]+)(?P=fence)|(?P<backslashes>\\\\)|"
+    + mathematics.BRACKETED_FORMULA
 )
 
 
@@ -49,9 +50,11 @@ def _markdown(text: str) -> str:
 
 def _html(text: str) -> str:
     def render(match: re.Match[str]) -> str:
-        block = bool(match["block"]) or len(match["fence"] or "") in (2, 6)
+        if match["backslashes"]:
+            return match[0]
+        block = bool(match["bracketed"]) or len(match["fence"] or "") in (2, 6)
         return mathematics.formula(
-            unescape(match["dollars"] or match["inline"] or match["block"]), block=block
+            unescape(match["dollars"] or match["parenthesised"] or match["bracketed"]), block=block
         )
 
     parts = re.split(r"(<pre>.*?</pre>|<code>.*?</code>|<[^>]*>)", _sanitise(text), flags=re.DOTALL)

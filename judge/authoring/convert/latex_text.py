@@ -48,7 +48,9 @@ def escaped(text: str) -> str:
 
 
 def _is_in_word(found: re.Match[str]) -> bool:
-    beside = found.string[max(0, found.start() - 1) : found.start()] + found.string[found.end() :][:1]
+    beside = (
+        found.string[max(0, found.start() - 1) : found.start()] + found.string[found.end() : found.end() + 1]
+    )
     return bool(re.match("[\u0370-\u03ff]", found[0]) and re.search("[\u0370-\u03ff]", beside))
 
 

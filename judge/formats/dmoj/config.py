@@ -104,7 +104,7 @@ class CaseFiles:
 
 
 # An optional batch number and a case number, with no digits after them.
-_POSITION = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$"
+_POSITION = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?<!\d)(?P<case>\d+)[^\d\s]*$"
 
 
 def listed_cases(top: Scope, data: CaseFiles, *, needs_answers: bool) -> list[Node]:

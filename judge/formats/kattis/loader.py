@@ -216,7 +216,7 @@ def _included_files(package: Package) -> dict[str, Program]:
 
 def _domjudge_setting(package: Package, key: str) -> str | None:
     text = package.text(_DOMJUDGE) if package.has(_DOMJUDGE) else ""
-    line = re.search(rf"(?m)^\s*{key}[ \t]*=[ \t]*['\"]?([^'\"\s]*)", text)
+    line = re.search(rf"(?m)^[ \t]*{key}[ \t]*=[ \t]*['\"]?([^'\"\s]*)", text)
     return line[1] if line else None
 
 
@@ -266,7 +266,7 @@ def _statements(package: Package, folder: str) -> tuple[Statement, ...]:
 
 def _title_in(statements: tuple[Statement, ...]) -> str:
     for statement in statements:
-        for pattern in (r"(?m)^%%\s*plainproblemname:(.*)", r"\\problemname\{(.*)\}"):
+        for pattern in (r"(?m)^%%\s*plainproblemname:(.*)", r"(?m)^(?>.*?\\problemname\{)(.*)\}"):
             if found := re.search(pattern, statement.text):
                 return found[1].strip()
     return ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from fractions import Fraction
 
 from judge.base.yamlnode import Node
@@ -149,7 +150,7 @@ def _amended(rule: Expectation, entry: Node) -> tuple[Expectation, bool]:
 def _matches(source: Node, glob: str, path: str) -> bool:
     """Whether the glob names the path or a folder above it. `*` stops at `/`; braces list choices."""
     waiting = [glob.replace(" ", "")]
-    patterns: list[str] = []
+    patterns: list[list[str]] = []
     while waiting:
         if len(waiting) + len(patterns) > _MAX_EXPANSIONS:
             raise source.error(f"the braces give over {_MAX_EXPANSIONS:,} names. Use * instead.")
@@ -159,5 +160,6 @@ def _matches(source: Node, glob: str, path: str) -> bool:
                 current[: braces.start()] + part + current[braces.end() :] for part in braces[1].split(",")
             )
         else:
-            patterns.append("[^/]*".join(map(re.escape, re.split(r"\*+", current.rstrip("/")))))
-    return re.fullmatch(f"(?:{'|'.join(patterns)})(?:/.*)?", path) is not None
+            patterns.append(re.sub(r"[\[?]", r"[\g<0>]", current).rstrip("/").split("/"))
+    parts = path.split("/")
+    return any(len(each) <= len(parts) and all(map(fnmatchcase, parts, each)) for each in patterns)

@@ -1,5 +1,6 @@
 """statement.md, statement.<language>.md and the pictures that they name."""
 
+import os
 import re
 from pathlib import PurePosixPath
 from typing import Literal
@@ -7,6 +8,7 @@ from urllib.parse import unquote
 
 from judge.base.encoding import decode, encoding_of, normalise
 from judge.base.errors import UserError
+from judge.base.text import excerpt
 from judge.formats.native.directory import Directory, entries
 from judge.model.job import File
 from judge.model.problem import Statement
@@ -23,8 +25,8 @@ _MARKUPS: dict[str, Literal["markdown", "latex", "html", "text"]] = {
 _NAME = re.compile(rf"statement(?:\.([a-z]{{2,}}(?:[-_][a-z0-9]+)?))?\.({'|'.join(_MARKUPS)})", re.IGNORECASE)
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _PICTURE = re.compile(
-    r"""!\[[^\]\n]*\]\(\s*(?:<([^>\n]+)>|([^\s)]+))|^\[[^\]\n]+\]:\s*(\S+)|\bsrc=["']([^"'\n]+)"""
-    r"|\\includegraphics(?:\[[^\]\n]*\])?\{([^}\n]+)",
+    r"""!\[[^][\n]*\]\(\s*(?:<([^<>\n]+)>|([^\s)]+))|^\[[^\]\n]+\]:\s*(\S+)|\bsrc=["']([^"'\n]+)"""
+    r"|\\includegraphics(?:\[[^][\n]*\])?\{([^}\n]+)",
     re.MULTILINE,
 )
 
@@ -45,14 +47,16 @@ def load(directory: Directory) -> tuple[tuple[Statement, ...], tuple[File, ...]]
         statements[language] = Statement(language, text, _MARKUPS[match[2].lower()])
         for named in _PICTURE.finditer(text):
             name = PurePosixPath(unquote(named[named.lastindex or 0])).as_posix()
-            if ":" in name or "\0" in name or len(name) > 200:
+            if ":" in name:
                 continue
             choices = [name + suffix for suffix in ("", *_PICTURE_SUFFIXES)]
             choices = [each for each in choices if each.lower().endswith(_PICTURE_SUFFIXES)]
-            if file := next((each for each in choices if (directory.root / each).is_file()), None):
+            if file := next((each for each in choices if os.path.isfile(directory.root / each)), None):
                 data = directory.read(directory.root / file, MAX_PICTURE_BYTES)
                 pictures[file] = File(file, directory.store.put(data))
             elif name.lower().endswith(_PICTURE_SUFFIXES):
-                directory.notes.append(f"{path} shows the picture {name}, which does not exist.")
+                directory.notes.append(
+                    f"{path} shows the picture {excerpt(name, 200)}, which does not exist."
+                )
     ordered = sorted(statements.values(), key=lambda statement: statement.language != "en")
     return tuple(ordered), tuple(pictures.values())

@@ -20,7 +20,11 @@ class Element:
     where: str
     attributes: dict[str, str] = field(default_factory=dict)
     children: list["Element"] = field(default_factory=list)
-    text: str = ""
+    pieces: list[str] = field(default_factory=list)  # of its text
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces)
 
     def all(self, path: str) -> list["Element"]:
         found = [self]
@@ -67,7 +71,7 @@ class _Builder(ContentHandler):
         self.open.append(element)
 
     def characters(self, content: str) -> None:
-        self.open[-1].text += content.strip()
+        self.open[-1].pieces.append(content.strip())
 
     def endElement(self, name: str) -> None:
         self.open.pop()

@@ -147,7 +147,7 @@ class _Reader:
             text = waiting.pop()
             for name in sorted(self._resources.keys() - sources.keys()):
                 stem = re.escape(name.removesuffix(".py").removesuffix(".pas").encode())
-                if re.search(rb"(?mi)^\s*(#\s*include|import|from|uses)\b.*\b%s\b" % stem, text):
+                if re.search(rb"(?mi)^[ \t]*(#[ \t]*include|import|from|uses)\b.*\b%s\b" % stem, text):
                     added = self.package.sources(self._resources[name])
                     sources |= added
                     waiting += added.values()
