@@ -58,6 +58,7 @@ class Entry:
     size: int
     executable: bool = False
     escaped: bool = False  # the stored name was absolute or held `..`
+    had_nul: bool = False  # the stored name held one
     target: str = ""  # of a link, relative to the link's own folder
     handle: Any = field(default=None, compare=False, repr=False)
 
@@ -158,7 +159,7 @@ class Archive:
             raise self._error(f"a name in it is longer than {_MAX_NAME:,} bytes")
         name, escaped = confine(decode_name(raw, self.encoding))
         if name:
-            self.entries.append(replace(entry, name=name, escaped=escaped))
+            self.entries.append(replace(entry, name=name, escaped=escaped, had_nul=b"\0" in raw))
 
     def _list_zip(self, stream: IO[bytes]) -> None:
         # The directory is read in one piece, so its size bounds the memory that listing takes.
@@ -269,6 +270,8 @@ class Archive:
         for entry in self.entries:
             if entry.escaped:
                 raise self._error(f"the name of {one_line(entry.name)} leads outside the archive")
+            if entry.had_nul:
+                raise self._error(f"the name of {one_line(entry.name)} holds a NUL character")
             if entry.kind == "special":
                 raise self._error(f"{one_line(entry.name)} is not a plain file")
             if entry.kind != "folder" and named.setdefault(entry.name, entry) is not entry:

@@ -4,6 +4,7 @@ Every scalar stays text until a schema says what it is, so `1e-6`, `010` and `NO
 they look like. Duplicate keys are refused, and every value remembers its line.
 """
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import yaml
 
 from judge.base.encoding import decode
 from judge.base.errors import UserError
+from judge.base.text import excerpt
 from judge.base.yamlnode import Location, Node
 
 MAX_BYTES = 1 << 20
@@ -29,13 +31,23 @@ class _Reader:
     def refuse(self, node: yaml.Node, message: str) -> UserError:
         return UserError(f"{self.path}:{node.start_mark.line + 1}: {message}")
 
+    def text(self, node: yaml.ScalarNode) -> str:
+        """Values become file names and arguments, which cannot hold these characters."""
+        if re.search("[\0\ud800-\udfff]", node.value):
+            raise self.refuse(
+                node,
+                f"'{excerpt(node.value, 60)}' holds a NUL or half a character. Between double quotes a "
+                "backslash starts an escape: use single quotes.",
+            )
+        return str(node.value)
+
     def read(self, node: yaml.Node, location: Location) -> Any:
         self.values += 1
         if self.values > MAX_VALUES or len(location) > MAX_DEPTH:
             raise self.refuse(node, f"aliases expand to over {MAX_VALUES:,} values or {MAX_DEPTH} levels.")
         self.lines.setdefault(location, node.start_mark.line + 1)
         if isinstance(node, yaml.ScalarNode):
-            return None if not node.style and node.value in ("", "~", "null") else node.value
+            return None if not node.style and node.value in ("", "~", "null") else self.text(node)
         if isinstance(node, yaml.SequenceNode):
             return [self.read(item, (*location, index)) for index, item in enumerate(node.value)]
         return self.read_mapping(node, location)
@@ -46,7 +58,7 @@ class _Reader:
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise self.refuse(key, "a key must be plain text.")
-            inner = (*location, key.value)
+            inner = (*location, self.text(key))
             if key.value in own:
                 raise self.refuse(key, f"'{key.value}' is already set on line {self.lines[inner]}. Keep one.")
             self.lines[inner] = key.start_mark.line + 1

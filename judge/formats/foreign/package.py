@@ -14,13 +14,12 @@ from judge.base import yamlfile
 from judge.base.clutter import is_clutter
 from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError, unsupported
-from judge.base.text import one_line
 from judge.base.yamlnode import Node
 from judge.formats import lfs, links
 from judge.formats.foreign.python2 import is_python2
 from judge.formats.grader_data import working_files
 from judge.formats.native.schema import Keys
-from judge.formats.native.values import Memory, Number, Seconds, Size
+from judge.formats.native.values import Memory, Number, Seconds, Size, check_name_length
 from judge.languages import Languages, ProgramError
 from judge.model.job import MIB, Digest, File, Limits, Program
 from judge.model.problem import Problem
@@ -84,8 +83,6 @@ class Package:
         return os.path.isdir(self.root / name)
 
     def path(self, name: str) -> Path:
-        if "\0" in name:
-            raise self.error(one_line(name), "no file can have this name: it holds a NUL character.")
         if (real := self.boundary.follow(self.root / name)) is None:
             raise Unreadable(f"{self.where(name)}: leads outside the package. {links.FIX}")
         return real
@@ -261,6 +258,14 @@ class Package:
     def finish(self, problem: Problem) -> Problem:
         if self.side_keys.full_score and problem.format != "polygon":
             raise self._side["full_score"].error("only a Polygon package takes full_score. Remove it.")
+        # These files are made only while grading, when a failure would look like the student's.
+        names = [problem.task.input_file, problem.task.output_file, *problem.submission_names.values()]
+        names += [file.name for grader in problem.graders.values() for file in grader.files]
+        try:
+            for name in filter(None, names):
+                check_name_length(name)
+        except ValueError as error:
+            raise UserError(f"{self.origin}: {error}") from None
         if problem.max_score <= 0:
             raise UserError(f"{self.origin}: no test is worth any points. Give some of them points.")
         return replace(

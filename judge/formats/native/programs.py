@@ -40,11 +40,11 @@ def check_language(directory: Directory, language: str, at: Location) -> None:
 
 def _locate(directory: Directory, base: Path, name: str, at: Location, others: Iterable[str] = ()) -> Path:
     relative = PurePosixPath(name.replace("\\", "/"))
-    if relative.is_absolute() or ".." in relative.parts or not relative.parts or "\0" in name:
+    if relative.is_absolute() or ".." in relative.parts or not relative.parts:
         raise directory.error(at, f"'{name}' must be a path inside the problem. Copy the file there.")
     path = base / relative
-    if not path.exists() and not path.is_symlink():
-        near = [entry.name for entry in entries(path.parent)] if path.parent.is_dir() else []
+    if not os.path.lexists(path):
+        near = [entry.name for entry in entries(path.parent)] if os.path.isdir(path.parent) else []
         raise directory.error(at, f"{path} does not exist. {suggestion(path.name, [*near, *others])}")
     return path
 

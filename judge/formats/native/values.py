@@ -13,6 +13,7 @@ from judge.model.job import MIB, Verdict
 
 MAX_SECONDS = 600
 MAX_SIZE = 64 << 30
+MAX_NAME_BYTES = 255
 MAX_BARE_MB = 16384  # above this, a number with no unit is more likely kilobytes or bytes
 STRESS_FIELD = re.compile(r"\{(?:seed|(-?[0-9]{1,18})\.\.(-?[0-9]{1,18}))\}")
 
@@ -115,16 +116,12 @@ def verdicts(value: object) -> tuple[Verdict, ...]:
 def arguments(value: object) -> tuple[str, ...]:
     """A list of words, or one line that is split as a shell would."""
     if isinstance(value, list) and all(isinstance(word, str) for word in value):
-        words = value
-    else:
-        line = _text(value, "random 10 (in quotes if it starts with '{')")
-        try:
-            words = shlex.split(line)
-        except ValueError as error:
-            raise ValueError(f"{str(error).lower()}. Quote arguments as in a shell.") from None
-    if any("\0" in word for word in words):
-        raise ValueError("an argument cannot hold a NUL character.")
-    return tuple(words)
+        return tuple(value)
+    line = _text(value, "random 10 (in quotes if it starts with '{')")
+    try:
+        return tuple(shlex.split(line))
+    except ValueError as error:
+        raise ValueError(f"{str(error).lower()}. Quote arguments as in a shell.") from None
 
 
 def stress_call(value: object) -> tuple[str, ...]:
@@ -136,10 +133,16 @@ def stress_call(value: object) -> tuple[str, ...]:
     return words
 
 
+def check_name_length(path: str) -> None:
+    if any(len(part.encode(errors="replace")) > MAX_NAME_BYTES for part in path.split("/")):
+        raise ValueError(f"'{path:.40}…' is too long: a file's name has at most {MAX_NAME_BYTES} bytes.")
+
+
 def plain_name(value: object) -> str:
     text = _text(value, "data.in")
     if text in (".", "..") or re.search(r"[/\\\x00-\x1f]", text):
         raise ValueError(f"'{text}' must be a plain file name, with no folder.")
+    check_name_length(text)
     return text
 
 
