@@ -5,6 +5,7 @@ added to the results later stays private until it is named here.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +16,13 @@ from judge.report.scoreboard import Cell, Scoreboard
 
 JUDGE_ERROR = "The judge could not finish grading this program. The grade is pending; it is not a zero."
 WITHHELD = "Ask your teacher for the reason."
+# The start of a reason that gradebook/policy.py writes, and not the teacher. It names nobody.
+_POLICY_WORDS = re.compile(
+    r"^(?:(?:pending:|late:|nothing handed in|no program among|limited to).*"
+    r"|(?:set to|counted as) [^:]*:|[^:]* (?:added|deducted):)"
+)
+_PLAIN = str.maketrans("ıłøđ", "ilod")  # letters whose mark Unicode does not take apart
+_UNSPACED = re.compile("[\u0e00-\u11ff\u3040-\u9fff]")  # scripts in which no space sets a name apart
 
 
 @dataclass(frozen=True)
@@ -76,8 +84,15 @@ def _submission(whole: SubmissionResult, opened: dict[str, TestInfo]) -> Submiss
     )
 
 
+def _folded(text: str) -> str:
+    """Without case, accents or invisible marks."""
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    return "".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf"))
+
+
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+(?:[@.+-]\w+)*", text)
+    """An address or a double name counts whole, and so does each of its parts."""
+    return re.findall(r"\w+(?:[@.+-]\w+)*", text) + re.findall(r"[^\W_]+", re.sub(r"@\S*", "", text))
 
 
 class StudentView:
@@ -90,15 +105,19 @@ class StudentView:
         }
         self._owners: dict[str, set[str]] = defaultdict(set)
         for row in board.rows:
-            for word in _words(f"{row.author.name} {row.author.username} {row.author.email}"):
-                if len(word) > 2 and not word.isdecimal():
+            names = f"{row.author.name} {row.author.username} {row.author.email}"
+            for word in _words(_folded(names)):
+                if len(word) > (1 if _UNSPACED.match(word) else 2) and not word.isdecimal():
                     self._owners[word].add(row.author.id)
+        self._unspaced = [word for word in self._owners if _UNSPACED.match(word)]
 
     def reasons(self, author_id: str, reasons: Sequence[str]) -> tuple[str, ...]:
         """A teacher's reason may name a classmate, as in "copied from ...": that one is withheld."""
 
         def names_another(reason: str) -> bool:
-            owners = filter(None, map(self._owners.get, _words(reason)))
+            text = _folded(_POLICY_WORDS.sub("", reason))
+            words = _words(text) + [word for word in self._unspaced if word in text]
+            owners = filter(None, map(self._owners.get, words))
             return any(author_id not in ids for ids in owners)
 
         return tuple(WITHHELD if names_another(reason) else reason for reason in reasons)

@@ -8,6 +8,7 @@ from judge.model.results import Change, Flag, Grade, ProblemGrade, Run, TestResu
 from judge.model.submission import Notice
 from judge.report.pages import Renderer
 from judge.report.pictures import figure
+from judge.report.privacy import WITHHELD
 from judge.report.scoreboard import Scoreboard
 from tests.report.samples import PICTURE, problem, results_of, submission
 
@@ -123,3 +124,36 @@ def test_the_pages_for_export_are_those_in_the_folder(written):
     exported = {names[author]: page for author, page in Renderer(results).student_pages()}
     assert exported == {path.name: path.read_text("utf-8") for path in (written / "students").iterdir()}
     assert len(exported) == len(results.authors)
+
+
+@pytest.mark.parametrize(
+    ("other", "reason", "withheld"),
+    [
+        ("quadratic", "Copied from Quadratic", True),
+        ("Quadratic", "it is QUADRATIC's code", True),
+        ("Όνομας", "αντιγραφή από ΟΝΟΜΑΣ", True),
+        ("Größe", "from GROSSE", True),
+        ("Résumé", "from re\u0301sume", True),
+        ("Łącki Işık", "from ISIK", True),
+        ("half_right", "with Half Right", True),
+        ("Off-By-One", "see off-by-one.c", True),
+        ("张三", "抄袭张三的代码", True),
+        ("late", "copied from late", True),
+        ("Thế Late", "copied from The", True),
+        ("quadratic", "it is quadratically slow", False),
+        ("Other Student", "the STUDENT asked", False),
+    ],
+)
+def test_a_reason_that_names_a_classmate_is_withheld_however_it_is_typed(other, reason, withheld):
+    info = problem("sum")
+    results = results_of([submission("student", info), submission(other, info)], [info])
+    reason = f"set to 0: {reason}"
+    assert Renderer(results).student_view.reasons("student", [reason]) == (WITHHELD if withheld else reason,)
+
+
+def test_the_policys_own_words_are_shown_whatever_the_classmates_are_called():
+    info = problem("sum")
+    authors = ("student", "Prints Nothing", "off-by-one", "Thế Late", "empty-set")
+    results = results_of([submission(author, info) for author in authors], [info])
+    own = ("nothing handed in", "late: 10% off", "pending: the judge could not grade it", "set to 5: oral")
+    assert Renderer(results).student_view.reasons("student", own) == own
