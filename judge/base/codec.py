@@ -43,4 +43,9 @@ def from_json(data: bytes, kind: type[T]) -> T:
 
 def key_of(*parts: object) -> str:
     """A digest that changes whenever any part does."""
-    return hashlib.sha256(_ENCODER.encode(parts)).hexdigest()
+    try:
+        return hashlib.sha256(_ENCODER.encode(parts)).hexdigest()
+    except UnicodeEncodeError:  # a file's name that is not UTF-8, which JSON cannot hold
+        return hashlib.sha256(
+            ascii(msgspec.to_builtins(parts, enc_hook=_encode_fraction)).encode()
+        ).hexdigest()

@@ -4,6 +4,7 @@ Each command is a module here with `configure(parser)` and `run(args) -> exit st
 Only the one asked for is imported, which keeps `judge --help` quick.
 """
 
+import os
 import sys
 
 from judge import __version__
@@ -31,6 +32,12 @@ def _usage() -> str:
     )
 
 
+def _restart_in_utf8() -> None:
+    """In a Latin-1 or ASCII locale, Python cannot name a file in Greek, and only a new start changes that."""
+    os.environ.setdefault("PYTHONIOENCODING", sys.getfilesystemencoding())  # the terminal stays as it is
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     if not words:
@@ -42,6 +49,8 @@ def main(argv: list[str] | None = None) -> int:
     if words[0] == "--version":
         print(f"judge {__version__}")
         return 0
+    if argv is None and sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys.orig_argv[:3]:
+        _restart_in_utf8()
     from judge.cli.dispatch import dispatch  # late: argparse alone would add half to the time of --help
 
     return dispatch(COMMANDS, words[0], words[1:])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.base import yamlfile
 from judge.base.clutter import is_clutter
-from judge.base.encoding import normalise
+from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError
 from judge.base.text import natural_key
 from judge.base.yamlnode import Location
@@ -19,8 +19,13 @@ SETTINGS_NAMES = ("problem.yaml", "problem.yml")
 MAX_FILE_BYTES = 256 << 20
 
 
+def name_as_text(name: str) -> str:
+    """A file's name may be in a code page, as its contents may."""
+    return decode(os.fsencode(name))
+
+
 def folder_name(path: Path) -> str:
-    return path.name if path.name not in ("", "..") else path.resolve().name
+    return name_as_text(path.name if path.name not in ("", "..") else path.resolve().name)
 
 
 def entries(folder: Path) -> list[Path]:

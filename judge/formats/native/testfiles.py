@@ -7,7 +7,7 @@ from judge.base.clutter import is_clutter
 from judge.base.errors import UserError
 from judge.base.text import natural_key
 from judge.formats.native import generated
-from judge.formats.native.directory import Directory, entries, find
+from judge.formats.native.directory import Directory, entries, find, name_as_text
 from judge.model.problem import Recipe
 
 MAX_TESTS = 10_000
@@ -62,7 +62,7 @@ def _read_folder(directory: Directory, paths: list[Path]) -> dict[str, TestOnDis
             raise UserError(f"{answer}: an answer without its input. Add {answer.stem}.in, or delete it.")
         source = pair["input"]
         digest = directory.put_text(pair["answer"]) if "answer" in pair else ""
-        found[source.stem] = TestOnDisk(str(source), directory.put_text(source), digest)
+        found[name_as_text(source.stem)] = TestOnDisk(str(source), directory.put_text(source), digest)
     return found
 
 
@@ -76,7 +76,8 @@ def scan(directory: Directory, declared: list[str]) -> dict[str, dict[str, TestO
     paths: dict[str, list[Path]] = {}
     for path in entries(folder):
         if path.is_dir() and not is_clutter(path.name):
-            group = spelling.get(path.name.casefold(), path.name)
+            name = name_as_text(path.name)
+            group = spelling.get(name.casefold(), name)
             paths.setdefault(group, []).extend(entries(directory.inside(path)))
         elif path != listing:
             paths.setdefault("", []).append(path)
