@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Protocol
 
 from judge import __version__, formats, gradebook, report
+from judge.base.encoding import stated_encoding
 from judge.base.errors import UserError
 from judge.formats.native.directory import folder_name
-from judge.grading import Engine, Graded, environment, prepare
+from judge.grading import Engine, Graded, environment, prepare_in_utf8
 from judge.grading.cache import RunCounts
 from judge.grading.figures import draw_figures
 from judge.grading.graders import check_graders
 from judge.grading.rereading import evaluate_submissions, without_outdated
 from judge.grading.results import problem_info, problem_notices, submission_result
+from judge.grading.text_notices import text_notices
 from judge.intake import collect
 from judge.model.problem import Problem
 from judge.model.results import FORMAT, Flag, Results
@@ -59,7 +61,7 @@ def grade(
     )
     packages, known_ids = _find_problems(request)
 
-    with open_engine([*request.paths, *packages, request.out]) as engine:
+    with open_engine([*request.paths, *packages, request.out]) as engine, stated_encoding(course.encoding):
         # 2. Load the problems, whatever their package format.
         loaded = (
             formats.load_problem(path, engine.store, engine.languages, request.problems_folder)
@@ -155,7 +157,7 @@ def _prepare(engine: Engine, problems: Sequence[Problem], progress: Progress) ->
     prepared = {}
     for problem in problems:
         progress.say(f"Preparing the tests of {problem.id}")
-        prepared[problem.id] = prepare(engine, problem)
+        prepared[problem.id] = prepare_in_utf8(engine, problem)
     return prepared
 
 
@@ -191,6 +193,7 @@ def _results(
             *toolchain_notices,
             *grader_notices,
             *(notice for problem in problems.values() for notice in problem_notices(problem)),
+            *text_notices(engine.store, problems.values(), graded),
             *figure_notices,
             *machine_notices,
         ),

@@ -22,8 +22,9 @@ from judge.formats.native.groups import SAMPLE, full_name
 from judge.formats.native.loader import load_directory
 from judge.formats.native.testfiles import MAX_TESTS, tests_folder
 from judge.grading import Engine, prepare
+from judge.grading.legacy_text import utf8_files
 from judge.grading.preparation import make_answer
-from judge.model.job import Case, Comparison, Tool, Verdict
+from judge.model.job import Case, Comparison, Digest, Tool, Verdict
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
 from judge.tasks.case import run_case
@@ -42,6 +43,7 @@ class NewTest:
     group: Group
     case: Case
     stem: str = ""
+    encoding: str = ""  # what its files were read as, if they are not UTF-8
 
     @property
     def name(self) -> str:
@@ -104,9 +106,10 @@ class TestAdder:
                 fresh.append(candidate)
         return fresh, repeats
 
-    def _check(self, worker: Worker, candidate: Candidate, chosen: Group | None) -> NewTest | str:
+    def _check(
+        self, worker: Worker, problem: Problem, candidate: Candidate, chosen: Group | None
+    ) -> NewTest | str:
         """The test, or why it is refused."""
-        problem = self._problem
         data = self._put(candidate.input, typed=candidate.is_typed)
         named = [self._groups[folder] for folder in candidate.folders if folder in self._groups]
         choices = [chosen] if chosen else named[-1:] or new_inputs.scored_groups(problem)
@@ -127,11 +130,13 @@ class TestAdder:
             checker = case.checker or problem.checker
             counts_spaces = isinstance(checker, Comparison) and checker.kind in _STRICT_COMPARISONS
             case = replace(case, answer=self._put(candidate.answer, typed=not counts_spaces))
-        fault = self._disagreement(worker, candidate, case, made) if has_reference else ""
+        fault = self._disagreement(worker, problem, candidate, case, made) if has_reference else ""
         return fault or NewTest(candidate, group, case)
 
-    def _disagreement(self, worker: Worker, candidate: Candidate, case: Case, made: str) -> str:
-        problem, store = self._problem, self._engine.store
+    def _disagreement(
+        self, worker: Worker, problem: Problem, candidate: Candidate, case: Case, made: str
+    ) -> str:
+        store = self._engine.store
         checker = case.checker or problem.checker
         is_given = candidate.answer is not None
         if not kind_of(problem.task).runs_program:
@@ -158,6 +163,51 @@ class TestAdder:
                 )
         return ""
 
+    def _check_all(self, candidates: Sequence[Candidate], group: Group | None) -> list[NewTest | str]:
+        """Legacy text is checked in UTF-8 and as it is saved, like a submission."""
+        engine, store, problem = self._engine, self._engine.store, self._problem
+        given = [[self._put(data or b"", typed=False) for data in (c.input, c.answer)] for c in candidates]
+        files = utf8_files(engine, problem, itertools.chain(*given))
+        text = new_inputs.with_utf8_programs(engine, problem)
+        language = problem.reference and engine.languages.get(problem.reference.language)
+
+        def check(worker: Worker, index: int) -> NewTest | str:
+            candidate, (input, answer) = candidates[index], given[index]
+            encoding = next((files[each][1] for each in (input, answer) if each in files), "")
+            if candidate.call is not None or (not encoding and text == problem):  # a pin is of the bytes made
+                return self._check(worker, problem, candidate, group)
+            converted = replace(
+                candidate,
+                input=store.read(files[input][0]) if input in files else candidate.input,
+                answer=store.read(files[answer][0]) if answer in files else candidate.answer,
+            )
+            in_utf8 = self._check(worker, text, converted, group)
+            if encoding.startswith("utf"):
+                return in_utf8 if isinstance(in_utf8, str) else replace(in_utf8, encoding=encoding)
+            as_saved = self._check(worker, problem, candidate, group)
+            # A reference that reads bytes was written for the files as they are.
+            if isinstance(as_saved, NewTest) and (
+                isinstance(in_utf8, str) or not (language and language.needs_utf8)
+            ):
+                return replace(as_saved, encoding=encoding)
+            if isinstance(in_utf8, str):
+                return in_utf8
+            case = in_utf8.case
+            if input in files:
+                case = replace(case, input=self._encoded(case.input, encoding))
+            if answer in files or (input in files and candidate.answer is None):
+                case = replace(case, answer=self._encoded(case.answer, encoding))
+            return replace(in_utf8, case=case, encoding=encoding)
+
+        return engine.map(check, range(len(candidates)))
+
+    def _encoded(self, digest: Digest, encoding: str) -> Digest:
+        """A test is stored in its own code page, so that `encoding:` can still correct a wrong guess."""
+        store = self._engine.store
+        with contextlib.suppress(UnicodeError):
+            return store.put(store.read(digest).decode().encode(encoding))
+        return digest
+
     def plan(
         self, candidates: Sequence[Candidate], group: Group | None = None, name: str = ""
     ) -> list[NewTest]:
@@ -166,7 +216,7 @@ class TestAdder:
             raise UserError(f"'{name}' cannot name a test. Use letters, digits, '.', '+', '-' and '_'.")
         if len({test.origin for test in self._problem.tests}) + len(candidates) > MAX_TESTS:
             raise UserError(f"{self._problem.path}: would hold over {MAX_TESTS:,} tests, the limit.")
-        results = self._engine.map(lambda worker, each: self._check(worker, each, group), candidates)
+        results = self._check_all(candidates, group)
         refused = [f"{c.source}: {r}" for c, r in zip(candidates, results, strict=True) if isinstance(r, str)]
         if refused:
             more = [f"and {count(len(refused) - _LISTED, 'more test')}"] * (len(refused) > _LISTED)

@@ -10,8 +10,10 @@ from judge.base.text import excerpt
 from judge.formats.native.directory import Directory
 from judge.formats.native.groups import default_case, validator_args
 from judge.formats.native.schema import GroupKeys, ProblemKeys
-from judge.grading import Engine
+from judge.grading import Engine, evaluate, prepare_in_utf8
+from judge.grading.legacy_text import keeps_bytes, utf8_files, with_utf8_tools
 from judge.grading.preparation import answering_limits
+from judge.languages.legacy import in_utf8
 from judge.model.job import Case, Digest, Program, Task
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
@@ -82,7 +84,38 @@ def problem_for(problem: Problem, program: Program) -> Problem:
     if kind_of(problem.task).runs_program or not program.language:
         return problem
     limits = answering_limits(problem.limits)
-    return replace(problem, task=Task(), limits=limits, language_limits={}, languages=())
+    if (conversion := problem.conversion) and conversion.as_saved:
+        conversion = replace(conversion, as_saved=problem_for(conversion.as_saved, program))
+    return replace(
+        problem, task=Task(), limits=limits, language_limits={}, languages=(), conversion=conversion
+    )
+
+
+def with_utf8_programs(engine: Engine, problem: Problem) -> Problem:
+    """The problem that answers and judges a new input in UTF-8."""
+    reference = problem.reference and in_utf8(engine.store, problem.reference)
+    return problem if keeps_bytes(problem) else replace(with_utf8_tools(engine, problem), reference=reference)
+
+
+def forms_with_input(
+    engine: Engine, problem: Problem, program: Program, data: Digest
+) -> list[tuple[Problem, Program, Digest]]:
+    """All three in UTF-8 and then, if that is not how they are saved, as they are."""
+    converted = utf8_files(engine, problem, [data])
+    text = (
+        with_utf8_programs(engine, problem),
+        in_utf8(engine.store, program),
+        converted.get(data, (data,))[0],
+    )
+    return [text] if text == (problem, program, data) else [text, (problem, program, data)]
+
+
+def as_graded(engine: Engine, problem: Problem, program: Program) -> Program:
+    """The form of a legacy source that does better on the problem's tests."""
+    if (text := in_utf8(engine.store, program)) == program:
+        return program
+    (evaluation,) = evaluate(engine, [(prepare_in_utf8(engine, problem), program)])
+    return program if evaluation.as_saved else text
 
 
 def why_unanswerable(problem: Problem) -> str:

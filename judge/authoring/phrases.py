@@ -1,16 +1,9 @@
 """Results as short phrases."""
 
-from collections.abc import Iterable
-
 from judge.base.text import format_score, one_line
 from judge.model.job import Outcome
 from judge.model.problem import Problem
 from judge.scoring import Score
-
-
-def short_list(names: Iterable[str], limit: int = 4) -> str:
-    every = list(names)
-    return ", ".join(every[:limit]) + (f" and {len(every) - limit} more" if len(every) > limit else "")
 
 
 def message_of(outcome: Outcome) -> str:

@@ -4,15 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from judge.base.encoding import guess_code_page, is_utf8
+from judge.base.encoding import guess_encoding, is_utf8
 
 _CODE_PAGES = ("cp437", "cp737", "cp1253")  # what Windows writes without saying so
+_NOT_ASCII = re.compile(rb"[A-Za-z]?[\x80-\xff]+[A-Za-z]?")  # the rest of a path is mostly English
 
 
 def encoding_of_names(names: Iterable[bytes]) -> str:
     """The code page of the names that are not UTF-8; empty if all are."""
     others = b"/".join(name for name in names if not is_utf8(name))
-    return guess_code_page(others, _CODE_PAGES) if others else ""
+    return guess_encoding(b"~".join(_NOT_ASCII.findall(others)), _CODE_PAGES) if others else ""
 
 
 def decode_name(raw: bytes, encoding: str) -> str:

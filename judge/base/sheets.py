@@ -15,16 +15,17 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from judge.base.encoding import encoding_of, guess_encoding, marked_encoding
+from judge.base.encoding import encoding_of, is_guess
 from judge.base.errors import UserError
 
 MAX_BYTES = 32 << 20
 MAX_WORKBOOK_ROWS = 100_000
 MAX_WORKBOOK_COLUMNS = 200
 
+_EXCEL_ROWS = 1 << 20  # the most that a spreadsheet holds
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'\ufeff?"?sep=(.)"?[,;\t]*(?:\r*\n|\r)', re.IGNORECASE)
-_LINE_END = re.compile(r"\r*\n|\r|\Z")
+_LINE_ENDS = re.compile(r"[\r\n]*")  # with the blank lines that follow
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x1a]")
 _SAVE_AS_CSV = "Save it as CSV, or download it again as CSV."
 
@@ -56,6 +57,14 @@ class Sheet:
     encoding: str = "utf-8"
     separator: str = ","
 
+    @property
+    def encoding_note(self) -> str:
+        """Empty for a file that says what it is."""
+        if self.encoding == "utf-8" or self.text.startswith("\ufeff"):
+            return ""
+        fix = "; if names look wrong, save it as CSV UTF-8 or set `encoding:` in course.yaml"
+        return f"was read as {self.encoding}{fix if is_guess(self.encoding) else ''}"
+
     def error(self, row: Row, message: str) -> UserError:
         return UserError(f"{self.path}:{row.line}: {message}")
 
@@ -84,10 +93,15 @@ class Sheet:
         return value
 
 
+def _count_lines(text: str) -> int:
+    """CR CR LF is one line end, and so is a CR that no LF follows."""
+    return text.count("\n") + sum(piece.rstrip("\r").count("\r") for piece in (text + ".").split("\n"))
+
+
 def _split(path: Path, text: str, position: int, separator: str) -> Iterator[Row]:
     between = re.escape(separator)
     cell = re.compile(rf' *"((?:[^"]++|"")*+)" *(?=[{between}\r\n]|\Z)|[^{between}\r\n]*')
-    line = 1 + len(re.findall(r"\r*\n|\r", text[:position]))
+    line = 1 + _count_lines(text[:position])
     while position < len(text):
         start, cells, spans = position, [], []
         while match := cell.match(text, position):
@@ -99,12 +113,12 @@ def _split(path: Path, text: str, position: int, separator: str) -> Iterator[Row
             if not text.startswith(separator, position):
                 break
             position += 1
-        if end := _LINE_END.match(text, position):
+        if end := _LINE_ENDS.match(text, position):
             position = end.end()
         row = Row(line, tuple(cells), tuple(spans))
         if any(row):
             yield row
-        line += max(text.count("\n", start, position), 1)
+        line += _count_lines(text[start:position])
 
 
 def _likely_separator(path: Path, text: str, start: int) -> str:
@@ -135,17 +149,17 @@ def _workbook_rows(path: Path, data: bytes) -> tuple[Row, ...]:
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             page = book.worksheets[0]
             page.reset_dimensions()  # exporters often state them wrongly
-            lines = page.iter_rows(values_only=True)
-            rows = [
-                Row(
-                    line,
-                    tuple("" if value is None else str(value) for value in values[:MAX_WORKBOOK_COLUMNS]),
-                )
-                for line, values in enumerate(islice(lines, MAX_WORKBOOK_ROWS + 1), 1)
-            ]
+            lines = enumerate(islice(page.iter_rows(values_only=True), _EXCEL_ROWS + 1), 1)
+            rows = []
+            for line, values in lines:
+                cells = ("" if value is None else str(value) for value in values[:MAX_WORKBOOK_COLUMNS])
+                # Formatting leaves blank rows far below the last name, and those are no reason to refuse.
+                if any(row := Row(line, tuple(cells))) or line > _EXCEL_ROWS:
+                    rows.append(row)
+                    if line > MAX_WORKBOOK_ROWS:
+                        break
     except Exception:  # openpyxl has no one exception for a file that it cannot read
         raise UserError(f"{path}: neither a CSV file nor an .xlsx workbook. {_SAVE_AS_CSV}") from None
-    rows = [row for row in rows if any(row)]
     if rows and rows[-1].line > MAX_WORKBOOK_ROWS:
         raise UserError(f"{path}: longer than {MAX_WORKBOOK_ROWS:,} rows, the limit for a workbook.")
     return tuple(rows)
@@ -156,8 +170,7 @@ def parse(data: bytes, path: Path) -> Sheet:
         raise UserError(f"{path}: larger than {MAX_BYTES >> 20} MB, the limit for a sheet.")
     if data.startswith(b"PK\x03\x04"):
         return Sheet(path, _workbook_rows(path, data))
-    is_unmarked_utf16 = b"\0" in data and not marked_encoding(data)
-    encoding = guess_encoding(data, ("utf-16-le", "utf-16-be")) if is_unmarked_utf16 else encoding_of(data)
+    encoding = encoding_of(data)
     try:  # the mark and undefined bytes stay in the text, so that they are written back
         text = data.decode(
             encoding, "strict" if "-16" in encoding or "-32" in encoding else "surrogateescape"

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 
 # Controls, direction overrides, invisible marks and the stand-ins for undecodable bytes.
@@ -51,3 +52,8 @@ def format_score(score: Fraction | float, maximum: Fraction | float | None = Non
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def short_list(names: Iterable[str], limit: int = 4) -> str:
+    every = list(names)
+    return ", ".join(every[:limit]) + (f" and {len(every) - limit} more" if len(every) > limit else "")

@@ -11,11 +11,12 @@ from judge.authoring.candidates import Candidate, plain_name
 from judge.authoring.new_inputs import run_generator
 from judge.base.errors import UserError
 from judge.base.text import one_line
-from judge.cli.options import add_engine_options, open_engine
+from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
 from judge.cli.terminal import indented
 from judge.formats import resolve
 from judge.formats.native.values import arguments
 from judge.grading import Engine
+from judge.grading.text_notices import read_as
 from judge.model.problem import Problem
 from judge.tasks.kinds.table import kind_of
 
@@ -34,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--group", metavar="G", help="default: the first group whose constraints admit the input")
     add("--sample", action="store_true", help="a test that students see: the same as --group sample")
     add("--name", default="", metavar="N", help="default: the file's name, or the next number")
+    add_course_option(parser)
     add_engine_options(parser)
 
 
@@ -82,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
     if args.answer and args.generate:
         raise UserError("a generated test's answer is made by the reference. Drop --answer.")
     path = resolve(args.problem, args.problems)
-    with open_engine(args, private=[path]) as engine:
+    with encoding_in(args.course), open_engine(args, private=[path]) as engine:
         problem = open_for_adding(engine, path, args.problems)
         adder = TestAdder(engine, problem)
         group = adder.group(args.group or "sample") if args.group or args.sample else None
@@ -100,6 +102,8 @@ def run(args: argparse.Namespace) -> int:
             is_made = not given and kind_of(problem.task).needs_answers
             how = f", with {answer}" if given or is_made else ""
             print(one_line(f"added {test.name} from {test.candidate.source}{how}"))
+            if test.encoding:
+                print(f"    Not UTF-8: {read_as(test.encoding)}")
             if len(tests) == 1 and is_made:
                 print(indented(engine.store.read(test.case.answer), max_lines=5, width=100))
     if not problem.validators:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.authoring.convert import convert
 from judge.base.text import count, format_score, one_line
-from judge.cli.options import add_engine_options, open_engine
+from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
 from judge.formats import load_problem, resolve
 
 
@@ -14,12 +14,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("problem", metavar="PROBLEM", help="an id or a path, in any format that can be graded")
     add("destination", type=Path, metavar="DEST", help="a new folder for the converted problem")
     add("--to", choices=("judge", "kattis"), default="judge", help="default: judge, our own format")
+    add_course_option(parser)
     add_engine_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     path = resolve(args.problem, args.problems)
-    with open_engine(args, private=[path]) as engine:
+    with encoding_in(args.course), open_engine(args, private=[path]) as engine:
         problem = load_problem(path, engine.store, engine.languages, args.problems)
         notes = convert(engine, problem, args.destination, args.to)
     for note in notes:

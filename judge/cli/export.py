@@ -7,8 +7,12 @@ from pathlib import Path
 
 from judge import report
 from judge.base import sheets
+from judge.base.encoding import stated_encoding
 from judge.base.errors import UserError, suggestion
 from judge.base.text import one_line
+from judge.gradebook.course import DEFAULT_FILE
+from judge.gradebook.course_encoding import read_encoding
+from judge.gradebook.course_file import stored_path
 from judge.gradebook.exports import PLATFORMS, Export, Request, export
 from judge.gradebook.exports.destination import Destination
 from judge.gradebook.staleness import unapplied_course
@@ -104,7 +108,11 @@ def run(args: argparse.Namespace) -> int:
     folder = args.report if (args.report / "results.json").is_file() else report.newest(args.report)
     results = report.load(folder)
     print(one_line(f"Report: {folder}"))
-    sheet = sheets.load(args.sheet) if args.sheet else None
+    course_file = stored_path(results.course_file, folder) if results.course_file else DEFAULT_FILE
+    with stated_encoding(read_encoding(course_file, must_open=False)):
+        sheet = sheets.load(args.sheet) if args.sheet else None
+        if sheet and sheet.encoding_note:
+            print(one_line(f"note: {sheet.path} {sheet.encoding_note}"))
     options = {field: getattr(args, field) for field in _FLAGS}
     renderer = Renderer(results)
     output = export(

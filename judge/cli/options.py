@@ -2,8 +2,10 @@
 
 import argparse
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
+from judge.base.encoding import stated_encoding
 from judge.grading import Engine
 from judge.languages import Languages
 from judge.store import Store
@@ -25,6 +27,21 @@ def add_engine_options(parser: argparse.ArgumentParser) -> None:
     )
     add("-j", "--jobs", type=_positive, metavar="N", help="workers (default: one to a physical core)")
     add("--no-sandbox", action="store_true", help="run programs with no isolation; only for trusted code")
+
+
+def add_course_option(parser: argparse.ArgumentParser) -> None:
+    """For the commands that read tests and sources as `grade` does."""
+    parser.add_argument(
+        "--course", type=Path, metavar="FILE", help="for its `encoding` (default: course.yaml)"
+    )
+
+
+def encoding_in(course: Path | None) -> AbstractContextManager[None]:
+    if course is None and not Path("course.yaml").exists():
+        return stated_encoding("")
+    from judge.gradebook.course_encoding import course_encoding  # late: the gradebook would slow every start
+
+    return stated_encoding(course_encoding(course))
 
 
 def open_engine(args: argparse.Namespace, private: Iterable[Path] = (), store: Store | None = None) -> Engine:

@@ -30,8 +30,9 @@ def _with_policy(stored: Results, path: Path, out: Path) -> Results:
     for problem, where in course.mentions:
         if problem not in graded:
             print(one_line(f"{where}: this report has no problem '{problem}'"))
-    if course.choices or course.roster:
-        print(one_line(f"{path}: a change to `files` or `roster` takes effect at the next `judge grade`"))
+    if course.choices or course.roster or course.encoding:
+        keys = "`encoding`, " * bool(course.encoding) + "`files` or `roster`"
+        print(one_line(f"{path}: a change to {keys} takes effect at the next `judge grade`"))
     changes = gradebook.changes(stored, results)
     for change in changes:
         before, after = ("no grade" if x is None else format_score(x) for x in (change.before, change.after))

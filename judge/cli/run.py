@@ -4,6 +4,7 @@ import argparse
 import fnmatch
 import sys
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 from judge.authoring import given_programs, new_inputs
@@ -12,12 +13,15 @@ from judge.authoring.phrases import message_of, points
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import format_score, one_line
-from judge.cli.options import add_engine_options, open_engine
+from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
 from judge.cli.terminal import coloured, difference_lines, indented, time_and_memory
 from judge.formats import load_problem, resolve
-from judge.grading import Engine, evaluate, prepare
+from judge.grading import Engine, evaluate, prepare, prepare_in_utf8
+from judge.grading.cache import JobResult
+from judge.grading.legacy_text import forms
 from judge.grading.preparation import make_answer
-from judge.model.job import Build, Case, Comparison, Outcome, Program
+from judge.grading.text_notices import about_program, about_tests
+from judge.model.job import Build, Case, Comparison, Digest, Outcome, Program
 from judge.model.problem import Problem, Test
 from judge.tasks.kinds.table import kind_of
 
@@ -32,6 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--test", action="append", metavar="NAME", help="a test, a group or a pattern; may be repeated"
     )
     which.add_argument("--input", metavar="FILE", help="run on this input; - reads standard input")
+    add_course_option(parser)
     add_engine_options(parser)
 
 
@@ -125,9 +130,21 @@ def _on_all_tests(engine: Engine, problem: Problem, program: Program) -> bool:
     return score.verdict != "JE"
 
 
+def _earned(result: JobResult) -> Fraction:
+    fractions = (outcome.fraction for outcome in result.outcomes.values())
+    return Fraction(-1) if result.build.failure else sum(fractions, Fraction(0))
+
+
 def _on_some_tests(engine: Engine, problem: Problem, program: Program, tests: list[Test]) -> bool:
-    job = problem.job_for(program, dict.fromkeys(test.case for test in tests))
-    (result,) = engine.run_jobs([replace(job, keep_output=len(tests) == 1)])
+    names, runs = {test.name for test in tests}, []
+    for form, built in forms(engine.store, problem, program):
+        chosen = [test for test in form.tests if test.name in names]
+        job = form.job_for(built, dict.fromkeys(test.case for test in chosen))
+        (result,) = engine.run_jobs([replace(job, keep_output=len(tests) == 1)])
+        runs.append((chosen, result))
+        if _earned(result) == len(job.cases):
+            break
+    tests, result = max(runs, key=lambda run: _earned(run[1]))
     _show_build(result.build)
     if result.build.failure:
         return result.build.failure != "JE"
@@ -140,13 +157,8 @@ def _on_some_tests(engine: Engine, problem: Problem, program: Program, tests: li
     return all(outcome.verdict != "JE" for outcome in outcomes.values())
 
 
-def _on_input(engine: Engine, problem: Problem, program: Program, name: str) -> bool:
-    if not kind_of(problem.task).runs_program:
-        raise UserError(f"{problem.id} is output-only, so there is no program to give an input to.")
-    if why := new_inputs.why_unanswerable(problem):
-        raise UserError(f"{problem.path}: this input cannot be judged: {why}. Add it with `judge add-test`.")
-    given = read_typed() if name == "-" else read_limited(Path(name))
-    data = engine.store.put(given if problem.binary else with_final_newline(normalise(given)))
+def _run_on(engine: Engine, problem: Problem, program: Program, data: Digest) -> tuple[Case, JobResult, str]:
+    """The last is why the output cannot be judged, if it cannot."""
     groups = new_inputs.scored_groups(problem)
     group = new_inputs.first_valid_group(engine.worker, problem, data, groups)
     why_unjudged = f"the validator refuses this input: {group}" if isinstance(group, str) else ""
@@ -163,6 +175,22 @@ def _on_input(engine: Engine, problem: Problem, program: Program, name: str) -> 
         case = replace(case, checker=None)
         job = replace(job, cases=(case,), checker=Comparison())
     (result,) = engine.run_jobs([job])
+    return case, result, why_unjudged
+
+
+def _on_input(engine: Engine, problem: Problem, program: Program, name: str) -> bool:
+    if not kind_of(problem.task).runs_program:
+        raise UserError(f"{problem.id} is output-only, so there is no program to give an input to.")
+    if why := new_inputs.why_unanswerable(problem):
+        raise UserError(f"{problem.path}: this input cannot be judged: {why}. Add it with `judge add-test`.")
+    given = read_typed() if name == "-" else read_limited(Path(name))
+    data = engine.store.put(given if problem.binary else with_final_newline(normalise(given)))
+    runs = []
+    for form, built, input in new_inputs.forms_with_input(engine, problem, program, data):
+        runs.append(_run_on(engine, form, built, input))
+        if _earned(runs[-1][1]) == 1:
+            break
+    case, result, why_unjudged = max(runs, key=lambda run: (not run[2], _earned(run[1])))
     _show_build(result.build)
     if result.build.failure:
         return result.build.failure != "JE"
@@ -186,14 +214,18 @@ def run(args: argparse.Namespace) -> int:
         if args.problem
         else given_programs.problems_for(args.file, args.problems)
     )
-    with open_engine(args, private=choices) as engine:
+    with encoding_in(args.course), open_engine(args, private=choices) as engine:
         problem = _problem(args, engine, choices)
         program = given_programs.program_at(engine, problem, args.file, args.language)
+        for message in about_program(engine.store, problem, program):
+            print(one_line(f"{args.file}: {message}"), file=sys.stderr)
         if args.input:
             problem = prepare(engine, problem) if problem.time_rule else problem
             tests = [test for test in problem.tests if test.case.input and test.case.answer][:1]
         else:
-            problem = new_inputs.problem_for(prepare(engine, problem), program)
+            problem = new_inputs.problem_for(prepare_in_utf8(engine, problem), program)
+            for notice in about_tests(engine.store, problem):
+                print(one_line(f"{notice.path}: {notice.message}"), file=sys.stderr)
             tests = _selected(problem, args.test) if args.test else list(problem.tests)
         program, notices = given_programs.as_it_builds(engine, problem, args.file, program, tests)
         for notice in notices:

@@ -5,6 +5,7 @@ import contextlib
 import math
 import random
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 from judge.authoring import given_programs, new_inputs
@@ -17,7 +18,7 @@ from judge.authoring.stress.scratch_store import ScratchStore
 from judge.authoring.stress.search import BrokenProblem, Counterexample, StressSearch
 from judge.base.errors import JudgeError, UserError
 from judge.base.text import count, one_line
-from judge.cli.options import add_engine_options, open_engine
+from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
 from judge.cli.terminal import coloured, indented
 from judge.formats import find_problems, load_problem, resolve
 from judge.formats.native.values import stress_call
@@ -56,6 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--generate", action="append", metavar="ARGS", help="a call to use in place of those under 'stress:'")
     add("--seed", type=int, metavar="N", help="repeat an earlier search")
     add("--add", action="store_true", help="add the fewest tests that catch all the broken programs")
+    add_course_option(parser)
     add_engine_options(parser)
 
 
@@ -171,6 +173,7 @@ def _add(stress: StressSearch, jobs: list[Job], examples: list[Counterexample]) 
 def run(args: argparse.Namespace) -> int:
     path = resolve(args.problem, args.problems)
     with (
+        encoding_in(args.course),
         contextlib.closing(ScratchStore()) as store,
         open_engine(args, [path, *args.paths], store) as engine,
     ):
@@ -182,12 +185,13 @@ def run(args: argparse.Namespace) -> int:
         _refuse_unsuitable(problem)
         reference = new_inputs.reference_of(problem, "stress testing")
         seed = random.randrange(10**6) if args.seed is None else args.seed
-        stress = StressSearch(engine, store, problem, _calls(args, problem), seed)
+        answering = replace(problem, reference=new_inputs.as_graded(engine, problem, reference))
+        stress = StressSearch(engine, store, answering, _calls(args, problem), seed)
         named, has_unjudged = _programs(args, engine, problem)
         if not named:
             return int(has_unjudged)
         names = list(named.values())
-        jobs = [problem.job_for(program) for program in named]
+        jobs = [problem.job_for(new_inputs.as_graded(engine, problem, program)) for program in named]
         _build(
             engine,
             [*jobs, problem.job_for(reference)],

@@ -6,7 +6,7 @@ from collections import Counter
 from judge.authoring.verify import CHECKS, verify
 from judge.base.errors import UserError
 from judge.base.text import count, one_line
-from judge.cli.options import add_engine_options, open_engine
+from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
 from judge.cli.terminal import coloured, indented
 from judge.formats import find_problems, load_problem, resolve
 
@@ -16,6 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("problem", nargs="*", metavar="PROBLEM", help="an id or a path (default: every problem)")
     add("--pin", action="store_true", help="write the checksums of generated tests into tests/generated.txt")
     add("--only", action="append", choices=CHECKS, help="run this check alone; may be repeated")
+    add_course_option(parser)
     add_engine_options(parser)
 
 
@@ -25,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     ]
     checks = {*(args.only or CHECKS), *(["generator"] if args.pin else [])}
     faults = 0
-    with open_engine(args, private=paths) as engine:
+    with encoding_in(args.course), open_engine(args, private=paths) as engine:
         problems = [load_problem(path, engine.store, engine.languages, args.problems) for path in paths]
         if args.pin and (
             other := next((p for p in problems if p.format != "judge" or p.path.is_file()), None)

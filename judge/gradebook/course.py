@@ -43,6 +43,7 @@ class Course:
     path: Path | None = None
     title: str = ""
     roster: Path | None = None
+    encoding: str = ""  # of every file that is not Unicode; empty: guess
     weights: dict[str, Fraction] = field(default_factory=dict)
     late_penalty: Amount | None = None
     overrides: tuple[Override, ...] = ()

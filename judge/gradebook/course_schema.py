@@ -9,8 +9,10 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, model_validator
 
 from judge.base import yamlfile
+from judge.base.encoding import stated_encoding
 from judge.base.text import visible
 from judge.gradebook.course import Amount, Course, Override
+from judge.gradebook.course_encoding import read_encoding
 
 _AMOUNT = re.compile(r"([-+]?(?:\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9}))(?:/(\d{1,9}))?\s*(%|points?|pts?)?", re.I)
 
@@ -81,6 +83,7 @@ class _Override(_Section):
 class _File(_Section):
     title: Text = ""
     roster: Text = ""
+    encoding: Text = ""
     weights: dict[str, Annotated[Amount, PlainValidator(_not_negative)]] = {}
     late_penalty: Annotated[Amount | None, PlainValidator(_penalty)] = None
     overrides: list[_Override] = []
@@ -98,7 +101,9 @@ class _File(_Section):
 
 
 def read(path: Path) -> Course:
-    document = yamlfile.load(path)
+    encoding = read_encoding(path)
+    with stated_encoding(encoding):  # the file itself may be saved in it
+        document = yamlfile.load(path)
     file = document.validate(_File)
 
     def where(*location: str | int) -> str:
@@ -129,6 +134,7 @@ def read(path: Path) -> Course:
         path=path,
         title=visible(file.title),
         roster=roster,
+        encoding=encoding,
         weights={problem: weight.value for problem, weight in file.weights.items()},
         late_penalty=file.late_penalty if file.late_penalty and file.late_penalty.value else None,
         overrides=overrides,

@@ -11,7 +11,7 @@ from judge.gradebook.class_list import ClassList, Person, list_people
 from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import label, plain_name, resemble, squashed
 from judge.gradebook.unowned_files import unowned_files
-from judge.model.submission import MATCHED_BY_NAME, Author, Intake, Notice
+from judge.model.submission import ENCODING, MATCHED_BY_NAME, Author, Intake, Notice
 
 
 def _completed(author: Author, person: Person, guessed: bool) -> Author:
@@ -76,9 +76,8 @@ def _notices(intake: Intake, class_list: ClassList, matches: Matches) -> list[No
     if class_list.header is None:
         message = "has no header, so every line is taken for a student"
         notices.append(Notice(path, message, "guess", code="roster-layout"))
-    if class_list.sheet.encoding.startswith("cp"):
-        message = f"was read as {class_list.sheet.encoding}; if names look wrong, save it as CSV UTF-8"
-        notices.append(Notice(path, message, "guess", code="encoding"))
+    if message := class_list.sheet.encoding_note:
+        notices.append(Notice(path, message, "guess", code=ENCODING))
     from_moodle = class_list.platform == "moodle" and all(
         author.platform == "moodle" for author in intake.authors
     )

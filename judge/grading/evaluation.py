@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from judge.grading.engine import Engine, Plan
+from judge.grading.legacy_text import forms
 from judge.model.job import Build, Limits, Outcome, Program, Verdict
 from judge.model.problem import Problem, Test
 from judge.model.submission import Submission
@@ -22,6 +23,7 @@ class Evaluation:
     build: Build
     score: Score
     limits: Limits  # as applied: with the language's allowance
+    as_saved: bool = False  # it did better with legacy text left as it is than in UTF-8
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,27 @@ def evaluate(
 
 
 def evaluate_one(engine: Engine, problem: Problem, program: Program) -> Plan[Evaluation]:
+    """In UTF-8 and, if there is legacy text and that loses points, as it is saved."""
+    in_utf8, *as_saved = forms(engine.store, problem, program)
+    first = yield from _build_and_score(engine, *in_utf8)
+    if not as_saved or first.score.points == problem.max_score:
+        return first
+    second = yield from _build_and_score(engine, *as_saved[0])
+    if second.score.points is None:
+        # A checker need not understand legacy text. Any other fault leaves the grade pending.
+        job = problem.job_for(program)
+        return first if any(job.tools_for(test.case) for test in problem.tests) else second
+    if first.score.points is None:
+        is_better = second.score.points == problem.max_score
+    else:
+        is_better = (second.score.points, not second.build.failure) > (
+            first.score.points,
+            not first.build.failure,
+        )
+    return replace(second, as_saved=True) if is_better else first
+
+
+def _build_and_score(engine: Engine, problem: Problem, program: Program) -> Plan[Evaluation]:
     build = _refusal(engine, problem, program) or Build()
 
     def run_stage(tests: list[Test], stop_on_failure: bool) -> Plan[Outcomes]:

@@ -76,7 +76,8 @@ def record_name(jobs: dict[str, Job]) -> str:
         return {
             field.name.replace("checker_args", "args"): as_first_released(getattr(value, field.name))
             for field in fields(value)
-            if (field.name in _FIRST_FIELDS or getattr(value, field.name) != field.default)
+            if field.compare
+            and (field.name in _FIRST_FIELDS or getattr(value, field.name) != field.default)
             and (type(value), field.name) != (Tool, "limits")  # they change no solution's time
         }
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from judge.base.archives import is_archive
-from judge.base.encoding import normalise
+from judge.base.encoding import decode, normalise
 from judge.base.text import count
 from judge.intake.authors import AuthorWork
 from judge.intake.context import Context
@@ -105,7 +105,7 @@ def _load(upload: Upload, unpacker: Unpacker) -> bool:
         if upload.node.size > 2 * MAX_SOURCE_BYTES + 2:  # UTF-16 halves when it is normalised
             raise Unreadable(f"it is larger than a program may be ({MAX_SOURCE_BYTES // MIB} MB)")
         upload.data = unpacker.read(upload.node)
-        if b"\0" in normalise(upload.data)[:1024] or upload.data.startswith((b"{\\rtf", b"%PDF-")):
+        if "\0" in decode(upload.data[:1024], whole=False) or upload.data.startswith((b"{\\rtf", b"%PDF-")):
             raise Unreadable("it is named like a source, but is not plain text")
     except Unreadable as error:
         upload.refusal = str(error)

@@ -4,17 +4,16 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import PurePosixPath
 
-from judge.base.encoding import decode, normalise
+from judge.base.encoding import encoding_of, normalise, to_utf8
 from judge.base.errors import UserError
 from judge.languages.definition import Language
+from judge.languages.legacy import CODING_LINE, is_legacy
 from judge.languages.outline import INCLUDE, Outline, is_main, needs_start
 from judge.model.job import MIB, File, Program
 from judge.store import Store
 
 MAX_SOURCE_BYTES = 8 * MIB
 MAX_SOURCE_FILES = 500
-
-_DECLARED_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?!utf)[-\w.]+", re.IGNORECASE)
 
 
 class ProgramError(UserError):
@@ -53,9 +52,9 @@ def compiled_files(language: Language, files: Mapping[str, bytes], entry: str) -
 
 
 def _clean(language: Language, data: bytes) -> bytes:
-    data = normalise(data)
-    if language.needs_utf8 and not data.isascii() and not _DECLARED_ENCODING.match(data):
-        return decode(data).encode()
+    """Converts only what would not build otherwise; see grading/legacy_text.py for the rest."""
+    if (b"\0" in data or (language.needs_utf8 and not CODING_LINE.match(data))) and is_legacy(data):
+        return to_utf8(data, encoding_of(data))
     return data
 
 
@@ -97,13 +96,14 @@ def make_program(
     """`own` names the files that are in the language; the others are headers or data."""
     if not own:
         raise ProgramError("there are no files")
-    cleaned = {
-        name: _clean(language, data) if name in own else normalise(data) for name, data in files.items()
-    }
+    saved = {name: normalise(data) for name, data in files.items()}
+    cleaned = saved | {name: _clean(language, saved[name]) for name in own}
     if entry is None:
         entry = _find_entry(language, {name: cleaned[name].decode(errors="replace") for name in own})
     elif entry and entry not in files:
         raise ProgramError(f"the program should start in {entry}, which is not among its files")
-    return Program(
-        language.id, tuple(File(name, store.put(cleaned[name])) for name in sorted(cleaned)), entry
+    stored = (
+        File(name, store.put(data), "" if data is saved[name] else store.put(saved[name]))
+        for name, data in sorted(cleaned.items())
     )
+    return Program(language.id, tuple(stored), entry)

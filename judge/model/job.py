@@ -4,7 +4,7 @@ A job names files by digest and holds no host path, so it is both the cache key 
 message to a remote worker. Points are not part of it: changing them reruns nothing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from typing import Literal
@@ -31,6 +31,7 @@ class Verdict(StrEnum):
 class File:
     name: str  # relative, with forward slashes
     digest: Digest
+    original: Digest = field(default="", compare=False)  # as saved, if it had to become UTF-8 to be built
 
 
 @dataclass(frozen=True, slots=True)

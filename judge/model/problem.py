@@ -109,6 +109,15 @@ class Statement:
 
 
 @dataclass(frozen=True, slots=True)
+class Conversion:
+    """What a problem was before its files became UTF-8. See grading/legacy_text.py."""
+
+    loaded: "Problem"
+    as_saved: "Problem | None"  # prepared; None if its reference cannot read the tests so
+    encodings: dict[str, str]  # by test, for those that were converted
+
+
+@dataclass(frozen=True, slots=True)
 class Problem:
     id: str
     path: Path
@@ -143,6 +152,7 @@ class Problem:
     defines: tuple[str, ...] = ()  # macros for submissions, solutions and graders
     max_source_bytes: int | None = None
     submission_names: dict[str, str] = field(default_factory=dict)  # by language: the name a grader expects
+    conversion: Conversion | None = None
 
     @property
     def tests(self) -> tuple[Test, ...]:

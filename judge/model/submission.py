@@ -24,6 +24,7 @@ FILES_GUESSED = "files-guessed"
 MATCHED_BY_NAME = "matched-by-name"
 MISSING_TOOLCHAIN = "missing-toolchain"
 COURSE_POLICY = "course-policy"
+ENCODING = "encoding"
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from judge.model.results import Flag
 from judge.model.submission import Intake
 from judge.review.agreement import disputed_answers, identical_sources
 from judge.review.dialects import other_dialects
+from judge.review.encodings import doubtful_encodings
 from judge.review.load import measured_under_load
 from judge.review.symptoms import symptoms
 from judge.review.zeros import check_zeros
@@ -24,6 +25,7 @@ def review(
     parts: dict[str, Callable[[], list[Flag]]] = {
         "trivial causes of low scores": lambda: check_zeros(engine, graded, problems, intake.authors),
         "missing libraries and files": lambda: symptoms(engine.store, graded, intake.notices, flags),
+        "wrong encodings": lambda: [*doubtful_encodings(engine, graded, flags)],
         "runs on a busy machine": lambda: measured_under_load(graded),
         "disputed answers": lambda: disputed_answers(engine.store, graded, problems.values()),
         "identical sources": lambda: identical_sources(engine.store, graded),

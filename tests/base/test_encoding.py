@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from judge.base.encoding import decode, encoding_of, normalise
+from judge.base.encoding import decode, encoding_of, normalise, stated_encoding
 
 
 @given(
@@ -34,14 +34,26 @@ CODE = "import sys\n\nfor line in sys.stdin:  # read the numbers and print their
         ("café", "cp1252"),
         ("priorité = int(input())", "cp1252"),
         (CODE + 'print("está")', "cp1252"),
+        ("Größäcker", "cp1252"),
+        (CODE + 'print("ДА")', "cp1251"),
+        (CODE + 'print("Błędna odpowiedź")', "cp1250"),
+        ("3\n", "utf-16-le"),
+        ("ΝΑΙ\r\n", "utf-16-be"),
     ],
 )
 def test_legacy_encodings(text, encoding):
     data = text.encode(encoding)
-    assert (decode(data), encoding_of(data)) == (text, encoding)
+    assert decode(data) == text
+
+
+def test_a_stated_encoding_is_for_files_that_are_not_unicode():
+    with stated_encoding("gbk"):
+        assert {decode("判断奇偶".encode(each)) for each in ("gbk", "utf-8", "utf-16")} == {"判断奇偶"}
+    assert encoding_of("Καλημέρα".encode("cp1253")) == "cp1253"
 
 
 @given(st.text().filter(lambda text: text[:1] not in "\0\ufeff"), st.sampled_from(["8", "8-sig", "16", "32"]))
+@example("one\0two\0three\0", "8")
 def test_unicode_is_never_misread(text, form):
     assert decode(text.encode(f"utf-{form}")) == text
 

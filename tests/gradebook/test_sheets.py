@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import io
 from pathlib import Path
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.base import sheets
+from judge.base.encoding import stated_encoding
 from judge.base.errors import UserError
 
 CLEAN = 'Name,ID,Grade\n"Όνομα, Ελληνικό",12,\nPlain Name,13,"7"\n'
@@ -103,3 +105,65 @@ def test_written_text_is_no_formula_whatever_separator_the_spreadsheet_assumes(t
             cell for row in csv.reader(io.StringIO(written, newline=""), delimiter=separator) for cell in row
         ]
         assert not [cell for cell in read if cell.lstrip().startswith(tuple("=+-@"))]
+
+
+def workbook(rows):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for line, value in rows.items():
+        book.active.cell(line, 1, value).number_format = "0.00"
+    book.save(data)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("line", [sheets.MAX_WORKBOOK_ROWS + 1, sheets.MAX_WORKBOOK_ROWS + 2, 150_000])
+def test_a_workbook_row_past_the_limit_is_refused_even_after_blank_ones(line):
+    with pytest.raises(UserError, match="longer than 100,000 rows"):
+        parse(workbook({1: "Name", line: "far below"}))
+
+
+def test_formatting_past_the_limit_is_no_row():
+    last = sheets.MAX_WORKBOOK_ROWS
+    assert [row.line for row in parse(workbook({1: "Name", last: "last", last + 5: None})).rows] == [1, last]
+
+
+@pytest.mark.parametrize(
+    "filler", ["\r", "\r\r\n", "\n", " ", "\t", '""', ",", "\ufeff", "'", '="', " \r"], ids=ascii
+)
+@pytest.mark.parametrize("start", ["", "sep=,", "Name,ID\r"], ids=ascii)
+def test_a_long_run_of_anything_is_read(start, filler):
+    """Quadratic work on a run this long would not end."""
+    length = 1_000_000 if filler == "\r" else 5_000
+    with contextlib.suppress(UserError):
+        assert parse(f"{start}{filler * length}x\rlast,1\r".encode()).rows[-1].line >= 2
+
+
+ENDS = st.sampled_from(["\n", "\r\n", "\r", "\r\r\n"])
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 3), cells), min_size=1, max_size=6),
+    ENDS,
+    st.sampled_from(",;\t"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1253"]),
+)
+def test_rows_keep_their_cells_and_line_numbers_however_they_are_saved(rows, end, separator, encoding):
+    text, expected = separator.join(["key", "one", "two"]) + "\n", []
+    for blank_lines, cell in rows:
+        text += "\n" * blank_lines
+        expected.append((text.count("\n") + 1, ("row", cell.replace("\n", end), "")))
+        text += separator.join(["row", '"' + cell.replace('"', '""') + '"', "\n"])
+    data = text.replace("\n", end).encode(encoding)
+    with stated_encoding("cp1253"):
+        sheet = parse(data)
+    assert [(row.line, row.cells) for row in sheet.rows[1:]] == expected
+    assert sheet.filled({}) == data
+
+
+@given(st.lists(st.sampled_from([*(bytes([each]) for each in b'a,;"\r\n \0\xe9\x81'), b"\xff\xfe", b"sep="])))
+def test_any_bytes_are_refused_or_written_back_unchanged(pieces):
+    data = b"".join(pieces)
+    with contextlib.suppress(UserError):
+        sheet = parse(data)
+        assert sheet.filled({}) == data
+        lines = [row.line for row in sheet.rows]
+        assert lines == sorted(set(lines))

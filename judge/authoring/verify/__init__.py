@@ -8,7 +8,9 @@ from functools import partial
 from judge.authoring.verify import attacks, generated, inputs, solutions, timing
 from judge.authoring.verify.findings import Finding
 from judge.base.errors import JudgeError, UserError
-from judge.grading import Engine, prepare
+from judge.grading import Engine, prepare_in_utf8
+from judge.grading.legacy_text import saved_form
+from judge.grading.text_notices import about_tests
 from judge.model.problem import Problem
 
 CHECKS = ("inputs", "duplicates", "solutions", "timing", "checker", "generator")
@@ -23,13 +25,15 @@ def verify(
 ) -> Iterator[tuple[str, Finding]]:
     """Each finding with its check's name, as soon as it is known."""
     try:
-        ready = prepare(engine, problem, check_pins=False)
+        ready = prepare_in_utf8(engine, problem, check_pins=False)
     except (JudgeError, UserError) as error:
         yield "tests", _failure("the tests cannot be built", error)
         return
     built_at = time.monotonic()
     for note in ready.notes:
         yield "problem", Finding("note", note)
+    for notice in about_tests(engine.store, ready):
+        yield "problem", Finding("warning" if notice.kind == "warning" else "note", notice.message)
     for reason in ready.left_out:
         yield "problem", Finding("note", f"not run: {reason}")
     steps: dict[str, Callable[[Engine, Problem], Iterator[Finding]]] = {
@@ -43,7 +47,7 @@ def verify(
     for name in filter(checks.__contains__, CHECKS):
         is_binding = problem.format == "judge" or name in _APPLY_TO_ALL_FORMATS
         try:
-            for finding in steps[name](engine, ready):
+            for finding in steps[name](engine, saved_form(ready) if name == "generator" else ready):
                 is_lenient = finding.level == "fault" and not is_binding
                 yield name, replace(finding, level="warning") if is_lenient else finding
         except JudgeError as error:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from judge.authoring.phrases import short_list
 from judge.authoring.verify.findings import Finding
 from judge.authoring.verify.junk import Attack, attacks_on
 from judge.base.errors import JudgeError
-from judge.base.text import count, one_line
+from judge.base.text import count, one_line, short_list
 from judge.grading import Engine
 from judge.grading.preparation import make_answer
 from judge.model.job import Judgement, Tool, Verdict

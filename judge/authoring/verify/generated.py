@@ -5,12 +5,11 @@ import time
 from collections.abc import Iterator
 
 from judge.authoring.new_inputs import first_valid_group, generate, scored_groups
-from judge.authoring.phrases import short_list
 from judge.authoring.stress.calls import GeneratorCall
 from judge.authoring.verify.findings import Finding
 from judge.base.encoding import normalise
 from judge.base.errors import UserError
-from judge.base.text import count
+from judge.base.text import count, short_list
 from judge.formats.native import generated as listing
 from judge.grading import Engine
 from judge.model.problem import Problem, Recipe, Test

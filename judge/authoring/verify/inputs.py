@@ -7,6 +7,7 @@ from judge.authoring.new_inputs import scored_groups, why_invalid
 from judge.authoring.verify.findings import Finding
 from judge.base.text import count
 from judge.grading import Engine
+from judge.grading.legacy_text import saved_form
 from judge.model.job import Case
 from judge.model.problem import Group, Problem, Test
 from judge.tasks.case import try_build
@@ -29,6 +30,14 @@ def check_validity(engine: Engine, problem: Problem) -> Iterator[Finding]:
         zip(runs, engine.map(lambda worker, run: why_invalid(worker, problem, *run), runs), strict=True)
     )
     refused = [(test, reason) for args, test in pairs if (reason := reasons[test.case.input, args])]
+    if problem.conversion:  # a validator may count bytes, and so accept a legacy input only as it is saved
+        saved = {test.name: test.case.input for test in saved_form(problem).tests}
+        arguments = {test.name: args for args, test in pairs}
+        refused = [
+            (test, reason)
+            for test, reason in refused
+            if why_invalid(engine.worker, problem, saved[test.name], arguments[test.name])
+        ]
     for test, reason in refused[:MAX_LISTED]:
         yield Finding("fault", f"{test.name} ({test.origin}) is refused: {reason}")
     if len(refused) > MAX_LISTED:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from judge.authoring.new_inputs import problem_for
-from judge.authoring.phrases import points, short_list, verdict_and_message
+from judge.authoring.phrases import points, verdict_and_message
 from judge.authoring.verify.findings import Finding
-from judge.base.text import count, format_score
+from judge.base.text import count, format_score, short_list
 from judge.grading import Engine, Evaluation, evaluate
 from judge.model.job import Outcome, Verdict
 from judge.model.problem import Problem, Solution
