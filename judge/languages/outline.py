@@ -195,9 +195,13 @@ class Outline:
         return {name for names in _DEFINITION.findall(self._top_level) for name in names} - {"", *_KEYWORDS}
 
     def tests(self, own_stem: str, other_stem: str) -> bool:
-        """`test_sum.py` tests `sum.py`. A beginner's `test.py` may be the program itself."""
-        is_about = other_stem.lower() in own_stem.lower() or not _TEST_LIBRARIES.isdisjoint(self.imports)
-        return is_test(own_stem) and is_about
+        """`test_sum.py` tests `sum.py` and all else it imports. A beginner's `test.py` may be the program."""
+        if not is_test(own_stem):
+            return False
+        subject = _TEST_NAME.sub("", own_stem).strip("_-. ")
+        return other_stem.lower() in own_stem.lower() or not self.imports.isdisjoint(
+            {subject, *_TEST_LIBRARIES}
+        )
 
 
 def called(stem: str, folder: str) -> tuple[str, ...]:

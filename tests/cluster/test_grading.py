@@ -55,6 +55,8 @@ def write_everything(root, worker_caches):
         "problems/half/visualizer.py": "def draw(input, output, answer):\n"
         "    return f'<svg xmlns=\"http://www.w3.org/2000/svg\"><text>got {output}</text></svg>'\n",
         "class/right/half.c": SUM,
+        "class/read-again/half.c": "int add(int, int);\n" + printing("add(a, b)"),
+        "class/read-again/maths.c": "int add(int a, int b) { return a + b; }\n",
         "class/near/half.py": "print(sum(map(int, input().split())) + 1)\n",
         "class/wrong/half.c": printing("a == 2 ? 8000 : a + b"),
         "problems/talk/problem.yaml": LIMITS + "kind: interactive\n",
@@ -133,6 +135,7 @@ def test_scores_figures_and_flags_are_the_local_ones(graded):
     assert graded.results.get("flags") == local.get("flags")
     assert {each["verdict"] for each in local["submissions"]} == {"AC", "PA", "WA", "RE", "CE"}
     assert {each["problem"] for each in local["submissions"]} == {"sum", "half", "talk", "hand"}
+    assert essence(graded.results)["read-again", "half"][0] == "AC"
     assert "got 8000" in str(essence(graded.results)["wrong", "half"])
     assert f"[{len(local['submissions'])}/" in graded.output
 

@@ -130,6 +130,18 @@ READ_AT_ONCE = {
         in_folder({"solution.py": PY_ADD + PY_BODY, "test_solution.py": "import solution"}),
         "sum.py",
     ),
+    "python-test-of-a-helper": Project(
+        "python",
+        "AC",
+        in_folder(
+            {
+                "app.py": "from calc import add\n" + PY_BODY,
+                "calc.py": PY_ADD,
+                "test_calc.py": "import calc, app",
+            }
+        ),
+        "app.py calc.py",
+    ),
     "python-named-test": Project(
         "python", "AC", in_folder({"test.py": "from calc import add\n" + PY_BODY, "calc.py": PY_ADD})
     ),
@@ -163,6 +175,19 @@ READ_AGAIN = {
         "java", "AC", in_folder({"Main.java": JAVA_MAIN + JAVA_ADD, "Adder.java": JAVA_ADD}), "Main.java"
     ),
     "unit-test": Project("c", "AC", c_project(test_add=C_TEST), "add.c add.h main.c"),
+    "test-framework": Project(
+        "c",
+        "AC",
+        c_project(add_test='#include "test/frame.h"\nTEST(adds) { check(1); }')
+        | in_folder(
+            {
+                "test/frame.h": "#define TEST(name) void name(void)\nvoid check(int);\n"
+                "#ifdef WITH_MAIN\nvoid check(int ok) {}\nint main(void) {}\n#endif\n",
+                "test/tests-main.c": '#define WITH_MAIN\n#include "frame.h"\n',
+            }
+        ),
+        "add.c add.h main.c test/frame.h",
+    ),
     "broken-scratch": Project("c", "AC", c_project(notes="int later( {"), "add.c add.h main.c"),
     "prototype-only": Project(
         "c", "AC", {"sum.c": C_BARE, "maths.c": C_ADD, "ranking.c": C_WHOLE}, "maths.c sum.c"

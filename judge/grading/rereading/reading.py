@@ -110,22 +110,19 @@ class Reading:
 
     def _unneeded(self) -> list[Part]:
         """The built sources that hold nothing which the program can get only from them."""
-        rest = [
-            part
-            for part in self.built
-            if part.is_source and not (part is self.entry or part.file.chosen or part.was_asked_for)
-        ]
-        while rest:
+        rest = [one for one in self.built if not (one is self.entry or one.file.chosen or one.was_asked_for)]
+        while rest:  # it holds headers too: what only a test includes makes nothing needed
             needed = [part for part in self.built if part not in rest]
             imports = {name for part in needed for name in part.outline.imports}
             have = {name for part in needed for name in part.outline.defined}
-            offers = Counter(name for part in rest for name in part.outline.defined - have)
+            offered = {part: part.outline.defined - have if part.is_source else set() for part in rest}
+            offers = Counter(name for names in offered.values() for name in names)
             wanted = _used((name for name, times in offers.items() if times == 1), needed)
-            unused = [part for part in rest if part.name not in imports and not part.outline.defined & wanted]
+            unused = [part for part in rest if part.name not in imports and not offered[part] & wanted]
             if len(unused) == len(rest):
                 break
             rest = unused
-        return rest
+        return [part for part in rest if part.is_source]
 
     def _is_blamed(self, part: Part, errors: Errors) -> bool:
         # Java's files are renamed after their classes, and messages are split at spaces.
