@@ -27,3 +27,4 @@ class Layout:
     handins: list[Handin] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     is_class: bool = False  # known to be the work of several authors
+    is_download: bool = False  # a platform named its authors, so there is no doubt of that

@@ -13,15 +13,16 @@ from judge.intake.choices import IGNORE, ignored_by_teacher
 from judge.intake.context import Context
 from judge.intake.file_kinds import FileKind
 from judge.intake.handin import Handin, Layout
-from judge.intake.people import PROJECT_FOLDERS, SAMPLE, is_personal, solvers
+from judge.intake.people import PROJECT_FOLDERS, are_from_ilias, is_ilias_team, is_personal, solvers
 from judge.intake.platforms import PLATFORMS
 from judge.intake.problem_names import without_copy_mark
 from judge.intake.tree import Node, Unreadable, open_archive
+from judge.languages.outline import is_main
 from judge.model.submission import Author, Notice
 
 _MAX_DEPTH = 6  # of the folders around a class
 _SECTIONS_TRIED = 5
-_FLAT_CLASS, _FLAT_CLASS_WITH_MAIN = 3, 6  # the fewest lone sources that are taken for a class
+_FLAT_CLASS = 6  # fewer lone sources may well be one student's drafts
 
 
 def _plain_author(name: str) -> Author:
@@ -38,12 +39,14 @@ def of_one_author(root: Node, name: str) -> Layout:
 
 def _joined(sections: dict[str, Layout], is_personal: Callable[[str], bool]) -> Layout | None:
     """One name in two groups is two students, and in two problems' folders it is one."""
-    groups = {name: layout for name, layout in sections.items() if is_personal(name)}
+    groups = {
+        name: layout for name, layout in sections.items() if is_personal(name) and not layout.is_download
+    }
     plain = ({one.author for one in layout.handins if not one.author.platform} for layout in groups.values())
     times = Counter(author for authors in plain for author in authors)
     if 2 * sum(n for n in times.values() if n > 1) > times.total():
         return None  # these are students, whose folders are named after the same exercises
-    whole = Layout(is_class=True)
+    whole = Layout(is_class=True, is_download=any(layout.is_download for layout in sections.values()))
     for name, layout in sections.items():
         namesakes = [author for author in times if times[author] > 1 and name in groups]
         renamed = {author.id: _plain_author(f"{author.id} ({name})") for author in namesakes}
@@ -105,13 +108,12 @@ class LayoutFinder:
         authors = count(len({handin.author.id for handin in handins}), "author")
         message = f"Read as a download from {platform}, with {authors}."
         found = Notice(folder.path or folder.name, message, "guess", code="platform")
-        return Layout(handins + layout.handins, [found, *layout.notices], is_class=True)
+        return Layout(handins + layout.handins, [found, *layout.notices], is_class=True, is_download=True)
 
     def _inside(self, node: Node, depth: int) -> Layout | None:
         """The layout of a folder or an archive that may be a class of its own."""
-        if depth >= _MAX_DEPTH or not (
-            node.is_folder or (node.is_archive and self._nesting < limits.MAX_NESTING)
-        ):
+        can_open = node.is_folder or (node.is_archive and self._nesting < limits.MAX_NESTING)
+        if depth >= _MAX_DEPTH or not can_open or is_ilias_team(node):
             return None
         try:
             folder = open_archive(node, self._opened) if node.is_archive else node
@@ -140,10 +142,14 @@ class LayoutFinder:
         by_name = Counter(
             name for one in folders for name in {n for c in one.children for n in self._named(c)}
         )
+        # `main.py` comes first, so that what it imports counts as nobody's program.
+        main_first = sorted(work, key=set(people).__contains__)
+        is_download = are_from_ilias(folders)
         if not (
-            max(by_name.values(), default=0) > 1
+            is_download
+            or max(by_name.values(), default=0) > 1
             or (len(folders) > 1 and solvers(folders, context) > 1)
-            or (is_flat and self._is_flat_class(work, people))
+            or (is_flat and len(people) >= _FLAT_CLASS and solvers(main_first, context) >= _FLAT_CLASS)
         ):
             return None
         found = self._as_class(entries, flat=is_flat)
@@ -153,15 +159,7 @@ class LayoutFinder:
             f"Read as a class, with {authors}. If it is one student's work, grade it with --author NAME."
         )
         found.notices.insert(0, Notice(node.path, message, "guess", code="class-guessed"))
-        return replace(found, is_class=True)
-
-    def _is_flat_class(self, work: list[Node], people: list[Node]) -> bool:
-        """One student's folder often holds drafts, but then one source is called `main` or `totem`."""
-        if len(people) < (_FLAT_CLASS_WITH_MAIN if any(map(self._is_own_work, work)) else _FLAT_CLASS):
-            return False
-        # `main.py` comes first, as what it imports is nobody's program.
-        sample = sorted(work, key=set(people).__contains__)
-        return solvers(sample, self._context) >= max(_FLAT_CLASS, 0.75 * min(len(work), SAMPLE))
+        return replace(found, is_class=True, is_download=is_download)
 
     def _inside_wrapper(self, folder: Node, entries: list[Node], depth: int) -> Layout | None:
         """If the folder holds just one folder or archive, the class may be inside that one."""
@@ -187,7 +185,7 @@ class LayoutFinder:
         tried = [inside(node) for node in work[:_SECTIONS_TRIED]]
         classes = [layout for layout in tried if len({one.author.id for one in layout.handins}) > 1]
         are_most = 2 * sum(layout.is_class for layout in classes) > len(tried)
-        if not (are_most or any(one.author.platform for layout in classes for one in layout.handins)):
+        if not (are_most or any(layout.is_download for layout in classes)):
             return None
         sections = [
             node for node in work if inside(node).is_class or (are_most and self._has_one(node, inside(node)))
@@ -233,7 +231,7 @@ class LayoutFinder:
             return True
         if node.is_folder or node.is_archive:
             return stem.lower() in PROJECT_FOLDERS
-        return without_copy_mark(stem).lower() == "main"
+        return is_main(without_copy_mark(stem) + _extension(node, stem))
 
     def _may_be_author(self, node: Node) -> bool:
         packed = self._context.kind(node) in (FileKind.ARCHIVE, FileKind.FOREIGN_ARCHIVE)

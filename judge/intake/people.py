@@ -1,9 +1,9 @@
 """Tells the folders of several students from those of one student, by their names and by what they hold."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from os.path import commonprefix
 
 from judge.base.text import count
 from judge.intake.authors import AuthorWork
@@ -25,8 +25,11 @@ _WORK_WORDS = {
     *PROJECT_FOLDERS,
     *("part", "week", "lab", "ex", "exercise", "task", "problem", "question", "hw", "homework", "assignment"),
     *("project", "main", "version", "v", "new", "final", "draft", "copy", "try", "attempt"),
+    *("app", "proj", "untitled", "tools", "util", "utils", "scripts", "example", "examples", "demo", "data"),
 }
-SAMPLE = 12
+_ILIAS_STUDENT = re.compile(r"\D[^_]*_\D[^_]*_.+_[1-9]\d\d+")  # <last>_<first>_<login>_<id>
+_ILIAS_TEAM = re.compile(r"Team[ _]\d+")
+_SAMPLE = 12
 
 
 def is_personal(name: str, context: Context) -> bool:
@@ -37,10 +40,24 @@ def is_personal(name: str, context: Context) -> bool:
     return not named.exact and (not letters or bool(letters - _WORK_WORDS - of_problems))
 
 
+def _is_ilias_student(node: Node) -> bool:
+    return node.is_folder and bool(_ILIAS_STUDENT.fullmatch(node.name))
+
+
+def is_ilias_team(node: Node) -> bool:
+    """It has a folder for each member who uploaded something."""
+    return bool(_ILIAS_TEAM.fullmatch(node.name)) and any(map(_is_ilias_student, node.children))
+
+
+def are_from_ilias(nodes: Sequence[Node]) -> bool:
+    ids = {node.name.rpartition("_")[2] for node in nodes if _is_ilias_student(node) or is_ilias_team(node)}
+    return len(ids) > max(1, len(nodes) / 2)
+
+
 def solvers(nodes: Sequence[Node], context: Context) -> int:
     """How many of the first few hold a whole program of their own for one and the same problem."""
     author = Author("", "")
-    person = AuthorWork(author, [Handin(author, node, node.name) for node in nodes[:SAMPLE]])
+    person = AuthorWork(author, [Handin(author, node, node.name) for node in nodes[:_SAMPLE]])
     with ExitStack() as opened:
         programs = whole_programs(Unpacker(context, person, opened), context)
     problems = {upload.problem for upload in programs}
@@ -50,11 +67,14 @@ def solvers(nodes: Sequence[Node], context: Context) -> int:
     return max(map(len, holders), default=0)
 
 
-def _branches(programs: list[Upload], context: Context) -> set[str]:
-    """The folders in which the paths of these programs part."""
-    depth = len(commonprefix([upload.folders for upload in programs]))  # noqa: RUF071 (tuples)
-    names = {upload.folders[depth] for upload in programs if len(upload.folders) > depth}
-    return {name for name in names if is_personal(name, context)}
+def _branches(programs: list[Upload], context: Context) -> Iterable[set[str]]:
+    """For each folder on the way to these programs, its subfolders that may be named after people."""
+    inside = defaultdict(set)
+    for upload in programs:
+        for depth, name in enumerate(upload.folders):
+            if is_personal(name, context):
+                inside[upload.folders[:depth]].add(name)
+    return inside.values()
 
 
 def merge_warnings(programs: dict[AuthorWork, list[Upload]], context: Context) -> Iterator[Notice]:
@@ -68,8 +88,10 @@ def merge_warnings(programs: dict[AuthorWork, list[Upload]], context: Context) -
             if not any(upload.problem for upload in rivals) or any(upload.choice for upload in rivals):
                 continue
             # A name that other authors use too is that of an exercise.
-            personal = [name for name in _branches(rivals, context) if folders[name] == 1]
-            if len(personal) > 1 or sum(bool(one.problem) for one in rivals) > max(2, len(programs)):
+            personal = (sum(folders[name] == 1 for name in names) for names in _branches(rivals, context))
+            if max(personal, default=0) > 1 or sum(bool(one.problem) for one in rivals) > max(
+                2, len(programs)
+            ):
                 message = (
                     f"Read as the work of one author, '{person.author.name}', but it holds "
                     f"{count(len(rivals), 'program')} that could be for {problem}. If they are several "

@@ -25,6 +25,7 @@ from judge.model.submission import FILES_GUESSED
 
 # Words that mark a student's own tool, such as `totem_test.py`, rather than a solution.
 _TOOLS = {"test", "tests", "tester", "spec", "gen", "generator", "checker", "stress", "grader", "validator"}
+_TOOLS |= {"config"}  # jest.config.js
 _WHY_THIS_PROBLEM = {
     "file": "its name suggests so",
     "folder": "the folder or archive around it is named so",

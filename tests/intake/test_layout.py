@@ -189,6 +189,26 @@ def test_a_class_deep_in_folders_is_never_one_author(take, students, around, onl
         assert (("misnamed_2", "totem") in graded(intake)) == bool(only or "otem" in around)
 
 
+@pytest.mark.parametrize("only", [None, "totem"])
+@pytest.mark.parametrize("other", ["x.py", "ranking.py", "test.py", "essay.pdf", "work.rar"])
+@pytest.mark.parametrize("beside", ["Blatt 1/list.xlsx", "Blatt 1/template.py", "Blatt 1/Feedback/a.pdf"])
+def test_ilias_names_tell_the_authors_whatever_they_handed_in(take, beside, other, only):
+    work = {"Named_Well_nw_101/totem.py": "1", f"Other_Work_ow_102/{other}": "2"}
+    intake = take(under("class/Blatt 1/Abgaben", work) | {f"class/{beside}": "3"}, only=only)
+    assert authors(intake) - {"Feedback"} == {"Named_Well_nw_101", "Other_Work_ow_102"}
+
+
+def test_ilias_downloads_side_by_side_have_the_same_students(take):
+    work = {(f"In_Both_b{id}_{id}", problem) for id in (101, 102) for problem in PROBLEMS}
+    files = {f"class/Blatt {len(problem)}/Abgaben/{author}/{problem}.py": author for author, problem in work}
+    assert set(graded(take(files))) == work
+
+
+def test_an_ilias_team_is_one_author(take):
+    files = {f"class/Abgaben/Team {id // 100}/A_B_c_{id}/totem.py": "1" for id in (101, 102, 201, 202, 301)}
+    assert set(graded(take(files))) == {(f"Team {number}", "totem") for number in "123"}
+
+
 def test_a_deep_class_of_archives_or_of_files(take):
     packed = {f"one/upload/{name}.zip": zipped({f"{name}.py": name}) for name in ("first", "second")}
     assert authors(take(packed, "one", only="totem")) == {"first", "second"}
@@ -212,7 +232,7 @@ def test_groups_side_by_side(take, only):
 
 @pytest.mark.parametrize("name", ["{}/main.py", "{}.py"])
 def test_a_folder_for_each_problem_with_the_students_inside(take, name):
-    work = {(author, problem) for problem in PROBLEMS for author in ("first", "second", "third")}
+    work = {(author, problem) for problem in PROBLEMS for author in "abcdef"}
     files = {f"class/{problem}/{name.format(author)}": author for author, problem in work}
     assert set(graded(take(files))) == work
 
@@ -224,8 +244,11 @@ def test_a_folder_for_each_problem_with_the_students_inside(take, name):
         {"app/main.py": "import shapes.circle", "shapes/circle.py": "", "checks/test_circle.py": "1"},
         {"Game/model/A.java": "class A {}", "Game/view/B.java": "class B { void main() {} }"},
         {"First/totem.py": "1", "Second/ranking.py": "2"},
+        {"my_own_totem_2026/totem.py": "1", "my_own_ranking_2026/ranking.py": "2"},
+        {"Solver/totem.py": "1", "tools/plot.py": "2"},
         under("totem", {"main.py": "import a, b, c, d, e, f"} | {f"{name}.py": name for name in "abcdef"}),
         under("totem", {"totem.py": "1", "brute.py": "2", "notes.py": "3", "slow.py": "4"}),
+        under("totem", {"greedy.py": "1", "table.py": "2", "table.c": "main(){}"}),
     ],
 )
 def test_one_students_folders_are_no_class(take, own):
@@ -253,6 +276,7 @@ def test_students_whose_folders_are_named_after_exercises_are_no_groups(take):
             "totem",
         ),
         ({"main.py": "import util", "util.py": ""}, "totem"),
+        ({"index.js": "require('./a')", "a.js": "", "a.spec.js": "1", "jest.config.js": "2"}, "totem"),
     ],
 )
 def test_one_students_parts_are_not_several_authors(take, files, only):
@@ -263,6 +287,7 @@ def test_one_students_parts_are_not_several_authors(take, files, only):
     ("files", "merged"),
     [
         (CLASS | under("late", FIRST_TWO), "late"),
+        (CLASS | under("late/upload", FIRST_TWO) | {"late/template.py": "0"}, "late"),
         (FIRST_TWO | {"totem.py": "0", "ranking.py": "0"}, "class"),
         ({"totem.py": "1", "totem (1).py": "1", "totem (2).py": "1"}, "class"),
     ],
