@@ -8,7 +8,7 @@ import base64
 import functools
 import re
 from dataclasses import dataclass
-from xml.etree.ElementTree import Element, ParseError, SubElement, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from defusedxml import ElementTree
 
@@ -72,7 +72,8 @@ def sanitise_svg(svg: str | bytes) -> Element | None:
         return None
     try:
         source = ElementTree.fromstring(svg.strip())
-    except (ParseError, ValueError, LookupError):  # also entities, and unknown encodings
+    # defusedxml 0.7.0 raises its own copy of ParseError. The others: entities, and unknown encodings.
+    except (SyntaxError, ValueError, LookupError):
         return None
     if _local(source.tag) != "svg":
         return None
