@@ -10,7 +10,7 @@ from pathlib import Path
 
 from judge import __version__
 from judge.base.clutter import is_system_file
-from judge.base.codec import key_of
+from judge.base.codec import key_of, to_json
 from judge.base.errors import UserError
 from judge.model.results import Results
 from judge.report import staging, stored
@@ -108,10 +108,10 @@ def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: boo
     """Replaces the report in `out`. One that already shows these results stays, unless `force`."""
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in extra.items()}
     try:
-        fingerprint = key_of(replace(results, created=""), digests, _renderer_version())
+        to_json(results)
     except UnicodeEncodeError:
-        write(stored.encodable(results), out, extra, force=force)
-        return
+        results = stored.encodable(results)
+    fingerprint = key_of(replace(results, created=""), digests, _renderer_version())
     check_destination(out)
     with staging.locked(out):
         old = staging.read_manifest(out)
