@@ -16,6 +16,8 @@ _CLASH = re.compile(
     r"error: (.*(?:is ambiguous|redeclared as|conflicting (?:types|declaration)|ambiguating|redefinition of"
     r"|follows non-static|declared .extern. and later).*)"
 )
+# The name in a quoted declaration, such as 'std::string y1 [3]' or 'int gcd(int, int)'.
+_DECLARED = re.compile(r"['\u2018][^'\u2019(\[]*?\b(\w+) ?['\u2019(\[]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,10 @@ class _Fallbacks:
 @functools.cache
 def _fallbacks() -> dict[str, _Fallbacks]:
     return yamlfile.load(Path(__file__).with_name("fallbacks.yaml")).validate(dict[str, _Fallbacks])
+
+
+def _clashing(errors: str) -> set[str]:
+    return {declared[1] for line in _CLASH.findall(errors) if (declared := _DECLARED.search(line))}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,17 +70,15 @@ def others(language: Language, source: str, output: str) -> Generator[Dialect, s
     usual, *listed = language.dialects
     table = _fallbacks().get(language.id, _Fallbacks()) if language.fallbacks else _Fallbacks()
     included = set(_SYSTEM_INCLUDE.findall(source))
+    # One library declares their names by the way, and another does not.
+    omitted = {key: names for key, names in table.headers.items() if not included & {key, language.header}}
 
     def with_flags(dialect: Dialect, errors: str) -> Generator[Dialect, str, tuple[Dialect, str]]:
         """Add flags for as long as the errors call for new ones."""
         while True:
-            names = [] if language.header in included else names_in(errors)
+            missing = set(names_in(errors)) - _clashing(errors)
             wanted = [flag for flag, sign in table.flags.items() if sign.shows(errors, source)]
-            wanted += [
-                f"-include {header}"
-                for header, its_names in table.headers.items()
-                if header not in included and among(names, its_names)
-            ]
+            wanted += [f"-include {header}" for header, names in omitted.items() if among(missing, names)]
             if not (new := [flag for flag in wanted if flag not in dialect.flags]):
                 return dialect, errors
             dialect = replace(dialect, flags=(*dialect.flags, *new))
@@ -86,7 +90,6 @@ def others(language: Language, source: str, output: str) -> Generator[Dialect, s
         if sign.shows(first_errors, source) and sign.shows(errors, source):
             dialect = replace(first, standard=standard)
             _, errors = yield from with_flags(dialect, errors_in((yield dialect)))
-    clashing = re.findall(r"\w+", " ".join(_CLASH.findall(first_errors)))
-    if renamed := among(clashing, " ".join(table.renamed)):
+    if renamed := among(_clashing(first_errors), " ".join([*table.renamed, *omitted.values()])):
         dialect = replace(first, renamed=tuple(renamed))
         yield from with_flags(dialect, errors_in((yield dialect)))

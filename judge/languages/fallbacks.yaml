@@ -4,7 +4,8 @@
 #   dialects  in place of the usual one, in this order
 #   flags     added to the command
 #   headers   included, if an error names one of their names: libraries differ in what they include by the way
-#   renamed   names that only some libraries take, given a suffix if the program has its own
+#   renamed   names that only some libraries take, given a suffix if the program has its own; so are
+#             the names of the headers above that it does not include
 #
 # `error` is a pattern on the errors and the lines that they quote; `source` must be in the program too.
 # Compilers differ in their quotation marks, so a dot stands for one.
@@ -23,6 +24,7 @@ c:
     -fcommon: {error: 'multiple definition of .(?!main\b)'}
     -fgnu89-inline: {error: undefined reference, source: '\binline\b'}
   headers:
+    assert.h: static_assert
     limits.h: INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN ULLONG_MAX CHAR_BIT
     stdalign.h: alignas alignof
     stdbool.h: bool true false
@@ -45,7 +47,8 @@ cpp:
     -std=gnu++14: {error: 'is ambiguous|C\+\+17|invocable as const'}
     -std=gnu++11: {error: '\bgets\b'}
     -std=gnu++98:
-      error: 'is ambiguous|make_pair *<|(convert|operand types are) .std::(basic_)?[io]f?stream\b.*(bool|int).( in|\))'
+      error: "is ambiguous|make_pair *<|pointer and integer.*\\n.*'\\\\0'\
+        |(convert|operand types are) .std::(basic_)?[io]f?stream\\b.*(bool|int).( in|\\))"
   flags:
     # GCC 15 finds these in a template that is never used.
     -Wno-template-body: {error: '(has no member|read-only|discards qualifiers).*\[-Wtemplate-body'}
@@ -69,7 +72,7 @@ cpp:
     cmath: >-
       (sqrt|cbrt|pow|fabs|floor|ceil|l?l?round|trunc|fmod|exp|log|log2|log10|hypot|a?sin|a?cos|a?tan|atan2)[fl]?
       fmin fmax isnan isinf M_PI INFINITY
-    cstddef: byte
+    cstddef: byte NULL size_t ptrdiff_t
     cstdint: *stdint
     cstdio: s?n?printf fprintf [fs]?scanf getchar putchar puts fgets freopen fopen stdin stdout stderr EOF
     cstdlib: l?l?abs s?rand RAND_MAX ato(i|l|ll|f) exit (m|c|re)alloc free qsort system EXIT_(SUCCESS|FAILURE)
@@ -96,4 +99,4 @@ cpp:
     - >-
       data size ssize empty byte gcd lcm clamp sample reduce apply visit any optional variant invoke exchange
       beta array tuple tie ignore get function ratio numbers ranges views span format identity midpoint lerp
-      popcount rotl rotr endian bit_width erase chrono quoted
+      popcount rotl rotr endian bit_width erase chrono quoted hash rank next prev begin end move ref

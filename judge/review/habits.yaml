@@ -68,6 +68,10 @@
   says: It uses {name} without defining it. Visual C++ and Turbo C have it in stdlib.h.
 - undefined: strlcpy strlcat arc4random(_uniform)? fpurge getprogname
   says: It uses {name}, from the C library of macOS.
+- error: 'expected .\(. before .each'
+  says: It has a `for each` loop, which only Visual C++ accepts.
+- error: 'ISO C\+\+ forbids declaration of .(\w+). with no type'
+  says: It declares {name} with no type, which Turbo C++ and Visual C++ 6 take for int.
 - error: 'extra qualification'
   says: It repeats a class's name inside the class, as in `int A::f()`, which Visual C++ accepts.
 - error: '(?:cannot bind non-const lvalue reference .* to an rvalue|non-const lvalue reference .* a temporary)'
@@ -92,6 +96,11 @@
     `compile` in languages.yaml.
 - error: '(?:\.c|\.h):\d+:\d+: error: .*\b(constexpr|typeof_unqual|nullptr_t)\b'
   says: It uses {name}, from C23, which this machine's compiler or your flags do not allow.
+- error: '\.[ch]:\d+:\d+: error: expected .* before .:. token'
+  source: '\benum\b\s*\w*\s*:'
+  says: It gives an enum a type, as in C23, which this machine's compiler or your flags do not allow.
+- error: 'ordered comparison of pointer with integer zero'
+  says: It compares a pointer with 0 by < or >, which GCC accepted before version 11.
 - undefined: format println
   source: '\b(?:std::|using\s+namespace\s+std\b)'
   says: It uses std::{name}, which is newer than this machine's compiler or your flags. GCC 15 has it.
@@ -117,6 +126,8 @@
   says: >-
     It makes two readers of os.Stdin. That works with typed input, but here the first reads ahead and leaves
     the second nothing.
+- error: '_S_create_c_locale name not valid|locale\.Error: unsupported locale'
+  says: It asks for a locale by a name that this machine does not know, such as "rus" from Windows.
 - error: 'HeadlessException|Can.t load library.*awt|no display name|\bSystem\.console\(\). is null'
   says: It asks for a window or a terminal, but its input is on standard input.
 - languages: [c, cpp]

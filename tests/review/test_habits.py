@@ -52,6 +52,10 @@ CASES = {
     "atof/sum.c": (doing('a += atof("0.5") != 0.5;'), "atof without including its header"),
     "auto/sum.c": (doing("auto half = 0.5; a += half != 0.5;"), "half with `auto` alone"),
     "no-return/sum.cpp": (doing("f(); a++;", "int f() {}\n"), "without the value"),
+    "for-each/sum.cpp": (doing("int v[1]; for each (int c in v) {}"), "`for each`"),
+    "no-type/sum.cpp": (doing("", "f() { return 1; }\n"), "f with no type"),
+    "pointer-order/sum.cpp": (doing("if (&a > 0) {}"), "before version 11"),
+    "locale/sum.cpp": (doing('std::locale("rus");', "#include <locale>\n"), "asks for a locale"),
     "two-scanners/sum.java": (JAVA % ("", f"{READ} + {READ}"), "two Scanners"),
     "scanner-in-method/sum.java": (JAVA % (f"static int f() {{ return {READ}; }}", "f() + f()"), "a method"),
     "console/sum.java": (JAVA % ("", "System.console().readLine()"), "a terminal"),
@@ -77,6 +81,7 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize("path", CASES)
 def test_the_flag_names_the_habit(results, engine, path):
     require_language(engine, engine.languages.detect(path).id)
-    said = [flag["message"] for flag in results["flags"] if flag["author_ids"] == [path.partition("/")[0]]]
+    flags = [flag for flag in results["flags"] if flag["kind"] != "under-load"]
+    said = [flag["message"] for flag in flags if flag["author_ids"] == [path.partition("/")[0]]]
     words = CASES[path][1]
     assert [words in message for message in said] == [True] if words else not said, said

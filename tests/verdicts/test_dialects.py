@@ -31,6 +31,7 @@ RIGHT = {
     "returns/sum.c": (doing("", "int f() { return; } void g() { return 1; } int h(a);\n"), None),
     "bool/sum.c": (doing("bool c = true; int *p = nullptr;"), "-include stdbool.h"),
     "separators/sum.c": (doing("int c = 1'000'000;"), "-std=gnu2x"),
+    "static-assert/sum.c": (doing('static_assert(1, "");'), "-include assert.h"),
     "int-max/sum.c": (doing("int c = INT_MAX;"), "-include limits.h"),
     "own-getline/sum.c": (doing("getline();", "int y1; void getline() {}\n"), "getline renamed"),
     "inline/sum.c": (doing("f(a);", "inline __attribute__((noipa)) void f(int a) {}\n"), "-fgnu89-inline"),
@@ -40,7 +41,12 @@ RIGHT = {
     "gets/sum.cpp": (doing("char s[9]; gets(s);"), "-std=gnu++11"),
     "data/sum.cpp": (with_std("vector", "int data[2];", "data[0] = a;"), "-std=gnu++14"),
     "next/sum.cpp": (with_std("vector", "int next[2];", "next[0] = a;"), "-std=gnu++98"),
-    "y1/sum.cpp": (with_std("cmath", "int y1;", "y1 = a;"), "y1 renamed"),
+    "y1/sum.cpp": (with_std("cmath iostream", "string y1[2];", "y1[0] = a;"), "own y1 renamed"),
+    "hash-and-auto/sum.cpp": (with_std("string", "int hash;", "auto c = hash;"), "hash renamed"),
+    "own-time/sum.cpp": (with_std("iostream", "int time;", "time = a;"), "time renamed"),
+    "own-byte/sum.cpp": (with_std("string", "typedef char byte;", "byte c;"), "-std=gnu++14, as"),
+    "own-count/sum.cpp": (with_std("functional", "int count;", "auto [c] = tuple(count);"), None),
+    "null-character/sum.cpp": (doing("a += &a == '\\0';"), "-std=gnu++98"),
     "narrowing/sum.cpp": (doing("char c[] = {200};"), "-Wno-narrowing"),
     "by-the-way/sum.cpp": (
         doing("std::sort(&a, &a); std::numeric_limits<int>::max();"),
@@ -59,6 +65,7 @@ WRONG = {
     "typo-and-bool/sum.c": doing("bool c = d;"),
     "typo-and-data/sum.cpp": with_std("vector", "int data;", "data = d;"),
     "clashes-everywhere/sum.cpp": with_std("utility", "int pair;", "pair = a;"),
+    "clashes-with-its-header/sum.cpp": with_std("algorithm", "int count;", "count = a;"),
     "used-template/sum.cpp": doing(
         "A<int>().f();", "template <class T> struct A { void f() { this->g(); } };\n"
     ),
