@@ -14,7 +14,7 @@ SOURCES = {
     "header": "// Sum\n/* of two */ " + BITS + SUM,
     "header-and-threads": BITS
     + "int main() { int a, b; thread([&] { cin >> a >> b; }).join(); cout << a + b; }",
-    "header-and-clash": BITS + "int next;\nint main() { cout << next; }",
+    "header-and-clash": BITS + "int pair;\nint main() { cout << pair; }",
     "header-and-exception": BITS + "int main() { cout << vector<int>().at(1); }",
     "header-and-local-input": BITS
     + 'int main() {\n#ifndef ONLINE_JUDGE\nfreopen("in.txt", "r", stdin);\n#endif\n'
