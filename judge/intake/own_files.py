@@ -12,8 +12,9 @@ def _could_serve(source: Source, entry: Source, problem: str) -> bool:
     if upload.choice and upload.problem != problem:
         return False
     is_companion = upload.extension in map(str.lower, entry.syntax.companions)
+    is_c_or_cpp = {source.language, entry.language} == {"c", "cpp"}
     is_later = upload.handin.attempt > entry.upload.handin.attempt
-    return (source.language == entry.language or is_companion) and not is_later
+    return (source.language == entry.language or is_companion or is_c_or_cpp) and not is_later
 
 
 def own_files(

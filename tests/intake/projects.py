@@ -204,6 +204,12 @@ READ_AGAIN = {
         "add.h src/add.c src/main.c",
     ),
     "header-in-other-case": Project("c", "AC", {"sum.c": C_MAIN, "Add.h": C_ADD}, "add.h sum.c"),
+    "windows-path": Project(
+        "c",
+        "AC",
+        {"sum.c": C_MAIN.replace("add.h", "lib\\add.h"), "lib/add.h": C_ADD},
+        "lib\\add.h sum.c",
+    ),
     "functions-and-driver": Project("c", "AC", {"sum.c": C_ADD, "driver.c": C_BARE}),
     "method-elsewhere": Project(
         "cpp",
@@ -255,6 +261,9 @@ THE_AUTHORS_FAULT = {
         "c", "CE", in_folder({"main.c": "/* " + C_WHOLE, "draft.c": C_WHOLE}), "sum.c"
     ),
     "function-only-in-a-draft": Project("c", "CE", {"sum.c": C_BARE, "draft.c": C_WHOLE}, "sum.c"),
+    "function-only-in-a-c-draft": Project(
+        "cpp", "CE", in_folder({"main.cpp": C_BARE, "draft.c": C_WHOLE}), "sum.cpp"
+    ),
     "error-beside-a-spare-module": Project(
         "c", "CE", c_project(main=C_MAIN + "}", spare="int spare() { return 0; }")
     ),
@@ -293,6 +302,7 @@ IN_DOUBT = {
         "c", "pending", c_project(add_new="int add(int a, int b) return a + b; }")
     ),
     "helper-with-a-real-main": Project("c", "pending", c_project(add=C_ADD + C_SELF_TEST)),
+    "helper-in-c": Project("cpp", "pending", in_folder({"main.cpp": C_BARE, "add.c": C_ADD})),
     "misspelt-main": Project("c", "pending", {"sum.c": C_WHOLE.replace("main", "mian"), "draft.c": C_WHOLE}),
     "misspelt-main-in-a-folder": Project(
         "c", "pending", in_folder({"main.c": C_WHOLE.replace("main", "mian"), "draft.c": C_WHOLE})

@@ -55,6 +55,12 @@ class Part:
         return is_source(self.language, self.name)
 
     @property
+    def is_foreign(self) -> bool:
+        """Such as a C source beside a C++ program."""
+        extension = splitext(self.name)[1].lower()
+        return not self.is_source and extension not in map(str.lower, self.language.companions)
+
+    @property
     def starts(self) -> bool:
         return self.is_source and needs_start(self.language) and self.outline.starts
 
@@ -159,7 +165,7 @@ class Reading:
 
     def _bearers(self, path: str) -> list[tuple[Part, str]]:
         """The files that have this name, or lie in a folder that has it, each with its place under `path`."""
-        name = basename(path).lower()
+        name = basename(path.replace("\\", "/")).lower()  # Windows allows `#include "lib\util.h"`
         others = [part for part in self.parts if part is not self.entry]
         if files := [(part, path) for part in others if part.name.lower() == name]:
             return files
@@ -254,6 +260,10 @@ class Reading:
         for missing in errors.files:
             if missing in self._placed:
                 raise InDoubt(f"it cannot find {missing} among the author's files", self._placed[missing])
+        helpers = [part for part in self._left_out if part.is_foreign and not part.outline.starts]
+        for symbol in errors.symbols:
+            if found := [part for part in helpers if part.defines(symbol)]:
+                raise InDoubt(f"it needs {symbol}, which a file in another language defines", found)
         if errors.crates and (libraries := [part for part in self.parts if part.name == "lib.rs"]):
             raise InDoubt(f"it needs the crate {errors.crates[0]}, and crates are not built here", libraries)
         if errors.several_folders:
