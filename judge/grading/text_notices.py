@@ -13,6 +13,7 @@ from judge.model.problem import Problem
 from judge.model.submission import ENCODING, Notice
 from judge.store import Store
 
+_EXAMPLE_BYTES = 65_536
 _AS_SAVED = "Graded with no conversion to UTF-8, of itself or of the tests, as it earns more so."
 
 
@@ -35,7 +36,8 @@ def about_tests(store: Store, problem: Problem) -> Iterator[Notice]:
         converted[encoding].append(name)
     for encoding, names in converted.items():
         case = cases[names[0]]
-        words = non_ascii_words(store.read(case.answer) + b"\n" + store.read(case.input))
+        starts = (store.read(each, _EXAMPLE_BYTES) for each in (case.answer, case.input) if each)
+        words = non_ascii_words(b"\n".join(starts))
         message = f"Not UTF-8: {_tests(names)}, {read_as(encoding, excerpt(b' '.join(words[:3]), 40))}"
         yield Notice(path, message, "guess", problem=problem.id, code=ENCODING)
     for sign, names in broken_answers(store, problem).items():

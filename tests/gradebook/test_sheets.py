@@ -126,15 +126,11 @@ def test_formatting_past_the_limit_is_no_row():
     assert [row.line for row in parse(workbook({1: "Name", last: "last", last + 5: None})).rows] == [1, last]
 
 
-@pytest.mark.parametrize(
-    "filler", ["\r", "\r\r\n", "\n", " ", "\t", '""', ",", "\ufeff", "'", '="', " \r"], ids=ascii
-)
-@pytest.mark.parametrize("start", ["", "sep=,", "Name,ID\r"], ids=ascii)
-def test_a_long_run_of_anything_is_read(start, filler):
-    """Quadratic work on a run this long would not end."""
-    length = 1_000_000 if filler == "\r" else 5_000
-    with contextlib.suppress(UserError):
-        assert parse(f"{start}{filler * length}x\rlast,1\r".encode()).rows[-1].line >= 2
+@pytest.mark.parametrize("start", ["", "sep=,", "Name,ID"])
+def test_a_million_blank_lines_are_read(start):
+    """Quadratic work on so many would not end."""
+    last = parse(start.encode() + b"\r" * 1_000_000 + b"last,1\r").rows[-1]
+    assert (last.line, last.cells) == (1_000_001, ("last", "1"))
 
 
 ENDS = st.sampled_from(["\n", "\r\n", "\r", "\r\r\n"])

@@ -101,6 +101,15 @@ def test_an_encoding_that_is_never_guessed_is_named_by_a_flag(grade, words, enco
     assert grade({"course.yaml": f"encoding: {encoding}\n"}).scores == {"a": 100}
 
 
+@pytest.mark.slow
+def test_grading_again_does_not_detect_the_tests_encoding_again(judge, tmp_path):
+    write_tree(tmp_path, odd(GREEK, "cp1253") | {"class/a/odd.py": PYTHON.format(*GREEK)})
+    env = {"PYTHONPROFILEIMPORTTIME": "1", "JUDGE_CACHE_DIR": str(tmp_path / "cache")}
+    runs = [judge("grade", "class", env=env, new_python=True, status=0) for _ in range(2)]
+    assert ["chardet" in run.stderr for run in runs] == [True, False]
+    assert all("read as cp1253" in run.stdout and "100 AC" in run.stdout for run in runs)
+
+
 def test_converted_tests_are_made_again_if_the_cache_loses_them(languages, tmp_path):
     write_tree(tmp_path, odd(GREEK, "cp1253"))
 
@@ -265,6 +274,15 @@ def test_handed_in_outputs_and_a_checker_are_converted_too(grade):
         f"class/{each}/odd/1.out": "Καλημέρα\n".encode(each) for each in ("utf-8", "cp1253", "utf-16-le")
     }
     assert [*grade(files).scores.values()] == [100] * 3
+
+
+def test_an_interactors_input_is_converted(grade):
+    interactor = "import sys\nword = open(sys.argv[1], encoding='utf-8').read()\nprint(word, flush=True)\n"
+    interactor += "sys.exit(input() != word.strip().upper())\n"
+    settings = "kind: interactive\ninteractor: {file: interactor.py, protocol: testlib}\n"
+    files = problem([("Καλημέρα",)], "cp1253", settings) | {"problems/odd/interactor.py": interactor}
+    report = grade(files | {"class/right/odd.py": UPPER, "class/echo/odd.py": "print(input())"})
+    assert report.scores == {"right": 100, "echo": 0} and "Καλημέρα" in report.said[""]
 
 
 @pytest.mark.parametrize("name", ["cp9999", "ANSI", "utf-16", "ascii", "rot13", "cp037", "utf-7", "[a]"])
