@@ -35,6 +35,6 @@ def test_every_page_and_command_is_listed():
 
 @pytest.mark.slow
 def test_the_example_language_works(judge, tmp_path):
-    example = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/languages.md").read_text())[1]
-    write_tree(tmp_path, {"problems/languages.yaml": example[example.index("perl:") :]})
+    example = re.search(r"(?ms)^perl:.*?(?=```)", (ROOT / "docs/languages.md").read_text())[0]
+    write_tree(tmp_path, {"problems/languages.yaml": example})
     assert re.search(r"(?m)^perl +ok", judge("doctor", env={"PATH": "/usr/bin"}).stdout)
