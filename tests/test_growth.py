@@ -18,6 +18,7 @@ from judge.model.job import Case, Program, Tool
 from judge.model.problem import Statement
 from judge.report import latex as latex_html
 from judge.report import mathematics, statement
+from judge.tasks.build.refusal import is_the_commands_fault
 from tests.formats import packages
 from tests.steps import assert_linear
 from tests.support import SUM_PROBLEM, write_tree
@@ -120,6 +121,10 @@ def test_unclosed_display_formulas_in_markdown(piece):
 
     _, small, middle, large = map(calls, (1, 50, 100, 150))
     assert large - middle <= 1.05 * (middle - small)
+
+
+def test_comparing_a_compiler_s_errors():
+    assert_linear(lambda n: is_the_commands_fault("error: " + "a." * n, None), "judge.tasks")
 
 
 def test_a_display_formula_in_markdown_may_hold_a_blank_line():

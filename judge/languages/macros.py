@@ -9,7 +9,7 @@ from judge.languages.toolchain import Toolchain
 
 _OWN_MACRO = re.compile(r"""(?<![^\s"'=])(-\w)ONLINE_JUDGE(?![^\s"'])""")
 # The first word of the command, or of one that it gives to a shell.
-_FIRST_WORD = re.compile(r"""(?:\A|\s-c\s+["']|&&|;)\s*([^\s"']+)(?=\s)""")
+_FIRST_WORD = re.compile(r"""(?:\A|\s-c\s+["']|&&|;)\s*([^\s"'&;]+)(?=\s)""")
 _OPTIONS = {"-D": re.compile(r"(?:cc|\+\+|clang)(?:-[\d.]+)?$"), "-d": re.compile(r"\b(?:fpc|ppc\w+)\b")}
 _HAVE_MACROS = ("c", "cpp", "pascal")
 _READ_BY_LIBRARIES = re.compile(r"_|NDEBUG$")

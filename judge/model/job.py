@@ -180,7 +180,7 @@ class Outcome:
     transcript: str = ""  # interactive: `> ` lines went to the program, `< ` lines came from it
     runs: tuple[RunSummary, ...] = ()  # both, if it was run again alone
     machine: str = ""
-    disturbed: bool = False  # it failed while the machine was busy, or was killed
+    disturbed: bool = False  # a busy machine, or a signal from outside, may have decided it
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Tests that failed on a busy machine, in their second run too."""
+"""Tests whose verdict a busy machine may have decided."""
 
 from collections.abc import Sequence
 
@@ -15,8 +15,8 @@ def measured_under_load(graded: Sequence[Graded]) -> list[Flag]:
         tests = [name for name, run in outcomes.items() if run.disturbed and run.verdict is not Verdict.JE]
         if tests:
             message = (
-                f"It failed {count(len(tests), 'test')} while other work kept the machine busy, so the score "
-                "may be too low. Grade again when the machine is idle: those tests will run again."
+                f"Other work kept the machine busy during {count(len(tests), 'test')}, so the score may be "
+                "wrong. Grade again when the machine is idle: those tests will run again."
             )
             author = one.submission.author.id
             flags.append(Flag("under-load", one.problem.id, (author,), message, test=tests[0]))

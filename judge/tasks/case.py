@@ -64,9 +64,10 @@ def _rule_out_machine(worker: Worker, job: Job, outcome: Outcome) -> None:
 
 
 def deserves_rerun(outcome: Outcome, limits: Limits) -> bool:
-    """Whether the run was near its time limit, or disturbed by a busy machine. Its verdict may be any."""
+    """Whether the run was near its time limit, with any verdict, or failed on a busy machine."""
     is_near_limit = NEAR * limits.time_s <= outcome.cpu_s < OVERRUN * limits.time_s
-    return outcome.disturbed or (is_near_limit and outcome.verdict is not Verdict.JE)
+    failed_under_load = outcome.disturbed and outcome.verdict is not Verdict.AC
+    return failed_under_load or (is_near_limit and outcome.verdict is not Verdict.JE)
 
 
 def better(first: Outcome, alone: Outcome) -> Outcome:
@@ -83,9 +84,9 @@ def better(first: Outcome, alone: Outcome) -> Outcome:
     # A time-out that could not be confirmed is not held against the student.
     unconfirmed = alone.verdict is Verdict.JE and first.verdict is Verdict.TLE
     chosen = alone if unconfirmed else max(alone, first, key=merit)
+    if chosen.verdict is Verdict.AC:
+        return replace(chosen, runs=runs)
     # The second run says whether the machine is still busy. A signal that comes twice is the program's own.
     repeated = first.verdict is alone.verdict is Verdict.RE and first.message == alone.message
-    disturbed = alone.disturbed and not repeated and chosen.verdict is not Verdict.AC
-    return replace(
-        chosen, runs=runs, disturbed=disturbed or (first.disturbed and alone.verdict is Verdict.JE)
-    )
+    disturbed = (alone.disturbed and not repeated) or (first.disturbed and alone.verdict is Verdict.JE)
+    return replace(chosen, runs=runs, disturbed=disturbed)

@@ -12,7 +12,7 @@ from pathlib import Path
 from judge.base.errors import JudgeError
 from judge.languages.toolchain import Toolchain
 from judge.model.facts import Facts
-from judge.model.job import MIB
+from judge.model.job import MIB, Limits
 from judge.sandbox import Box, RunSpec, inherited
 from judge.sandbox.spec import STACK_MARGIN
 from judge.tasks.machine import Machine
@@ -88,8 +88,11 @@ def was_killed(facts: Facts) -> bool:
     return not facts.stopped and facts.signal in _OUTSIDE_SIGNALS
 
 
-def was_disturbed(facts: Facts, time_limit_s: float) -> bool:
+def was_disturbed(facts: Facts, limits: Limits, *, passed: bool) -> bool:
     """Whether other work on the machine may have decided the run."""
+    was_queued = facts.waited_s > facts.cpu_s
+    if passed:  # one that spins until a clock says stop uses less CPU time on a busy machine
+        return was_queued and facts.wall_s > limits.wall_s
     if facts.stopped == "wall":
         # An idle program does not queue for a core, but the interactor or the disk that it waits for may.
         return facts.waited_s > 0.05 * facts.wall_s or os.getloadavg()[0] > (os.cpu_count() or 1) + 1
@@ -97,4 +100,4 @@ def was_disturbed(facts: Facts, time_limit_s: float) -> bool:
         return True
     # Sharing a core costs CPU time too, as the caches are lost at each turn. It also leaves less
     # time to a program that searches until its clock nears the limit.
-    return facts.waited_s > facts.cpu_s and facts.wall_s > 0.8 * time_limit_s
+    return was_queued and facts.wall_s > 0.8 * limits.time_s

@@ -53,5 +53,5 @@ def make_outcome(
         output_digest=None if output is None else _store_output(store, job, judgement.verdict, output),
         stderr=stderr,
         machine=MACHINE_NAME,
-        disturbed=judgement.verdict is not Verdict.AC and was_disturbed(facts, job.limits.time_s),
+        disturbed=was_disturbed(facts, job.limits, passed=judgement.verdict is Verdict.AC),
     )

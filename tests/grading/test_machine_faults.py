@@ -190,12 +190,20 @@ SPINS = "import time\nend = time.monotonic() + 60\nwhile time.monotonic() < end:
 
 
 @pytest.mark.timed
-def test_a_failure_under_load_is_flagged_and_not_cached(classroom, mode):
-    """This program fails whenever it must share its core, as one that waits on memory may."""
-    searches = """struct timespec t, s; clock_gettime(CLOCK_MONOTONIC, &s);
+@pytest.mark.parametrize(
+    ("seconds", "then", "when_idle"),
+    [
+        # It fails whenever it must share its core, as one that waits on memory may.
+        (0.34, "if (clock() < 0.12 * CLOCKS_PER_SEC) return 0;", ("AC", 100)),
+        # It passes only while it must share its core.
+        (1.9, "", ("TLE", 0)),
+    ],
+    ids=["fails", "passes"],
+)
+def test_a_verdict_under_load_is_flagged_and_not_cached(classroom, mode, seconds, then, when_idle):
+    searches = f"""struct timespec t, s; clock_gettime(CLOCK_MONOTONIC, &s);
         do clock_gettime(CLOCK_MONOTONIC, &t);
-        while (t.tv_sec - s.tv_sec + (t.tv_nsec - s.tv_nsec) / 1e9 < 0.34);
-        if (clock() < 0.12 * CLOCKS_PER_SEC) return 0;"""
+        while (t.tv_sec - s.tv_sec + (t.tv_nsec - s.tv_nsec) / 1e9 < {seconds}); {then}"""
     classroom.write(
         {
             "problems/sum/problem.yaml": "time_limit: 0.4 s\nmemory_limit: 64 MB\n",
@@ -206,7 +214,7 @@ def test_a_failure_under_load_is_flagged_and_not_cached(classroom, mode):
     shutil.rmtree(classroom.root / "class/right")
     one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
     spinners = [
-        subprocess.Popen([*one_core, sys.executable, "-c", SPINS], start_new_session=True) for _ in range(4)
+        subprocess.Popen([*one_core, sys.executable, "-c", SPINS], start_new_session=True) for _ in range(6)
     ]
     try:
         done = grade_in(mode, classroom, through=one_core, status=0)
@@ -214,10 +222,11 @@ def test_a_failure_under_load_is_flagged_and_not_cached(classroom, mode):
         for spinner in spinners:
             spinner.kill()
             spinner.wait()
-    assert "It failed 2 tests while other work kept the machine busy" in done.stdout
+    assert classroom.scores()["searches"] != when_idle
+    assert "Other work kept the machine busy during 2 tests" in done.stdout
     assert "Measured under load" in (classroom.root / "reports/class/pages/review.html").read_text()
     assert "2 tests run" in grade_in(mode, classroom, status=0).stdout
-    assert (classroom.scores(), classroom.results()["flags"]) == ({"searches": ("AC", 100)}, [])
+    assert (classroom.scores(), classroom.results()["flags"]) == ({"searches": when_idle}, [])
 
 
 def test_a_read_only_folder_in_the_report_is_refused_before_grading(classroom):

@@ -8,7 +8,7 @@ import re
 
 from judge.languages.messages import errors_in
 
-_TEMPORARY_OBJECT = re.compile(r"[\w.-]+\.o\b")
+_TEMPORARY_OBJECT = re.compile(r"(?<![\w.-])[\w.-]+\.o\b")
 _PROBE_FILE = re.compile(r"\b(?:probe\.\w+|Sum\.java)\b")
 
 
