@@ -2,16 +2,17 @@
 
 import functools
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from posixpath import basename
 
 from judge.base import yamlfile
 from judge.languages.definition import Language
 from judge.languages.messages import Sign, among, errors_in, names_in
 
 _PRELUDE = ".renamed.h"
-_SYSTEM_INCLUDE = re.compile(r"(?m)^[ \t]*#[ \t]*include[ \t]*<([\w./+-]{1,80})>")
+_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*[<"]([\w./+-]{1,80})[>"]')
 _CLASH = re.compile(
     r"error: (.*(?:is ambiguous|redeclared as|conflicting (?:types|declaration)|ambiguating|redefinition of"
     r"|follows non-static|declared .extern. and later).*)"
@@ -50,9 +51,10 @@ class Dialect:
         prelude = [f"-include {_PRELUDE}"] if self.renamed else []
         return " ".join([template.replace(self.usual, self.standard), *self.flags, *prelude])
 
-    def prelude(self, source: str) -> dict[str, bytes]:
-        """The program's headers are read first, so that the macros rename only its own names."""
-        headers = dict.fromkeys(_SYSTEM_INCLUDE.findall(source))
+    def prelude(self, source: str, files: Iterable[str]) -> dict[str, bytes]:
+        """The library's headers are read first, so that the macros rename only the program's own names."""
+        own = set(map(basename, files))
+        headers = [name for name in dict.fromkeys(_INCLUDE.findall(source)) if basename(name) not in own]
         lines = [f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in headers]
         lines += [f"#define {name} {name}_renamed\n" for name in self.renamed]
         return {_PRELUDE: "".join(lines).encode()} if self.renamed else {}
@@ -69,7 +71,7 @@ def others(language: Language, source: str, output: str) -> Generator[Dialect, s
     """`output` is that of the usual command. Send what the compiler says of each dialect that fails too."""
     usual, *listed = language.dialects
     table = _fallbacks().get(language.id, _Fallbacks()) if language.fallbacks else _Fallbacks()
-    included = set(_SYSTEM_INCLUDE.findall(source))
+    included = set(_INCLUDE.findall(source))
     # One library declares their names by the way, and another does not.
     omitted = {key: names for key, names in table.headers.items() if not included & {key, language.header}}
 

@@ -14,19 +14,19 @@ c:
   dialects:
     -std=gnu2x:
       # 1'000'000 is read as 1 and a character constant.
-      error: '\b(constexpr|typeof_unqual|static_assert|thread_local|nullptr_t)\b|\d''\d{3}|before .\\x(3\d){3}|= *\{ *\}'
+      error: '\b(constexpr|typeof_unqual|static_assert|thread_local|nullptr_t)\b|\d''\d{3}|before .\\x(3\d){3}'
   flags:
     # Errors from GCC 14 on. Older versions refuse these two options, so they cannot be in `compile`.
     -Wno-error=return-mismatch: {error: '\[-Wreturn-mismatch'}
     -Wno-error=declaration-missing-parameter-type: {error: '\[-Wdeclaration-missing-parameter-type'}
     -Dnullptr=((void*)0): {error: '.nullptr. undeclared|undeclared identifier .nullptr\b'}
+    -include stdalign.h: {error: '\balign(as|of) *\('}
     # As GCC before 10 and Visual C++ do: a variable defined in a header, and a plain `inline`.
     -fcommon: {error: 'multiple definition of .(?!main\b)'}
     -fgnu89-inline: {error: undefined reference, source: '\binline\b'}
   headers:
     assert.h: static_assert
     limits.h: INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN ULLONG_MAX CHAR_BIT
-    stdalign.h: alignas alignof
     stdbool.h: bool true false
     stdint.h: &stdint >-
       u?int(_fast|_least)?\d+_t u?int(max|ptr)_t U?INT(\d+|MAX|PTR)_(MAX|MIN|C) SIZE_MAX

@@ -85,6 +85,9 @@
   says: >-
     It looks like C++ in a .c file, which builds where an editor saves it as .cpp, as Dev-C++ does. To grade it
     as C++, give its path the value {problem}.cpp under `files:` in course.yaml.
+- error: 'variably modified .(\w+). at file scope'
+  source: '\bconst\s[\w\s]{1,80}='
+  says: The size of {name} is a variable. If that is `const`, Clang accepts it, as on macOS, and so does C++.
 - undefined: gets
   says: It uses gets, which C++14 removed and compilers for Windows still have.
 
@@ -99,13 +102,28 @@
 - error: '\.[ch]:\d+:\d+: error: expected .* before .:. token'
   source: '\benum\b\s*\w*\s*:'
   says: It gives an enum a type, as in C23, which this machine's compiler or your flags do not allow.
+- error: 'variable-sized object may not be initialized'
+  source: '\]\s*=\s*\{\s*\}'
+  says: It clears an array with `= {{}}`, as in C23, which this machine's compiler or your flags do not allow.
+- error: 'comparison object must be invocable as const'
+  says: The comparison of its set or map is not const, which older libraries overlook.
 - error: 'ordered comparison of pointer with integer zero'
   says: It compares a pointer with 0 by < or >, which GCC accepted before version 11.
 - undefined: format println
-  source: '\b(?:std::|using\s+namespace\s+std\b)'
+  languages: [cpp]
+  source: '\b(?:format|println)\s*\('
   says: It uses std::{name}, which is newer than this machine's compiler or your flags. GCC 15 has it.
-- error: 'member named .(contains)\b|.(zip|enumerate|adjacent|chunk|slide|to|fold_left). is not a member of .std::(?:views|ranges)'
+- error: '^(?!.*std::(?:__cxx11::)?(?:vector|list|deque|array)<).*member named .(contains)\b|.(zip|enumerate|adjacent|chunk|slide|to|fold_left). is not a member of .std::(?:views|ranges)'
   says: It uses {name}, which may be from a newer C++ than this machine's compiler or your flags allow.
+- error: 'expected identifier before .this\b'
+  source: '\(\s*this\s+\w'
+  says: It declares `this` as a parameter, as in C++23, which this machine's compiler or your flags do not allow.
+- error: '\.java:\d+: error: class, interface.* expected'
+  source: '\bvoid\s+main\s*\(\s*\)'
+  says: It has `void main()` outside any class, which needs Java 25.
+- error: '^symbol: +method ((?:get|add|remove)(?:First|Last)|reversed)\('
+  source: 'List\b'
+  says: It calls {name}, which a List has only from Java 21 on.
 - error: '\.java:\d+: error: .*(?:preview feature|not supported in -source)'
   says: It uses a feature of a newer Java than this machine's.
 
@@ -117,10 +135,10 @@
     It makes two Scanners, or readers, of System.in. That works with typed input, but here the first reads
     ahead and leaves the second nothing.
 - error: 'NoSuchElementException|NullPointerException|NumberFormatException'
-  source: '(?:\bfor\s*\([^{}]{0,200}|\b(?!main\b)\w+\s*\([^{};]{0,200})\)[\w\s,]{0,60}\{[^{}]{0,400}?\bnew\s+(?:Scanner|InputStreamReader)\s*\(\s*System\.in\b'
+  source: '(?:\bfor\s*\([^{}]{0,200}|\b(?!main\b)[a-z]\w*\s*\([^{};]{0,200})\)[\w\s,]{0,60}\{[^{}]{0,400}?\bnew\s+(?:Scanner|InputStreamReader)\s*\(\s*System\.in\b'
   says: >-
-    It makes a new Scanner, or reader, of System.in in a loop or a method. That works with typed input, but
-    here the first reads ahead and leaves the next nothing.
+    It makes a new Scanner, or reader, of System.in in a loop or a method. If that happens twice, it works with
+    typed input, but here the first reads ahead and leaves the next nothing.
 - languages: [go]
   source: '(?s)\bbufio\.New\w+\(os\.Stdin(?=.*?\bbufio\.New\w+\(os\.Stdin)'
   says: >-
@@ -128,7 +146,7 @@
     the second nothing.
 - error: '_S_create_c_locale name not valid|locale\.Error: unsupported locale'
   says: It asks for a locale by a name that this machine does not know, such as "rus" from Windows.
-- error: 'HeadlessException|Can.t load library.*awt|no display name|\bSystem\.console\(\). is null'
+- error: 'HeadlessException|Can.t load library.*awt|Fontconfig head is null|TclError|\bSystem\.console\(\). is null'
   says: It asks for a window or a terminal, but its input is on standard input.
 - languages: [c, cpp]
   source: '(?m)^(?![ \t]*#).{0,200}?(%\d*I64[diux])'

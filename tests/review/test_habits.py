@@ -10,6 +10,10 @@ pytestmark = pytest.mark.slow
 
 JAVA = "import java.util.*;\nclass A { %s\npublic static void main(String[] a) { System.out.println(%s); } }"
 READ = "new Scanner(System.in).nextInt()"
+SCANNER = "static java.util.Scanner s = new java.util.Scanner(System.in);"
+ADD = "s.nextInt() + s.nextInt()"
+READER = "Scanner s; A() { s = new Scanner(System.in); }"
+COMPARATOR = "#include <set>\nstruct L { bool operator()(int a, int b) { return a < b; } };\n"
 GO = """package main
 import ("bufio"; "fmt"; "os")
 func main() {
@@ -61,6 +65,12 @@ CASES = {
     "console/sum.java": (JAVA % ("", "System.console().readLine()"), "a terminal"),
     "two-readers/sum.go": (GO, "two readers"),
     "unit/sum.pas": ("uses windows; begin end.", "unit windows"),
+    "window/sum.java": (JAVA % ("", 'javax.swing.JOptionPane.showInputDialog("")'), "a window"),
+    "constant-size/sum.c": (doing("", "const int N = 5; int v[N];\n"), "size of v"),
+    "comparator/sum.cpp": (doing("std::set<int, L>{}.contains(a);", COMPARATOR), "not const"),
+    "no-such-method/sum.cpp": (doing("std::vector<int>().contains(a);", "#include <vector>\n"), None),
+    "undeclared-format/sum.cpp": (doing("format = a;", "using namespace std;\n"), None),
+    "reader-class/sum.java": (JAVA % (READER, "new A().s.nextInt() + (Integer) null"), None),
     "one-scanner/sum.java": (JAVA % (f"// {READ}", READ), None),
     "right-with-a-habit/sum.c": (doing("fflush(stdin);"), None),
     "habit-in-a-comment/sum.c": (doing("a++; /* fflush(stdin); */"), None),
@@ -68,6 +78,23 @@ CASES = {
     "warning-and-a-typo/sum.c": (doing("a = abs(a) b;"), None),
     "long-main/sum.cpp": (SUM_C.replace("int main", "long main"), None),
 }
+# Right programs for a newer toolchain than Debian 12's.
+NEWER = {
+    "constexpr/sum.c": (doing("constexpr int c = 1;"), "constexpr, from C23"),
+    "enum-type/sum.c": (doing("enum E : char { X };"), "gives an enum a type"),
+    "empty-braces/sum.c": (doing("int v[a + 1] = {};"), "`= {}`"),
+    "format-header/sum.cpp": ("#include <format>\n" + SUM_C, "format, a standard header"),
+    "std-format/sum.cpp": (doing('std::format("");', "#include <chrono>\n"), "std::format"),
+    "zip/sum.cpp": (doing("std::views::zip();", "#include <ranges>\n"), "zip, which"),
+    "this-parameter/sum.cpp": (doing("[](this auto self) {}();"), "`this` as a parameter"),
+    "type-switch/sum.java": (
+        JAVA % (SCANNER, f"switch ((Object) 1) {{ case Integer i -> {ADD}; default -> 0; }}"),
+        "a newer Java",
+    ),
+    "get-first/sum.java": (JAVA % (SCANNER, f"List.of({ADD}).getFirst()"), "getFirst"),
+    "no-class/sum.java": (f"{SCANNER} void main() {{ System.out.println({ADD}); }}", "outside any class"),
+}
+CASES |= NEWER
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +108,10 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize("path", CASES)
 def test_the_flag_names_the_habit(results, engine, path):
     require_language(engine, engine.languages.detect(path).id)
+    author = path.partition("/")[0]
+    if path in NEWER and any(s["author"] == author and s["verdict"] == "AC" for s in results["submissions"]):
+        pytest.skip("this machine's toolchain is new enough")
     flags = [flag for flag in results["flags"] if flag["kind"] != "under-load"]
-    said = [flag["message"] for flag in flags if flag["author_ids"] == [path.partition("/")[0]]]
+    said = [flag["message"] for flag in flags if flag["author_ids"] == [author]]
     words = CASES[path][1]
     assert [words in message for message in said] == [True] if words else not said, said

@@ -34,6 +34,9 @@ RIGHT = {
     "static-assert/sum.c": (doing('static_assert(1, "");'), "-include assert.h"),
     "int-max/sum.c": (doing("int c = INT_MAX;"), "-include limits.h"),
     "own-getline/sum.c": (doing("getline();", "int y1; void getline() {}\n"), "getline renamed"),
+    "quoted-header/sum.c": (doing("y1 = a;", '#include "math.h"\nint y1;\n'), "y1 renamed"),
+    "own-header/sum/main.c": (doing("y1 = a;", '#include <math.h>\n#include "y.h"\n'), "y1 renamed"),
+    "alignas/sum.c": (doing("alignas(8) int c;"), "-include stdalign.h"),
     "inline/sum.c": (doing("f(a);", "inline __attribute__((noipa)) void f(int a) {}\n"), "-fgnu89-inline"),
     "common/sum/main.c": (doing("f();", '#include "f.h"\n'), "-fcommon"),
     "bare-main-in-cpp/sum.cpp": (SUM_C.replace("int main", "main"), ""),
@@ -47,6 +50,10 @@ RIGHT = {
     "own-byte/sum.cpp": (with_std("string", "typedef char byte;", "byte c;"), "-std=gnu++14, as"),
     "own-count/sum.cpp": (with_std("functional", "int count;", "auto [c] = tuple(count);"), None),
     "null-character/sum.cpp": (doing("a += &a == '\\0';"), "-std=gnu++98"),
+    "make-pair/sum.cpp": (with_std("utility", "", "make_pair<int, int>(a, b);"), "-std=gnu++98"),
+    "stream-as-bool/sum.cpp": (with_std("iostream", "", "bool c = cin;"), "-std=gnu++98"),
+    "stream-and-null/sum.cpp": (with_std("fstream", "ifstream f;", "if (f == NULL) {}"), "-std=gnu++98"),
+    "throw-list/sum.cpp": (doing("", "void f() throw(int) {}\n"), "-std=gnu++14"),
     "narrowing/sum.cpp": (doing("char c[] = {200};"), "-Wno-narrowing"),
     "by-the-way/sum.cpp": (
         doing("std::sort(&a, &a); std::numeric_limits<int>::max();"),
@@ -71,7 +78,11 @@ WRONG = {
     ),
 }
 LOSES_POINTS = {"bool-and-a-bug/sum.c": doing("bool c = true; a += c;")}
-BESIDE = {"common/sum/f.h": "int shared; void f();", "common/sum/f.c": '#include "f.h"\nvoid f() {}'}
+BESIDE = {
+    "common/sum/f.h": "int shared; void f();",
+    "common/sum/f.c": '#include "f.h"\nvoid f() {}',
+    "own-header/sum/y.h": "int y1;",
+}
 
 
 @pytest.fixture(scope="module", params=["installed", "gcc-15"])

@@ -143,7 +143,7 @@ class Builder:
         with suppress(StopIteration):
             dialect = next(others)
             while True:
-                given = {**files, **dialect.prelude(source)}
+                given = {**files, **dialect.prelude(source, files)}
                 other = self._compiler.run(given, entry, template=dialect.command(template))
                 if not other.build.failure:
                     build = Build(output=f"{dialect}\n{other.build.output}", dialect=str(dialect))
