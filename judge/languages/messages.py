@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 # As GCC and Clang print them, with the source that they quote below.
-_NO_ERROR = re.compile(r"(?m)^(?:\S.*:\d+: (?:warning|note): .*|\S.*: (?:In|At) .*:)\n(?:[ \t].*\n)*")
+_NO_ERROR = re.compile(r"(?m)^(?:\S.*:\d+: (?:warning|note): .*|(?=.*:$)\S.*: (?:In|At) .+)\n(?:[ \t].*\n)*")
 _FIRST_NAME = re.compile(
     r"(?:error: [^'\u2018\n]*|undefined reference to )['`\u2018]"
     r"(?:(?:class|struct|const) )?(?:std::)?(?:__cxx11::)?(\w+)"

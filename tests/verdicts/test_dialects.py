@@ -36,6 +36,7 @@ RIGHT = {
     "own-getline/sum.c": (doing("getline();", "int y1; void getline() {}\n"), "getline renamed"),
     "quoted-header/sum.c": (doing("y1 = a;", '#include "math.h"\nint y1;\n'), "y1 renamed"),
     "own-header/sum/main.c": (doing("y1 = a;", '#include <math.h>\n#include "y.h"\n'), "y1 renamed"),
+    "many-warnings/sum.c": (doing("{ char *p = &a; }\n" * 300 + "bool c;"), "-include stdbool.h"),
     "alignas/sum.c": (doing("alignas(8) int c;"), "-include stdalign.h"),
     "inline/sum.c": (doing("f(a);", "inline __attribute__((noipa)) void f(int a) {}\n"), "-fgnu89-inline"),
     "common/sum/main.c": (doing("f();", '#include "f.h"\n'), "-fcommon"),

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from judge.base.errors import JudgeError
 from judge.languages.definition import command
+from judge.languages.messages import errors_in
 from judge.languages.sources import compiled_files
 from judge.languages.toolchain import Toolchain
 from judge.model.facts import Facts
@@ -21,7 +22,8 @@ from judge.tasks.runner import environment, open_result, placeholders, put_files
 MAX_MESSAGE_BYTES = 8 * MIB
 MAX_FILE_BYTES = 256 * MIB
 CACHE_FOLDER = ".cache"  # in the working folder, which is also the compiler's home
-_SHOWN_BYTES = 16 * 1024
+_READ_BYTES = MIB
+_SHOWN_CHARACTERS = 16 * 1024
 # Faults that have passed by the time that we could look.
 _MACHINE_TROUBLE = (
     "Killed signal terminated program",
@@ -120,7 +122,10 @@ class Compiler:
     def _result(
         self, box: Box, facts: Facts, messages: Capture, sources: Mapping[str, bytes], keep: Sequence[str]
     ) -> Compiled:
-        output = readable(messages.head(_SHOWN_BYTES), box) + "\n…" * (messages.size() > _SHOWN_BYTES)
+        output = readable(messages.head(_READ_BYTES), box)
+        if len(output) > _SHOWN_CHARACTERS:
+            # Warnings must not hide the errors from the student, or from the fallbacks.
+            output = (errors_in(output) if facts.exit_code else output)[:_SHOWN_CHARACTERS] + "\n…"
         if limit := self._limit_passed(facts):
             return Compiled(Build(Verdict.CE, f"the compiler {limit}", output), {}, hit_limit=True)
         if facts.exit_code != 0:
