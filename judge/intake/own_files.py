@@ -1,4 +1,4 @@
-"""The files that grading/rereading.py may add to a submission, or take from it, if it fails to build."""
+"""The files that grading/rereading/ may add to a submission, or take from it, if it fails to build."""
 
 from judge.base.encoding import normalise
 from judge.intake.context import Context

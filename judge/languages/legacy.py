@@ -8,8 +8,10 @@ from judge.base.encoding import encoding_of, is_utf8, non_ascii_words, to_utf8
 from judge.model.job import Digest, Program
 from judge.store import Store
 
-# Python reads such a file by itself, in the encoding that it names.
-CODING_LINE = re.compile(rb"\A(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?!utf)[-\w.]+", re.IGNORECASE)
+# Python reads such a file by itself, in the encoding that it names. A C directive is no such line.
+CODING_LINE = re.compile(
+    rb"\A(?:.*\n)?[ \t]*#(?![ \t]*(?:include|define|ifn?def|pragma)\b).*coding[:=][ \t]*(?!(?i:utf))[-\w.]+"
+)
 
 
 def is_legacy(data: bytes) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import PurePosixPath
 
-from judge.base.encoding import encoding_of, normalise, to_utf8
+from judge.base.encoding import decode, encoding_of, normalise, to_utf8
 from judge.base.errors import UserError
 from judge.languages.definition import Language
 from judge.languages.legacy import CODING_LINE, is_legacy
@@ -40,7 +40,7 @@ def compiled_files(language: Language, files: Mapping[str, bytes], entry: str) -
     own = {PurePosixPath(name).name for name in files if is_source(language, name)}
     included: set[str] = set()
     for data in files.values() if len(files) > 1 else ():
-        text = data.decode(errors="replace")
+        text = decode(data)
         # Few files name a source so, and only those are lexed.
         if any(PurePosixPath(path).name in own for path in re.findall(INCLUDE, text, re.MULTILINE)):
             included |= {PurePosixPath(path).name for path in Outline(language, text).paths}

@@ -73,6 +73,7 @@ def test_a_legacy_source_grades_as_the_utf8_one(grade):
     sources = {
         "python/odd.py": (PYTHON.format(*RUSSIAN), "cp1251"),
         "c/odd.c": (C.format(*RUSSIAN), "cp1251"),
+        "remark/odd.c": (C.format(*RUSSIAN).replace(">", "> // encoding: ANSI", 1), "cp1251"),
         "wide/odd.c": (C.format(*RUSSIAN), "utf-16-le"),
         "wide-python/odd.py": (PYTHON.format(*RUSSIAN), "utf-16-be"),
         "comment/odd.py": ("# 判断奇偶\n" + escaped, "gb18030"),
@@ -83,7 +84,7 @@ def test_a_legacy_source_grades_as_the_utf8_one(grade):
     files["class/header/odd.c"] = '#include "words.h"\n' + C.format('" ODD "', '" EVEN "')
     files["class/declared/odd.py"] = ("# coding: koi8-r\n" + PYTHON.format(*RUSSIAN)).encode("koi8-r")
     report = grade(odd(RUSSIAN) | files)
-    assert set(report.scores.values()) == {100} and len(report.scores) == 8
+    assert set(report.scores.values()) == {100} and len(report.scores) == 9
     assert len(report.said) == len(sources)
     del sources["comment/odd.py"]  # its encoding is never guessed, and a misread comment does no harm
     for name, (_, encoding) in sources.items():
@@ -102,6 +103,21 @@ def test_an_encoding_that_is_never_guessed_is_named_by_a_flag(grade, words, enco
 
 
 @pytest.mark.slow
+def test_a_legacy_program_finds_its_files_by_their_names(grade):
+    sources = {
+        "moved-header/odd/main.c": '#include "ответы.h"\n',
+        "moved-header/odd/inc/ответы.h": C.format(*RUSSIAN),
+        "moved-module/odd/main.py": "import ответы\n",
+        "moved-module/odd/lib/ответы.py": PYTHON.format(*RUSSIAN),
+        "added-source/odd.c": "int решение(void);\nint main() { решение(); }",
+        "added-source/rest.c": C.format(*RUSSIAN).replace("main", "решение"),
+        "included-source/odd/main.c": '#include "решение.c"\nint main() { solve(); }',
+        "included-source/odd/решение.c": C.format(*RUSSIAN).replace("main", "solve"),
+    }
+    report = grade(odd(RUSSIAN) | {f"class/{name}": text.encode("cp1251") for name, text in sources.items()})
+    assert report.scores == {name.partition("/")[0]: 100 for name in sources}
+
+
 def test_grading_again_does_not_detect_the_tests_encoding_again(judge, tmp_path):
     write_tree(tmp_path, odd(GREEK, "cp1253") | {"class/a/odd.py": PYTHON.format(*GREEK)})
     env = {"PYTHONPROFILEIMPORTTIME": "1", "JUDGE_CACHE_DIR": str(tmp_path / "cache")}

@@ -303,6 +303,17 @@ IN_DOUBT = {
     ),
     "helper-with-a-real-main": Project("c", "pending", c_project(add=C_ADD + C_SELF_TEST)),
     "helper-in-c": Project("cpp", "pending", in_folder({"main.cpp": C_BARE, "add.c": C_ADD})),
+    "broken-main-beside-a-draft": Project(
+        "c", "pending", in_folder({"final.c": C_WHOLE.replace("main(", "main "), "draft.c": C_WHOLE})
+    ),
+    "only-the-tester-starts": Project(
+        "java",
+        "pending",
+        {
+            "Sum.java": JAVA_ADD.replace("Adder", "Sum"),
+            "SumTester.java": JAVA_MAIN.replace("Main", "SumTester").replace("Adder", "Sum"),
+        },
+    ),
     "misspelt-main": Project("c", "pending", {"sum.c": C_WHOLE.replace("main", "mian"), "draft.c": C_WHOLE}),
     "misspelt-main-in-a-folder": Project(
         "c", "pending", in_folder({"main.c": C_WHOLE.replace("main", "mian"), "draft.c": C_WHOLE})

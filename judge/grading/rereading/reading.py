@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from posixpath import basename, dirname, join, normpath, splitext
 
+from judge.base.encoding import decode
 from judge.grading.rereading.errors import Errors
 from judge.languages.definition import Language
 from judge.languages.outline import Outline, is_main, is_test, needs_start
@@ -40,7 +41,7 @@ class Part:
 
     @cached_property
     def outline(self) -> Outline:
-        return Outline(self.language, self.data.decode(errors="replace"))
+        return Outline(self.language, decode(self.data))
 
     @property
     def name(self) -> str:
@@ -87,7 +88,6 @@ class Reading:
         self._language = entry.language
         self._links = "{sources}" in self._language.compile  # else the entry pulls in what it needs
         self._placed: dict[str, list[Part]] = {}  # by the name that was not found
-        self._second_starts: list[Part] = []  # dropped, with a `main` that only the compiler saw
 
     @property
     def built(self) -> list[Part]:
@@ -102,15 +102,15 @@ class Reading:
         unneeded = self._unneeded() if errors.is_build and self._links else []
         blamed = [part for part in unneeded if self._is_blamed(part, errors)]
         if blamed:
-            return self._drop([*blamed, *(part for part in unneeded if is_test(part.stem))], errors)
+            return self._drop([*blamed, *(part for part in unneeded if is_test(part.stem))])
         if any([*map(self._place, errors.files)]):
             return True
         if self._links and any([*map(self._supply, errors.symbols)]):
             return True
         if not errors.lines and not errors.symbols:
-            return self._drop(unneeded, errors)
+            return self._drop(unneeded)
         # A name that is defined twice is blamed on either of its files.
-        return self._drop([part for part in unneeded if self._clashes(part)], errors)
+        return self._drop([part for part in unneeded if self._clashes(part)])
 
     # Leaving files out
 
@@ -138,11 +138,9 @@ class Reading:
     def _clashes(self, part: Part) -> bool:
         return any(other is not part and other.outline.defined & part.outline.defined for other in self.built)
 
-    def _drop(self, parts: list[Part], errors: Errors) -> bool:
+    def _drop(self, parts: list[Part]) -> bool:
         for part in parts:
             part.built_as = ""
-            if errors.second_start and "main" in part.outline.words and not part.starts:
-                self._second_starts.append(part)
         return bool(parts)
 
     # Adding and moving files
@@ -156,7 +154,7 @@ class Reading:
         """Node gives a whole path, of which the source holds the end. No other text may become a name."""
         steps = missing.split("/")
         endings = ("/".join(steps[start:]).lstrip("/") for start in range(len(steps)))
-        written = next((end for end in endings if any(end.encode() in part.data for part in self.built)), "")
+        written = next((end for end in endings if any(end in one.outline.text for one in self.built)), "")
         is_dotted = self._language.kit
         # A compiler that links looks for headers in the top folder.
         is_from_top = self._links and not written.startswith("../")
@@ -214,7 +212,7 @@ class Reading:
         if any(part.was_asked_for and part.defines(symbol) for part in self.built):
             return False
         word = symbol.rpartition("::")[2]
-        helpers = [part for part in self._left_out if word.encode() in part.data and self._may_supply(part)]
+        helpers = [part for part in self._left_out if word in part.outline.text and self._may_supply(part)]
         found = _distinct(part for part in helpers if part.defines(symbol))
         if len(found) > 1:
             raise InDoubt(f"it needs {symbol}, which several files define", found)
@@ -227,13 +225,13 @@ class Reading:
     def _other_programs(self) -> list[Part]:
         if self.entry.starts or self._has_grader:
             return []
-        others = (part for part in self._left_out if not part.file.for_other_problem)
-        return _distinct(part for part in others if not is_test(part.stem) and part.starts)
+        return _distinct(part for part in self._left_out if not part.file.for_other_problem and part.starts)
 
     def _supply_start(self) -> bool:
         """The entry holds only functions, and one other file calls them."""
         own = self.entry.outline.defined
-        callers = [part for part in self._other_programs() if _used(own - part.outline.defined, [part])]
+        others = (part for part in self._other_programs() if not is_test(part.stem))
+        callers = [part for part in others if _used(own - part.outline.defined, [part])]
         if len(callers) == 1:
             self._put(callers[0], join(dirname(self.entry.built_as), callers[0].name))
         return len(callers) == 1
@@ -244,7 +242,8 @@ class Reading:
         """Raises InDoubt if a file that was dropped may be the author's real solution, or a part of it."""
         for dropped in (part for part in self._left_out if part.file.built_as and not is_test(part.stem)):
             is_named = is_main(dropped.name) or dropped.stem.lower() == self._problem.lower()
-            if (is_named or dropped in self._second_starts) and not self.entry.file.chosen:
+            has_unseen_main = "main" in dropped.outline.words and not dropped.starts  # such as a mistyped one
+            if (is_named or has_unseen_main) and not self.entry.file.chosen:
                 reason = "either of two files could be the program, and they cannot be built together"
                 raise InDoubt(reason, [dropped, self.entry])
             for kept in () if dropped.starts else self.built:  # a whole draft is no version of a helper
