@@ -61,14 +61,14 @@ def collect(
             for notice in layout.notices
         ]
         submissions: list[Submission] = []
-        programs = {}
+        holdings = {}
         for person in people:
             decisions = select(person, context)
-            programs[person] = [replace(upload, data=b"") for upload in decisions.programs]
+            holdings[person] = decisions.holdings
             submissions += [decisions.submissions[name] for name in problems if name in decisions.submissions]
             notices += decisions.notices
     if author is None:
-        notices += merge_warnings(programs, context)
+        notices += merge_warnings(holdings, context)
     if not submissions and author is None:
         raise UserError(_nothing_to_grade(paths, notices, context))
     notices += context.choices.warnings()

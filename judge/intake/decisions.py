@@ -1,6 +1,6 @@
 """Records what was decided about each of one author's files: graded, left out, or up to the teacher."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from judge.intake.choices import IGNORE, choice_line
 from judge.intake.uploads import Upload
@@ -10,6 +10,14 @@ from judge.model.submission import Author, Notice, OwnFile, Submission
 _MAX_LISTED = 3
 # How to replace a file without editing the download's zip.
 IN_EXTRA_FOLDER = "in extra/<author's name or id>/ and add extra to the command"
+Place = tuple[str, ...]  # the folders around a file
+
+
+class Holdings(NamedTuple):
+    """What an author handed in, graded or not. It may show that they are several students."""
+
+    programs: list[Upload]  # the first file of each whole program, without its data
+    places: set[Place]  # of all files but the programs' modules and those that course.yaml settles
 
 
 class Decisions:
@@ -17,7 +25,7 @@ class Decisions:
         self.author, self.notices = author, notices
         self.submissions: dict[str, Submission] = {}
         self.entries: dict[str, Upload] = {}  # by problem: the submission's first file
-        self.programs: list[Upload] = []  # the first files of all whole programs, graded or not
+        self.holdings = Holdings([], set())
         self.waiting: set[str] = set()  # problems that the teacher must settle; "" is any
         self.done: set[Upload] = set()  # graded, or given a notice
 

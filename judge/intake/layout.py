@@ -1,6 +1,7 @@
 """Finds the authors in a PATH: a platform's download, a class, a flat folder or one author's folder."""
 
 import functools
+import string
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -37,15 +38,24 @@ def of_one_author(root: Node, name: str) -> Layout:
     return Layout([Handin(_plain_author(name), root, "" if root.is_folder else root.name)])
 
 
+def _endings(names: list[str]) -> list[str]:
+    """The numbers of `Aufgabe1` and `Aufgabe2`. Names that differ in more than a number stay whole."""
+    words = {name.rstrip(string.digits) for name in names}
+    return (
+        [name.removeprefix(*words).lstrip("0") for name in names] if len(words) == 1 < len(names) else names
+    )
+
+
 def _joined(sections: dict[str, Layout], is_personal: Callable[[str], bool]) -> Layout | None:
     """One name in two groups is two students, and in two problems' folders it is one."""
     groups = {
         name: layout for name, layout in sections.items() if is_personal(name) and not layout.is_download
     }
-    plain = ({one.author for one in layout.handins if not one.author.platform} for layout in groups.values())
+    plain = [{one.author for one in layout.handins if not one.author.platform} for layout in groups.values()]
+    endings = Counter(ending for authors in plain for ending in _endings([one.id for one in authors]))
+    if 2 * sum(n for n in endings.values() if n > 1) > endings.total():
+        return None  # these are students, whose folders are named or numbered after the same exercises
     times = Counter(author for authors in plain for author in authors)
-    if 2 * sum(n for n in times.values() if n > 1) > times.total():
-        return None  # these are students, whose folders are named after the same exercises
     whole = Layout(is_class=True, is_download=any(layout.is_download for layout in sections.values()))
     for name, layout in sections.items():
         namesakes = [author for author in times if times[author] > 1 and name in groups]

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 
 from judge.base.text import count
 from judge.intake.authors import AuthorWork
 from judge.intake.context import Context
+from judge.intake.decisions import Holdings, Place
 from judge.intake.handin import Handin
 from judge.intake.problem_names import words
 from judge.intake.selection import whole_programs
 from judge.intake.tree import Node
-from judge.intake.uploads import Unpacker, Upload
+from judge.intake.uploads import Unpacker
 from judge.model.submission import Author, Notice
 
 # Folders of a project, which are nobody's name.
@@ -35,9 +36,9 @@ _SAMPLE = 12
 def is_personal(name: str, context: Context) -> bool:
     """Whether it may be a person's name or number, unlike `src`, `part 2` or `totem-old`."""
     named = context.names.find(name)
-    letters = {word for word in words(name) if not word.isdigit()}
+    telling = {word for word in words(name) if not word.isdigit() or len(word) > 2}  # `hw1_1001` is somebody
     of_problems = {word for problem in named.problems for word in words(problem)}
-    return not named.exact and (not letters or bool(letters - _WORK_WORDS - of_problems))
+    return not named.exact and (not telling or bool(telling - _WORK_WORDS - of_problems))
 
 
 def _is_ilias_student(node: Node) -> bool:
@@ -67,38 +68,42 @@ def solvers(nodes: Sequence[Node], context: Context) -> int:
     return max(map(len, holders), default=0)
 
 
-def _branches(programs: list[Upload], context: Context) -> Iterable[set[str]]:
-    """For each folder on the way to these programs, its subfolders that may be named after people."""
+def _branches(places: Iterable[Place], is_own: Callable[[str], bool]) -> int:
+    """The most subfolders with such names that any one folder has, on the way to these places."""
     inside = defaultdict(set)
-    for upload in programs:
-        for depth, name in enumerate(upload.folders):
-            if is_personal(name, context):
-                inside[upload.folders[:depth]].add(name)
-    return inside.values()
+    for place in places:
+        for depth, name in enumerate(place):
+            if is_own(name):
+                inside[place[:depth]].add(name)
+    return max(map(len, inside.values()), default=0)
 
 
-def merge_warnings(programs: dict[AuthorWork, list[Upload]], context: Context) -> Iterator[Notice]:
-    """For each author who may be several students. `programs` has the first files of everybody's programs."""
-    folders = Counter(name for own in programs.values() for name in {n for one in own for n in one.folders})
-    for person, own in programs.items():
-        if person.author.platform or len(own) < 2:
-            continue
+def merge_warnings(holdings: dict[AuthorWork, Holdings], context: Context) -> Iterator[Notice]:
+    """For each author who may be several students."""
+    users = Counter(name for own in holdings.values() for name in {n for place in own.places for n in place})
+    many = max(2, len(holdings))
+
+    def is_own(name: str) -> bool:
+        """A name that other authors use too is that of an exercise."""
+        return users[name] == 1 and is_personal(name, context)
+
+    def signs(own: Holdings) -> Iterator[str]:
         for problem in context.wanted:
-            rivals = [upload for upload in own if upload.problem in (None, problem)]
-            if not any(upload.problem for upload in rivals) or any(upload.choice for upload in rivals):
+            rivals = [upload for upload in own.programs if upload.problem in (None, problem)]
+            named = sum(bool(upload.problem) for upload in rivals)
+            if any(upload.choice for upload in rivals):
                 continue
-            # A name that other authors use too is that of an exercise.
-            personal = (sum(folders[name] == 1 for name in names) for names in _branches(rivals, context))
-            if max(personal, default=0) > 1 or sum(bool(one.problem) for one in rivals) > max(
-                2, len(programs)
-            ):
-                message = (
-                    f"Read as the work of one author, '{person.author.name}', but it holds "
-                    f"{count(len(rivals), 'program')} that could be for {problem}. If they are several "
-                    "students', give the folder that holds those students as a PATH."
-                )
-                node = person.handins[0].node
-                yield Notice(
-                    node.path or node.name, message, "warning", person.author.id, code="several-students"
-                )
-                break
+            if named > many or (named and _branches((one.folders for one in rivals), is_own) > 1):
+                yield f"{count(len(rivals), 'program')} that could be for {problem}"
+        # Among many authors, a few such folders are just one student's projects.
+        if (folders := _branches(own.places, is_own)) >= many:
+            yield f"{folders} folders that could be named after people"
+
+    for person, own in holdings.items():
+        if not person.author.platform and (sign := next(signs(own), "")):
+            message = (
+                f"Read as the work of one author, '{person.author.name}', but it holds {sign}. If they are "
+                "several students', give the folder that holds those students as a PATH."
+            )
+            path = person.handins[0].node.path or person.handins[0].node.name
+            yield Notice(path, message, "warning", person.author.id, code="several-students")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import NamedTuple
 
 from judge.base.archives import is_archive
@@ -9,7 +10,7 @@ from judge.base.encoding import decode, normalise
 from judge.base.text import count
 from judge.intake.authors import AuthorWork
 from judge.intake.context import Context
-from judge.intake.decisions import IN_EXTRA_FOLDER, Decisions
+from judge.intake.decisions import IN_EXTRA_FOLDER, Decisions, Holdings
 from judge.intake.file_kinds import FileKind
 from judge.intake.lost_names import folder_of, lost_name
 from judge.intake.outputs import take_outputs
@@ -55,9 +56,14 @@ def select(person: AuthorWork, context: Context) -> Decisions:
         ]
     sources = read_sources(uploads, context)
     by_problem: dict[str | None, list[Candidate]] = defaultdict(list)
-    for candidate in find_candidates(sources, context):
+    found = find_candidates(sources, context)
+    for candidate in found:
         by_problem[candidate.named_by.problem].append(candidate)
-        decisions.programs += [candidate.named_by] if _is_whole(candidate, context) else []
+    modules = {member.upload for one in found for member in one.members if member.upload is not one.named_by}
+    decisions.holdings = Holdings(
+        [replace(one.named_by, data=b"") for one in found if _is_whole(one, context)],
+        {upload.folders for upload in unpacker.uploads if not (upload in modules or upload.choice)},
+    )
     for problem in context.wanted:
         candidates = by_problem.get(problem, [])
         if any(_has_lost_a_name(one, problem, uploads, decisions) for one in candidates):

@@ -256,15 +256,16 @@ def test_one_students_folders_are_no_class(take, own):
     assert authors(take(files, "class", "extra")) == {"lone", "other"}
 
 
-def test_students_whose_folders_are_named_after_exercises_are_no_groups(take):
+@pytest.mark.parametrize("words", [("Ask", "Ask", "Ask"), ("Ask", "askisi_", "ConsoleApplication")])
+def test_students_whose_folders_are_named_after_exercises_are_no_groups(take, words):
     files = {
-        f"class/{author}/Ask{number}/{name}": "1"
-        for author in NAMES
+        f"class/{author}/{word}{number}/{name}": "1"
+        for author, word in zip(sorted(NAMES), words, strict=True)
         for number, name in enumerate(("totem.py", "x.py"))
     }
     intake = take(files, only="totem")
     assert authors(intake) == NAMES
-    assert not noted(intake, "warning")
+    assert bool(noted(intake, "warning")) == (len(set(words)) > 1)  # names that nobody shares may be people's
 
 
 @pytest.mark.parametrize(
@@ -298,6 +299,27 @@ def test_an_author_who_may_be_several_students_gets_a_warning(take, files, merge
         ("several-students", merged)
     ]
     assert "several-students" not in codes(take({}, "class", author="told"))
+
+
+@pytest.mark.parametrize("other", ["ranking.py", "test.py", "no_main.c", "essay.pdf"])
+@pytest.mark.parametrize("groups", [["upload"], ["Monday", "Friday"]])
+def test_a_class_with_no_rival_programs_is_not_merged_in_silence(take, groups, other):
+    names = ("class/{0}/{0}_right/totem.py", "class/{0}/{0}_other/" + other)
+    intake = take({name.format(group): "1" for group in groups for name in names})
+    assert {one.author_id for one in intake.notices if one.code == "several-students"} == set(groups)
+
+
+def test_one_students_packages_get_no_warning(take):
+    files = {"main.py": "import model.a, view.b", "model/a.py": "", "view/b.py": "", "docs/a.pdf": ""}
+    assert "several-students" not in codes(take(under("class/lone/totem", files)))
+
+
+@pytest.mark.parametrize("around", ["class", "class/upload"])
+@pytest.mark.parametrize("word", ["hw1", "totem"])
+def test_a_student_number_makes_a_folder_a_students(take, around, word):
+    other = "ranking.py" if around == "class" else "x.py"
+    intake = take(under(around, {f"{word}_1001/totem.py": "1", f"{word}_1002/{other}": "2"}))
+    assert authors(intake) == {f"{word}_1001", f"{word}_1002"}
 
 
 def test_two_authors_who_may_be_one_student_get_a_warning(take):
