@@ -55,8 +55,8 @@ class Decisions:
         if kind == "unsettled":
             self.waiting.add(problem or "")
 
-    def leave_out(self, upload: Upload, reason: str, problem: str | None) -> None:
-        self.note(upload, "ignored", f"Left out: {reason}.", problem, "not-used")
+    def leave_out(self, upload: Upload, reason: str, problem: str | None, code: str = "not-used") -> None:
+        self.note(upload, "ignored", f"Left out: {reason}.", problem, code)
 
     def refuse(self, upload: Upload, reason: str, problem: str | None, fix: str, folder: str = "") -> None:
         # The upload is still there after a replacement has come by a second PATH.

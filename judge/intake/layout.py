@@ -91,7 +91,7 @@ class LayoutFinder:
         layout = layout or self._inside_wrapper(folder, entries, depth) or self._as_sections(entries, depth)
         if layout is None and self._is_one_author(entries):
             name = self._context.stem(folder, as_file=is_archive(folder.name))
-            return Layout([Handin(_plain_author(name), folder)])
+            return Layout([Handin(_plain_author(name), folder)], self._about_parts(entries, name))
         layout = layout or self._as_class(entries, flat=bool(self._context.only))
         layout.notices += self._about(folder)
         return layout
@@ -225,6 +225,17 @@ class LayoutFinder:
         clutter = filter(self._context.is_clutter, folder.children)
         guesses = [Notice(path, text, "guess", code="encoding") for text in folder.guesses]
         return [*guesses, *map(self._context.clutter_notice, clutter)]
+
+    def _about_parts(self, entries: list[Node], author: str) -> list[Notice]:
+        """`project1` and `project2` are taken for one student's, but may be two students'."""
+        parts = [node for node in entries if self._may_be_author(node)]
+        if len(parts) < 2:
+            return []
+        message = (
+            f"Read as the work of one author, '{author}'. If {parts[0].name} and {parts[1].name} are "
+            "different students', give each student's folder as a PATH."
+        )
+        return [Notice(author, message, "guess", code="author-guessed")]
 
     def _named(self, node: Node) -> tuple[str, ...]:
         return self._context.names.find(self._context.stem(node)).problems

@@ -22,7 +22,7 @@ from judge.intake.unused_files import explain_unused
 from judge.intake.uploads import Unpacker, Upload
 from judge.languages import MAX_SOURCE_BYTES, ProgramError
 from judge.model.job import MIB
-from judge.model.submission import FILES_GUESSED
+from judge.model.submission import BEATEN_BY_NAME, FILES_GUESSED
 
 # Words that mark a student's own tool, such as `totem_test.py`, rather than a solution.
 _TOOLS = {"test", "tests", "tester", "spec", "gen", "generator", "checker", "stress", "grader", "validator"}
@@ -214,7 +214,8 @@ def _choose(
         decisions.note(entry, "guess", f"It is built with {listed}.", problem, FILES_GUESSED)
     for other in candidates:
         if other.entry.upload not in decisions.done:
-            decisions.leave_out(other.entry.upload, f"{_why_beaten(ranks[other], top)} {entry.path}", problem)
+            why, code = _why_beaten(ranks[other], top)
+            decisions.leave_out(other.entry.upload, f"{why} {entry.path}", problem, code)
 
 
 def _only_adds_to(earlier: Candidate, later: Candidate, ranks: dict[Candidate, _Rank]) -> bool:
@@ -225,12 +226,15 @@ def _only_adds_to(earlier: Candidate, later: Candidate, ranks: dict[Candidate, _
     return not new.is_solution or later.entry.upload.name in (one.upload.name for one in earlier.members[1:])
 
 
-def _why_beaten(rank: _Rank, top: _Rank) -> str:
+def _why_beaten(rank: _Rank, top: _Rank) -> tuple[str, str]:
+    """The words before the winner's path, and the notice's code."""
     if rank == top:
-        return "it is the same as"
+        return "it is the same as", "not-used"
     if rank.precedence[0] < top.precedence[0]:
-        return "course.yaml chooses"
-    return "a later attempt holds" if rank.precedence < top.precedence else "by its name, the solution is"
+        return "course.yaml chooses", "not-used"
+    if rank.precedence < top.precedence:
+        return "a later attempt holds", "not-used"
+    return "by its name, the solution is", BEATEN_BY_NAME
 
 
 def _shown(upload: Upload) -> str:

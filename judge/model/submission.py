@@ -21,6 +21,7 @@ class Author:
 # The codes of notices that other code acts on. docs/reports.md lists all codes.
 IGNORED_BY_TEACHER = "ignored-by-teacher"
 FILES_GUESSED = "files-guessed"
+BEATEN_BY_NAME = "beaten-by-name"
 MATCHED_BY_NAME = "matched-by-name"
 MISSING_TOOLCHAIN = "missing-toolchain"
 COURSE_POLICY = "course-policy"

@@ -3,12 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from posixpath import basename
 
 from judge.base.encoding import decode
 from judge.base.text import excerpt
 from judge.grading import Graded
+from judge.intake.choices import choice_line
+from judge.languages.outline import is_test
+from judge.model.job import Verdict
 from judge.model.results import Flag
-from judge.model.submission import Notice
+from judge.model.submission import BEATEN_BY_NAME, Notice
 from judge.review import habits
 from judge.store import Store
 
@@ -18,8 +22,18 @@ def _import_names(file: str) -> tuple[str, str]:
     return file.lower(), file.lower().removesuffix(".py")
 
 
-def _flag(store: Store, graded: Graded, left_out: set[str]) -> Flag | None:
+def _other_program(graded: Graded, unused: Sequence[Notice]) -> str:
+    """A file that lost to the graded one by its name alone, as to an editor's untouched `main.py`."""
+    score = graded.evaluation.score
+    # What is named like a test may still be the program, if the graded file only defines functions.
+    is_mute = score.verdict is Verdict.WA and not any(run.output for run in score.outcomes.values())
+    beaten = (one.path for one in unused if (one.code, one.problem) == (BEATEN_BY_NAME, graded.problem.id))
+    return "" if score.points else next((one for one in beaten if is_mute or not is_test(basename(one))), "")
+
+
+def _flag(store: Store, graded: Graded, unused: Sequence[Notice]) -> Flag | None:
     submission = graded.submission
+    left_out = {basename(notice.path) for notice in unused}
 
     def flag(kind: str, message: str, line: str, test: str) -> Flag:
         return Flag(kind, submission.problem, (submission.author.id,), message, excerpt(line, 300), test)
@@ -46,6 +60,12 @@ def _flag(store: Store, graded: Graded, left_out: set[str]) -> Flag | None:
                         f"It names {name}, which was handed in too, but programs run without data files."
                     )
                     return flag("data-file", message, line, "")
+    if path := _other_program(graded, unused):
+        message = (
+            f"Its author also handed in {path}. If that is the solution, put "
+            f"{choice_line(path, submission.problem)} under `files:` in course.yaml."
+        )
+        return flag("other-program", message, f"Graded: {submission.source}", "")
     return None
 
 
@@ -54,14 +74,14 @@ def symptoms(
 ) -> list[Flag]:
     """For the scores below full marks that have no flag yet."""
     done = {(author, flag.problem) for flag in explained for author in flag.author_ids}
-    left_out: dict[str, set[str]] = defaultdict(set)
+    unused: dict[str, list[Notice]] = defaultdict(list)
     for notice in notices:
         if notice.kind in ("ignored", "unsettled"):
-            left_out[notice.author_id].add(notice.path.rpartition("/")[2])
+            unused[notice.author_id].append(notice)
     flags = []
     for one in graded:
         author, points = one.submission.author.id, one.evaluation.score.points
         is_low = one.submission.program.language and points is not None and points < one.problem.max_score
-        if is_low and (author, one.problem.id) not in done and (flag := _flag(store, one, left_out[author])):
+        if is_low and (author, one.problem.id) not in done and (flag := _flag(store, one, unused[author])):
             flags.append(flag)
     return flags

@@ -284,6 +284,13 @@ def test_one_students_parts_are_not_several_authors(take, files, only):
     assert authors(take(under("lone", files), "lone", only=only)) == {"lone"}
 
 
+def test_folders_that_are_taken_for_parts_get_a_notice(take):
+    intake = take({"class/project1/totem.py": "1", "class/project2/ranking.py": "2"}, "class")
+    (notice,) = (one for one in intake.notices if one.code == "author-guessed")
+    assert "project1 and project2" in notice.message
+    assert authors(take({}, "class/project1", "class/project2")) == {"project1", "project2"}
+
+
 @pytest.mark.parametrize(
     ("files", "merged"),
     [

@@ -94,6 +94,9 @@ CASES = {
     "curly-quotes/half.c": (C_HALF % ("puts(\u201chalf\u201d);", 0), "pasted-characters", None),
     "table/half.py": (READ + 'print(n // int(open("two.csv").read()))', "data-file", None),
     "table-unused/half.py": (READ + '# open("two.csv")\nprint(0)', None, None),
+    "template/half/main.py": ('print("Hello")', "other-program", None),
+    "misnamed-driver/half.py": ("def half(n): return n // 2", "other-program", None),
+    "own-tests/half.py": ("def half(n): return 0\nprint(0)", None, None),
     "syntax-error/half.py": ("print(", None, None),
 }
 
@@ -102,6 +105,9 @@ CASES = {
 def root(tmp_path_factory):
     sources = {f"class/{path}": source for path, (source, _, _) in CASES.items()}
     sources |= {"class/table/two.csv": "2", "class/table-unused/two.csv": "2"}
+    sources["class/template/half/solution.py"] = READ + "print(n // 2)"
+    driver = "import unittest\nfrom half import half\nprint(half(int(input())))"
+    sources |= {f"class/{author}/test_half.py": driver for author in ("misnamed-driver", "own-tests")}
     return write_tree(tmp_path_factory.mktemp("zeros"), PROBLEMS | sources)
 
 
@@ -144,6 +150,7 @@ def test_the_cause_and_the_score(flags, path):
         ("package", "needs not_installed", "No module named"),
         ("cpp-in-c", "half.cpp under `files:`", "cstdio"),
         ("table", "names two.csv", 'open("two.csv")'),
+        ("template", '`"template/half/solution.py": half`', "main.py"),
         ("old-prompt", "Python 2", "'raw_input' is not defined"),
         ("swapped", "solves split, where it would score 100 of 100", "5 of the 5 tests"),
     ],

@@ -30,6 +30,7 @@ _ABOUT_A_FILE = {
     "Hand in only those, in one folder.",
     "files-changed": "it was built from {files}.",
     "not-used": "it was not used.",
+    "beaten-by-name": "it was not used. If it is the solution, name it after {problem} or hand it in alone.",
 }
 _MAX_FILES = 20
 _NOT_FINAL = (

@@ -12,7 +12,7 @@ from judge.intake.choices import IGNORE, choice_line
 from judge.languages import ProgramError
 from judge.model.job import Program
 from judge.model.problem import Problem
-from judge.model.submission import FILES_GUESSED, Notice, Submission
+from judge.model.submission import BEATEN_BY_NAME, FILES_GUESSED, Notice, Submission
 
 MAX_READINGS = 12
 _MAX_LISTED = 5
@@ -144,5 +144,6 @@ def without_outdated(
         if (submission.author.id, submission.problem) in changed:
             outdated.add((submission.source, FILES_GUESSED))
             built = [file for file in submission.own_files if file.built_as]
-            outdated |= {(file.path, code) for file in built for code in ("not-used", "which-problem")}
+            codes = "not-used", BEATEN_BY_NAME, "which-problem"
+            outdated |= {(file.path, code) for file in built for code in codes}
     return [notice for notice in earlier if (notice.path, notice.code) not in outdated]
