@@ -122,7 +122,7 @@ class TestAdder:
         if candidate.answer is None and (why := new_inputs.why_unanswerable(problem)):
             return f"it has no answer, but {why}. Add the input as a file, with --answer FILE."
         try:
-            made = make_answer(worker, problem, data) if has_reference else self._put(b"")
+            made = make_answer(worker, problem, Case(data, "")) if has_reference else self._put(b"")
         except JudgeError as error:
             return str(error)
         case = self._cases.case_in(group, data, made)

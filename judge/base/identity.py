@@ -6,7 +6,7 @@ import os
 import judge
 
 # Not an editor's backups, nor the compiled launcher, which differs between machines.
-_SOURCES = (".py", ".yaml", ".c", ".h")
+_SOURCES = (".py", ".yaml", ".c", ".h", ".java")
 
 
 def code_identity() -> str:

@@ -5,6 +5,7 @@ they look like. Duplicate keys are refused, and every value remembers its line.
 """
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +20,15 @@ MAX_BYTES = 1 << 20
 MAX_DEPTH = 32
 MAX_VALUES = 200_000  # counted with aliases expanded
 
+# Where 5 and "5" must differ. The value there is left as PyYAML's node, which knows its quotes.
+IsTyped = Callable[[Location], bool]
+
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 class _Reader:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, is_typed: IsTyped | None) -> None:
+        self.path, self.is_typed = path, is_typed
         self.lines: dict[Location, int] = {}
         self.values = 0
 
@@ -64,7 +68,7 @@ class _Reader:
             self.lines[inner] = key.start_mark.line + 1
             data = self.read(value, inner)
             if key.value != "<<":
-                own[key.value] = data
+                own[key.value] = value if self.is_typed and self.is_typed(inner) else data
                 continue
             for source in data if isinstance(data, list) else [data]:
                 if not isinstance(source, dict):
@@ -83,11 +87,11 @@ def _check_depth(path: Path, text: str) -> None:
             raise UserError(f"{path}:{line}: nested over {MAX_DEPTH} levels deep.")
 
 
-def parse(data: bytes, path: Path) -> Node:
+def parse(data: bytes, path: Path, is_typed: IsTyped | None = None) -> Node:
     if len(data) > MAX_BYTES:
         raise UserError(f"{path}: larger than {MAX_BYTES >> 20} MB, the limit for a YAML file.")
     text = decode(data)
-    reader = _Reader(path)
+    reader = _Reader(path, is_typed)
     try:
         _check_depth(path, text)
         root = yaml.compose(text, Loader=_Loader)
@@ -111,9 +115,9 @@ def parse(data: bytes, path: Path) -> Node:
     return Node(path, reader.lines, (), None if root is None else reader.read(root, ()))
 
 
-def load(path: Path) -> Node:
+def load(path: Path, is_typed: IsTyped | None = None) -> Node:
     try:
         with open(path, "rb") as file:
-            return parse(file.read(MAX_BYTES + 1), path)
+            return parse(file.read(MAX_BYTES + 1), path, is_typed)
     except OSError as error:
         raise UserError(f"{path}: cannot be read ({error.strerror}).") from None

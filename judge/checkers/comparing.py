@@ -6,8 +6,8 @@ from itertools import chain
 from typing import BinaryIO
 
 from judge.base.errors import JudgeError
-from judge.checkers import difference, dmoj, numbers, streams
-from judge.model.job import Comparison, Judgement, Verdict
+from judge.checkers import difference, dmoj, numbers, patterns, streams
+from judge.model.job import CONTAINS, REGEX, UNCHECKED, Comparison, Judgement, Verdict
 
 ACCEPTED = Judgement(Verdict.AC, Fraction(1))
 
@@ -17,6 +17,10 @@ Comparer = Callable[[Comparison, BinaryIO, BinaryIO], Judgement | None]
 
 def compare(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement:
     """Judges an output by the answer. Both files must be seekable, and are read from their start."""
+    if comparison.kind == UNCHECKED:
+        return ACCEPTED
+    if comparison.kind in (CONTAINS, REGEX):
+        return patterns.search(comparison, output, answer) or ACCEPTED
     comparer = _COMPARERS.get(comparison.kind)
     if comparer is None:
         raise JudgeError(f"there is no comparison named '{comparison.kind}'")

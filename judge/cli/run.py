@@ -165,7 +165,7 @@ def _run_on(engine: Engine, problem: Problem, program: Program, data: Digest) ->
     answer = engine.store.put(b"")
     if not why_unjudged:
         try:
-            answer = make_answer(engine.worker, problem, data)
+            answer = make_answer(engine.worker, problem, Case(data, ""))
         except JudgeError as error:
             why_unjudged = str(error)
     home = groups[-1] if isinstance(group, str) else group

@@ -70,12 +70,12 @@ def broken_answers(store: Store, problem: Problem) -> dict[str, list[str]]:
     first_with: dict[object, Test] = {}
     # A checker may use its answer files in any way, or not at all.
     compared = {t.name for t in problem.tests if isinstance(t.case.checker or problem.checker, Comparison)}
-    for test in problem.tests:
+    for test in (test for test in problem.tests if test.case.has_whole_answer):
         case = test.case
         if sign := next(_signs(store, case.input, case.answer), ""):
             found[sign].append(test.name)
         if test.name in compared and kind_of(problem.task).runs_program:
-            first = first_with.setdefault((case.input, case.checker), test)
+            first = first_with.setdefault((case.given, case.checker), test)
             if case.answer != first.case.answer and _tokens(store, case.answer) != _tokens(
                 store, first.case.answer
             ):

@@ -37,7 +37,7 @@ def utf8_files(engine: Engine, problem: Problem, new: Iterable[Digest] = ()) -> 
     if keeps_bytes(problem):
         return {}
     store = engine.store
-    digests = [*filter(None, (each for t in problem.tests for each in (t.case.answer, t.case.input))), *new]
+    digests = [*(each for test in problem.tests for each in test.case.texts), *new]
     journal = store.journal(key_of("UTF-8 tests", engine.machine.settings_key, current_encoding(), digests))
     converted = journal.get("files", Converted)
     if converted is None or not all(store.has(digest) for digest, _ in converted.values()):
@@ -68,10 +68,9 @@ def _with_utf8_tests(engine: Engine, problem: Problem) -> tuple[Problem, dict[st
     files = utf8_files(engine, problem)
     cases, encodings = {}, {}
     for test in problem.tests if files else ():
-        input, answer = (files.get(each, (each, "")) for each in (test.case.input, test.case.answer))
-        if encoding := answer[1] or input[1]:
-            cases[test.name] = replace(test.case, input=input[0], answer=answer[0])
-            encodings[test.name] = encoding
+        if legacy := [each for each in test.case.texts if each in files]:
+            cases[test.name] = test.case.with_texts({each: files[each][0] for each in legacy})
+            encodings[test.name] = files[legacy[0]][1]
     return _with_cases(problem, cases), encodings
 
 
@@ -97,6 +96,7 @@ def with_utf8_tools(engine: Engine, problem: Problem) -> Problem:
         checker=converted(problem.checker),
         task=replace(problem.task, interactor=converted(problem.task.interactor)),
         graders={language: in_utf8(store, grader) for language, grader in problem.graders.items()},
+        data_files=in_utf8(store, Program("", problem.data_files, "")).files,
         working_files={
             language: in_utf8(store, Program("", files, "")).files
             for language, files in problem.working_files.items()
@@ -104,12 +104,19 @@ def with_utf8_tools(engine: Engine, problem: Problem) -> Problem:
     )
 
 
+def _without_made_answers(case: Case, loaded: Case) -> Case:
+    files = zip(case.output_files, loaded.output_files, strict=True)
+    output_files = tuple(file if first.answer else first for file, first in files)
+    return replace(case, answer=case.answer if loaded.answer else "", output_files=output_files)
+
+
 def _answered_again(engine: Engine, loaded: Problem, before: Problem, text: Problem, pins: bool) -> Problem:
     """An answer that the reference made from a legacy input is no answer to the UTF-8 one."""
     unanswered = {
-        new.name: replace(new.case, answer="")
+        new.name: _without_made_answers(new.case, first.case)
         for first, old, new in zip(loaded.tests, before.tests, text.tests, strict=True)
-        if not first.case.answer and new.case.input != old.case.input
+        if first.case.lacks_answers
+        and (new.case.given != old.case.given or text.data_files != before.data_files)
     }
     reference = text.reference and in_utf8(engine.store, text.reference)
     made = prepare(engine, replace(_with_cases(text, unanswered), reference=reference), pins)

@@ -8,12 +8,14 @@ from typing import BinaryIO
 from judge.base.codec import key_of
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError
+from judge.checkers.prompts import words_in
 from judge.grading import checker_scale, time_limit
 from judge.grading.engine import Engine
-from judge.model.job import TOOL_LIMITS, Case, Digest, Judgement, Limits, Program, Verdict
+from judge.model.job import TOOL_LIMITS, Case, Comparison, Digest, Judgement, Limits, Program, Verdict
 from judge.model.problem import Problem, Recipe, Test
 from judge.tasks import Worker, health
 from judge.tasks.kinds.table import kind_of
+from judge.tasks.runner import open_result
 from judge.tasks.tools.programs import run_tool
 
 
@@ -61,15 +63,19 @@ def answering_limits(limits: Limits) -> Limits:
     )
 
 
-def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") -> Digest:
-    reference, run = problem.reference, kind_of(problem.task).run_reference
+def _reference_outputs(worker: Worker, problem: Problem, test: Case, pin: str) -> tuple[Digest, ...]:
+    """What the reference prints or returns, and then each output file that has no answer."""
+    reference, run = problem.reference, kind_of(problem.task, test).run_reference
     if run is None:
-        return worker.store.put(b"")
+        return (worker.store.put(b""),)
     if reference is None:
         raise JudgeError(
             "the problem has no reference solution to make the answer: add solutions/reference.*"
         )
-    case = Case(input, "")
+    names = [file.name for file in test.output_files if not file.answer]
+    case = Case(
+        test.input, "", arguments=test.arguments, data_files=test.data_files, exit=test.exit, call=test.call
+    )
     job = problem.job_for(reference, (case,))
     limits = answering_limits(job.limits)
 
@@ -91,10 +97,30 @@ def make_answer(worker: Worker, problem: Problem, input: Digest, pin: str = "") 
             raise JudgeError(
                 f"the reference solution {reference.entry}: {outcome.message}\n{outcome.stderr}".strip()
             )
-        return (answers[0],)
+        for name in names:
+            if (written := open_result(worker.runs[-1].box, name)) is None:
+                raise JudgeError(f"the reference solution {reference.entry} did not write {name}")
+            with written:
+                keep(written)
+        return tuple(answers)
 
-    made_by = job.program, job.working_files, _toolchain_key(worker, reference, pin)
-    return _remembered(worker, key_of("answer", made_by, job.task, input, pin, problem.binary), make)[0]
+    made_by = job.program, job.working_files, _toolchain_key(worker, job.program, pin)
+    return _remembered(worker, key_of("answer", made_by, job.task, case, names, pin, problem.binary), make)
+
+
+def with_answers(worker: Worker, problem: Problem, case: Case, pin: str = "") -> Case:
+    """The reference makes the answers that the case lacks."""
+    if not case.lacks_answers:
+        return case
+    made = iter(_reference_outputs(worker, problem, case, pin))
+    printed = next(made)
+    files = tuple(replace(file, answer=file.answer or next(made)) for file in case.output_files)
+    return replace(case, answer=case.answer or printed, output_files=files)
+
+
+def make_answer(worker: Worker, problem: Problem, case: Case) -> Digest:
+    """The reference's output for what the case gives it, whatever answer the case has."""
+    return _reference_outputs(worker, problem, replace(case, output_files=()), "")[0]
 
 
 def _check_pin(problem: Problem, test: Test, what: str, digest: Digest, pin: str) -> None:
@@ -116,22 +142,39 @@ def _complete(worker: Worker, problem: Problem, test: Test, check_pins: bool) ->
             input, answer = input or made_input, answer or "".join(made)
         if check_pins:
             _check_pin(problem, test, "input", input, recipe.input_pin)
-        answer = answer or make_answer(worker, problem, input, recipe.answer_pin)
+        case = with_answers(
+            worker, problem, replace(test.case, input=input, answer=answer), recipe.answer_pin
+        )
     except JudgeError as error:
         raise UserError(f"{test.origin}: test {test.name} cannot be built: {error}") from None
     if check_pins:
-        _check_pin(problem, test, "answer", answer, recipe.answer_pin)
-    return replace(test, case=replace(test.case, input=input, answer=answer))
+        _check_pin(problem, test, "answer", case.answer, recipe.answer_pin)
+    return replace(test, case=case)
+
+
+def _with_answer_words(worker: Worker, problem: Problem) -> Problem:
+    checkers = {problem.checker, *(test.case.checker for test in problem.tests)}
+    if not any(isinstance(each, Comparison) and each.ignore_prompts for each in checkers):
+        return problem
+    answers = sorted({test.case.answer for test in problem.tests if test.case.has_whole_answer})
+
+    def make() -> tuple[Digest, ...]:
+        return (worker.store.put(b"\n".join(sorted(words_in(map(worker.store.read, answers))))),)
+
+    key = key_of("answer words", worker.machine.settings_key, answers)
+    return replace(problem, answer_words=_remembered(worker, key, make)[0])
 
 
 def prepare(engine: Engine, problem: Problem, check_pins: bool = True) -> Problem:
     """The problem with every input, answer and limit in place."""
-    unbuilt = [test for test in problem.tests if not (test.case.input and test.case.answer)]
+    unbuilt = [test for test in problem.tests if not test.case.input or test.case.lacks_answers]
     built = engine.map(lambda worker, test: _complete(worker, problem, test, check_pins), unbuilt)
     by_name = {test.name: test for test in built}
     groups = (
         replace(g, tests=tuple(by_name.get(test.name, test) for test in g.tests)) for g in problem.groups
     )
-    prepared = time_limit.derive(engine, replace(problem, groups=tuple(groups)))
+    prepared = time_limit.derive(
+        engine, _with_answer_words(engine.worker, replace(problem, groups=tuple(groups)))
+    )
     checker_scale.confirm(engine, prepared)
     return prepared

@@ -196,7 +196,7 @@ def find_candidates(sources: list[Source], context: Context) -> list[Candidate]:
     def needs_no_start(source: Source) -> bool:
         problem = context.wanted.get(source.upload.problem or "")
         return bool(
-            problem and source.language in problem.graders and source.upload.basis in ("file", "choice")
+            problem and problem.supplies_start(source.language) and source.upload.basis in ("file", "choice")
         )
 
     parts = {other for user in sources for other in uses[user] if _is_only_a_part(user, other)}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import replace
+from posixpath import basename
 from typing import NamedTuple
 
 from judge.base.archives import is_archive
@@ -93,14 +94,15 @@ def _is_solution(candidate: Candidate) -> bool:
 
 def _is_whole(candidate: Candidate, context: Context) -> bool:
     entry = candidate.entry
-    has_grader = any(entry.language in problem.graders for problem in context.wanted.values())
+    has_grader = any(problem.supplies_start(entry.language) for problem in context.wanted.values())
     return _is_solution(candidate) and (has_grader or not entry.is_module)
 
 
 def _is_supplied(upload: Upload, decisions: Decisions, context: Context) -> bool:
-    """Students hand back the grader that they were given; the problem's own is used instead."""
+    """Students hand back the grader or tests that they were given; the problem's own is used instead."""
     for name, problem in context.wanted.items():
-        supplied = (file.name for grader in problem.graders.values() for file in grader.files)
+        supplied = [file.name for grader in problem.graders.values() for file in grader.files]
+        supplied += [basename(file.name) for file in problem.unit_test_files]
         if upload.problem in (None, name) and upload.name in supplied:
             decisions.leave_out(upload, f"{name} brings its own {upload.name}", name)
             return True

@@ -17,6 +17,7 @@ PLACEHOLDERS = (
     "python tool root program scratch sources entry main shortcuts quick_start "
     "memory_mb soft_memory_mb stack_mb stack_kb"
 ).split()
+VARIANT_MARK = " with "  # in the id of a variant: see variants.py
 _PLACEHOLDER = re.compile(r"\{(\w+)(?:\+(\d+))?\}")
 _split = functools.cache(shlex.split)
 
@@ -80,12 +81,19 @@ class Language:
     naming: str = ""
     start_pattern: _Pattern = ""
     out_of_memory: _Pattern = ""
+    uncaught: _Pattern = ""
     thread_died: _Pattern = ""
     allowance_mb: _Whole = 0
     needs_utf8: bool = False
     processes: bool = False
     kit: bool = False
     probe: str = ""
+    jars: dict[str, _List] = field(default_factory=dict)
+
+    @property
+    def base_id(self) -> str:
+        """The id of the language that it is a variant of, or else its own."""
+        return self.id.partition(VARIANT_MARK)[0]
 
     def with_allowance(self, limits: Limits) -> Limits:
         if not self.allowance_mb:

@@ -70,7 +70,7 @@ class Dialect:
 def others(language: Language, source: str, output: str) -> Generator[Dialect, str, None]:
     """`output` is that of the usual command. Send what the compiler says of each dialect that fails too."""
     usual, *listed = language.dialects
-    table = _fallbacks().get(language.id, _Fallbacks()) if language.fallbacks else _Fallbacks()
+    table = _fallbacks().get(language.base_id, _Fallbacks()) if language.fallbacks else _Fallbacks()
     included = set(_INCLUDE.findall(source))
     # One library declares their names by the way, and another does not.
     omitted = {key: names for key, names in table.headers.items() if not included & {key, language.header}}

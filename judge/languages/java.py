@@ -11,8 +11,31 @@ _BRACE_OR_PUBLIC_TYPE = re.compile(
     r"[{}]|\bpublic\s+(?:(?:final|abstract|strictfp|sealed|non-sealed)\s+)*(?:class|interface|enum|record)\s+([\w$]+)"
 )
 _TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
+_PACKAGE = re.compile(r"\bpackage\s+([\w$. ]{1,400});")
+_IMPORT = re.compile(r"\bimport\s+(?:static\s+)?([\w$.]+)")
 _MAIN_NAME = b"\x01\x00\x04main"  # constants as a class file holds them
 _MAIN_TYPE = b"([Ljava/lang/String;)V"
+
+
+def code_of(text: str) -> str:
+    """With spaces for its comments and strings, so that everything keeps its place."""
+    return _NOT_CODE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
+
+
+def package_of(text: str) -> str:
+    found = _PACKAGE.search(code_of(text))
+    return re.sub(r"\s", "", found[1]) if found else ""
+
+
+def in_package(text: str, package: str) -> str:
+    """The source moved to another package. Its lines keep their numbers."""
+    found = _PACKAGE.search(code_of(text))
+    start, end = found.span() if found else (0, 0)
+    return text[:start] + (f"package {package}; " if package else "") + text[end:]
+
+
+def imports_of(text: str) -> list[str]:
+    return _IMPORT.findall(code_of(text))
 
 
 def file_name(name: str, source: bytes) -> str:

@@ -87,6 +87,7 @@ python: &python
   env: {PYTHONUTF8: 1, PYTHONHASHSEED: 0, OPENBLAS_NUM_THREADS: 1}
   start_pattern: '__name__\s*=='
   out_of_memory: '(?m)^(\S+\.\w*)?MemoryError\b'
+  uncaught: '(?m)^[ +]*(Exception Group )?Traceback \(most recent call last\):'
   thread_died: 'Exception in thread |Exception ignored in thread (\d+ )?started by'
   needs_utf8: true
   kit: true
@@ -124,8 +125,23 @@ java:
   naming: java
   start_pattern: '\bvoid\s+main\s*\('
   out_of_memory: 'java\.lang\.OutOfMemoryError'
+  uncaught: '(?m)Exception in thread "main"|^Error: (Could not find or load main|Main method)'
   thread_died: 'Exception in thread "|thrown from the UncaughtExceptionHandler'
   allowance_mb: 80
+  jars:
+    junit4: [/usr/share/java/junit4.jar, /usr/share/java/hamcrest.jar]
+    junit5:
+      - /usr/share/java/junit-jupiter-api.jar
+      - /usr/share/java/junit-jupiter-engine.jar
+      - /usr/share/java/junit-jupiter-params.jar
+      - /usr/share/java/junit-platform-commons.jar
+      - /usr/share/java/junit-platform-engine.jar
+      - /usr/share/java/junit-platform-launcher.jar
+      - /usr/share/java/apiguardian-api.jar
+      - /usr/share/java/opentest4j.jar
+      - /usr/share/java/univocity-parsers.jar
+    libassertj-core-java: [/usr/share/java/assertj-core.jar, /usr/share/java/byte-buddy.jar]
+    libhamcrest-java: [/usr/share/java/hamcrest.jar]
   needs_utf8: true
   probe: |
     public class Sum {
@@ -148,6 +164,7 @@ javascript:
     {program}/{entry}
   env: {OPENSSL_CONF: /dev/null, UV_USE_IO_URING: 0}
   out_of_memory: 'heap out of memory|Array buffer allocation failed|Fatal JavaScript (out of memory|invalid size)'
+  uncaught: '(?m)^Node\.js v\d'
   allowance_mb: 64
   needs_utf8: true
   probe: |
@@ -167,6 +184,7 @@ rust:
   run: "{program}/program"
   start_pattern: '\bfn\s+main\s*\('
   out_of_memory: 'memory allocation of \d+ bytes failed'
+  uncaught: "thread 'main'.{0,200} panicked at"
   thread_died: "thread '(?!main').{0,200} panicked at"
   needs_utf8: true
   probe: |
@@ -201,6 +219,7 @@ go:
      GOMAXPROCS: 1, GOMEMLIMIT: "{soft_memory_mb}MiB"}
   start_pattern: '\bfunc\s+main\s*\('
   out_of_memory: 'runtime: out of memory'
+  uncaught: '(?m)^goroutine \d+ \['
   needs_utf8: true
   probe: |
     package main
@@ -223,6 +242,7 @@ pascal:
   run: "{program}/program"
   start_pattern: '(?i)\A(?![\s\S]*\bimplementation\b)'
   out_of_memory: 'Runtime error 203|EOutOfMemory'
+  uncaught: 'Runtime error \d+ at |An unhandled exception occurred'
   probe: |
     var a, b: longint;
     begin read(a, b); writeln(a + b) end.

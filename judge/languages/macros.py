@@ -31,7 +31,7 @@ def with_defines(toolchain: Toolchain, names: Sequence[str], sources: Iterable[b
 
     changed, count = _OWN_MACRO.subn(lambda own: after(own[0], own[1]), language.compile)
     changed = changed if count else _FIRST_WORD.sub(after_compiler, changed)
-    if changed == language.compile and language.id in _HAVE_MACROS:
+    if changed == language.compile and language.base_id in _HAVE_MACROS:
         text = b"\n".join(sources)
         for name in names:
             if _READ_BY_LIBRARIES.match(name) or re.search(rb"\b%s\b" % name.encode(), text):

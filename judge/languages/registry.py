@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from judge.base import yamlfile
 from judge.base.encoding import decode
 from judge.base.errors import suggestion
-from judge.languages import definition, sources
+from judge.languages import definition, sources, variants
 from judge.languages.definition import Language
 from judge.languages.sources import ProgramError
 from judge.model.job import Program
@@ -23,6 +23,7 @@ class Languages:
     def __init__(self, languages: Iterable[Language]) -> None:
         """Of two languages that list one extension, the later has it."""
         self._by_id = {language.id: language for language in languages}
+        self._variants: dict[str, Language] = {}
         self._by_extension = {ending.lower(): each for each in self for ending in each.extensions}
         self._companions = {ending.lower() for each in self for ending in each.companions}
 
@@ -45,13 +46,18 @@ class Languages:
     def __getitem__(self, id: str) -> Language:
         if id.endswith(_PLAIN) and (plain := self.plain(id.removesuffix(_PLAIN))):
             return plain
+        if id not in self._by_id and (base := self.get(id.partition(definition.VARIANT_MARK)[0])):
+            if id not in self._variants:
+                self._variants[id] = variants.define(base, variants.Variant.of(id))
+            return self._variants[id]
         if id not in self._by_id:
             raise ProgramError(f"there is no language '{id}'. {suggestion(id, self._by_id)}")
         return self._by_id[id]
 
     def plain(self, id: str) -> Language | None:
         """The language with the built-in `compile`, if the user changed that and gave no probe for it."""
-        own, built_in = self[id], _built_in().get(id)
+        own = self[id]
+        built_in = _built_in().get(own.base_id)
         if built_in is None or own.compile == built_in.compile or own.probe != built_in.probe:
             return None
         # The user's `run` is tried too, unless it starts something that only the user's `compile` makes.

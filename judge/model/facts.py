@@ -22,4 +22,5 @@ class Facts:
     address_space_wanted: int = 0
     threads_wanted: int = 0
     out_of_memory: bool = False  # the language's runtime said so as it gave up
+    uncaught: bool = False  # the runtime said that an exception or a panic ended it
     thread_died: Literal["", "exception", "memory"] = ""  # as the runtime said; the program went on

@@ -4,7 +4,8 @@ A job names files by digest and holds no host path, so it is both the cache key 
 message to a remote worker. Points are not part of it: changing them reruns nothing.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import Literal
@@ -66,6 +67,15 @@ class Comparison:
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
     ignore_case: bool = False
+    ignore_prompts: bool = False
+
+
+# Kinds of comparison that follow from what a test expects, and that no `checker:` can name.
+CONTAINS, REGEX = "contains", "regex"  # the answer is a text or a pattern to find in the output
+UNCHECKED = "unchecked"  # the test expects only an exit status, or files
+RETURNS, RAISES = "returns", "raises"  # the answer is a Python literal, or the name of an exception
+
+ExitStatus = int | Literal["nonzero", "any"]
 
 
 Protocol = Literal[
@@ -100,8 +110,32 @@ class Task:
 
 
 @dataclass(frozen=True, slots=True)
+class OutputFile:
+    """A file that a program must leave in its working folder."""
+
+    name: str
+    answer: Digest  # empty until the reference has made it
+    comparison: Comparison
+
+
+@dataclass(frozen=True, slots=True)
+class Suite:
+    """Unit tests that share a process: the methods of one of the teacher's files that are in one group."""
+
+    framework: Literal["pytest", "junit4", "junit5"]
+    files: tuple[File, ...]  # the file of tests first, then its helpers
+    methods: Digest  # their ids, one a line
+
+
+@dataclass(frozen=True, slots=True)
+class UnitTest:
+    suite: Suite
+    method: str  # `Class::method`, with any outer classes before it
+
+
+@dataclass(frozen=True, slots=True)
 class Case:
-    """A test as a worker sees it: its files and its checker, with no name and no points."""
+    """A test as a worker sees it: what a run is given and what is expected, with no name and no points."""
 
     input: Digest
     answer: Digest
@@ -109,6 +143,63 @@ class Case:
     checker_args: tuple[str, ...] = ()  # added to the checker's or interactor's own
     full_score: Fraction | None = None  # only for a tool that gives absolute points
     output_names: tuple[str, ...] = ()  # output-only: the file names that answer this test
+    arguments: tuple[str, ...] = ()  # the program's command line
+    data_files: tuple[File, ...] = ()  # in the working folder, beside the job's
+    exit: ExitStatus = 0
+    output_files: tuple[OutputFile, ...] = ()
+    memcheck: bool = False
+    call: str = ""  # a Python expression to evaluate in the program's module, in place of running it
+    unit_test: UnitTest | None = None
+
+    @property
+    def given(self) -> tuple[object, ...]:
+        """All that a program gets. Two tests with the same are duplicates."""
+        return self.input, self.arguments, self.data_files, self.call, self.unit_test
+
+    @property
+    def runs_whole_program(self) -> bool:
+        return not self.call and self.unit_test is None
+
+    @property
+    def has_whole_answer(self) -> bool:
+        """Whether `answer` is what a right program prints, and not a part of it or nothing."""
+        is_partial = isinstance(self.checker, Comparison) and self.checker.kind in (
+            CONTAINS,
+            REGEX,
+            UNCHECKED,
+        )
+        return self.runs_whole_program and not is_partial
+
+    @property
+    def is_judged_by_output(self) -> bool:
+        """Whether its output alone can earn the points, given that the program ends well."""
+        return self.has_whole_answer and not (self.exit or self.output_files or self.memcheck)
+
+    @property
+    def lacks_answers(self) -> bool:
+        return not all((self.answer, *(file.answer for file in self.output_files)))
+
+    @property
+    def texts(self) -> tuple[Digest, ...]:
+        """The answers and the data, as far as they are made."""
+        answers = self.answer, *(file.answer for file in self.output_files)
+        return tuple(filter(None, (*answers, self.input, *(file.digest for file in self.data_files))))
+
+    def with_texts(self, new: Mapping[Digest, Digest]) -> "Case":
+        return replace(
+            self,
+            input=new.get(self.input, self.input),
+            answer=new.get(self.answer, self.answer),
+            data_files=tuple(replace(f, digest=new.get(f.digest, f.digest)) for f in self.data_files),
+            output_files=tuple(replace(f, answer=new.get(f.answer, f.answer)) for f in self.output_files),
+        )
+
+    def digests(self) -> Iterator[Digest]:
+        """Every file that a worker needs for it, but for a checker's."""
+        yield from self.texts
+        if self.unit_test:
+            yield self.unit_test.suite.methods
+            yield from (file.digest for file in self.unit_test.suite.files)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +214,7 @@ class Job:
     stop_on_failure: bool = False  # cases after one that earns nothing need not run
     keep_output: bool = False  # put every output in the store, not only small wrong ones
     working_files: tuple[File, ...] = ()  # in the program's working folder, anew for every run
+    answer_words: Digest = ""  # for `ignore_prompts`: the words and signs of all the problem's answers
 
     def tools_for(self, case: Case) -> list[Tool]:
         return [

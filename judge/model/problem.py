@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from judge.model.job import (
@@ -11,6 +11,7 @@ from judge.model.job import (
     Case,
     Checker,
     Comparison,
+    Digest,
     File,
     Job,
     Limits,
@@ -47,6 +48,7 @@ class Test:
     weight: Fraction = Fraction(1)  # its share of a `sum` group
     recipe: Recipe | None = None
     validator_args: tuple[str, ...] = ()  # added to the group's
+    source: str = ""  # a unit test's own lines, to show
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +155,10 @@ class Problem:
     max_source_bytes: int | None = None
     submission_names: dict[str, str] = field(default_factory=dict)  # by language: the name a grader expects
     conversion: Conversion | None = None
+    data_files: tuple[File, ...] = ()  # in the working folder of every test
+    variants: dict[str, str] = field(default_factory=dict)  # by language: see languages/variants.py
+    module_names: dict[str, str] = field(default_factory=dict)  # by language: the file that tests import
+    answer_words: Digest = ""  # see Job; made when the problem is prepared
 
     @property
     def tests(self) -> tuple[Test, ...]:
@@ -165,16 +171,53 @@ class Problem:
     def limits_for(self, language: str) -> Limits:
         return self.language_limits.get(language, self.limits)
 
+    @property
+    def runs_whole_programs(self) -> bool:
+        """False if any test is a call or a unit test."""
+        return all(test.case.runs_whole_program for test in self.tests)
+
+    @property
+    def unit_test_files(self) -> tuple[File, ...]:
+        suites = dict.fromkeys(test.case.unit_test.suite for test in self.tests if test.case.unit_test)
+        return tuple(dict.fromkeys(file for suite in suites for file in suite.files))
+
+    def supplies_start(self, language: str) -> bool:
+        """Whether a submission may be only functions or classes."""
+        return language in self.graders or not self.runs_whole_programs
+
     def job_for(self, program: Program, cases: Iterable[Case] = ()) -> Job:
-        limits, data = self.limits_for(program.language), self.working_files.get(program.language, ())
         return Job(
-            self.with_grader(program), tuple(cases), limits, self.checker, self.task, working_files=data
+            self.as_built(program),
+            tuple(cases),
+            self.limits_for(program.language),
+            self.checker,
+            self.task,
+            working_files=self.working_files.get(program.language, ()) + self.data_files,
+            answer_words=self.answer_words,
         )
 
-    def with_grader(self, program: Program) -> Program:
-        """The program as it is built: with the problem's macros, and its grader for the language."""
+    def as_built(self, program: Program) -> Program:
+        """With the problem's macros, compiler and flags, and its grader for the language."""
         if self.defines:
             program = replace(program, defines=self.defines)
+        program = self._with_grader(self._with_module_name(program))
+        variant = self.variants.get(program.language)
+        return replace(program, language=variant) if variant else program
+
+    def _with_module_name(self, program: Program) -> Program:
+        """The file that has the name, in any case or folder, or else the entry gets it."""
+        name = self.module_names.get(program.language)
+        if not name or program.language in self.submission_names:
+            return program
+        own = [file.name for file in program.files]
+        namesakes = (each for each in own if PurePosixPath(each).name.casefold() == name.casefold())
+        old = name if name in own else next(namesakes, program.entry)
+        new = str(PurePosixPath(old).with_name(name))
+        files = tuple(replace(file, name=new) if file.name == old else file for file in program.files)
+        is_started = self.runs_whole_programs and old != program.entry
+        return replace(program, files=files, entry=program.entry if is_started else new)
+
+    def _with_grader(self, program: Program) -> Program:
         grader = self.graders.get(program.language)
         if grader is None:
             return program

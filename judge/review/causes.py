@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from judge.base.text import excerpt, format_score
+from judge.checkers.prompts import AS_IT_IS, CLEANUPS, Cleanup
 from judge.grading import Graded
 from judge.grading.engine import Plan
 from judge.model.job import Verdict
 from judge.model.problem import Test
 from judge.model.results import Flag
 from judge.review import habits, named_files, python2
-from judge.review.tidying import AS_IT_IS, CLEANUPS, Cleanup
 from judge.review.trial import ReviewedProblem, Trial
 from judge.scoring import Score
 
@@ -94,7 +94,7 @@ class Investigation:
         if sign is None:
             return None
         fix = score = None
-        if self._program.language not in self._reviewed.problem.graders:
+        if not self._reviewed.problem.supplies_start(self._program.language):
             trial = Trial(self._reviewed, python2.emulated(self._program, self._store))
             fix = yield from self._probe(trial, self._failed()[:_PROBES])
             score = yield from self._measure(fix)

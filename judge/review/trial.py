@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from judge.base.errors import JudgeError
+from judge.checkers.prompts import AS_IT_IS, Cleanup, Vocabulary, words_in
 from judge.grading import Engine
 from judge.grading.engine import Plan
 from judge.grading.evaluation import Outcomes, score_in_stages
 from judge.model.job import Case, Digest, Judgement, Outcome, Program, Verdict
 from judge.model.problem import Problem, Test
-from judge.review import tidying
-from judge.review.tidying import AS_IT_IS, Cleanup
 from judge.scoring import Score
 from judge.tasks import Worker
 from judge.tasks.kinds.table import kind_of
@@ -32,19 +31,19 @@ class ReviewedProblem:
     _rechecked: dict[_Recheck, Judgement | None] = field(default_factory=dict)
 
     @cached_property
-    def vocabulary(self) -> tidying.Vocabulary:
+    def vocabulary(self) -> Vocabulary:
         read = self.engine.store.read
-        return tidying.vocabulary(read(test.case.answer, _ANSWER_SAMPLE_BYTES) for test in self.problem.tests)
+        return Vocabulary(words_in(read(t.case.answer, _ANSWER_SAMPLE_BYTES) for t in self.problem.tests))
 
     @cached_property
     def smallest_first(self) -> list[Test]:
         size = self.engine.store.size
         return sorted(self.problem.tests, key=lambda test: size(test.case.input) + size(test.case.answer))
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         """One run gives one output, which can be judged again by itself."""
-        return kind_of(self.problem.task).has_one_output
+        return kind_of(self.problem.task).has_one_output and self.problem.runs_whole_programs
 
     def recheck(self, requests: Collection[_Recheck]) -> list[Judgement | None]:
         """What the checker says of each tidied output; None where the cleanup changes nothing."""
@@ -52,6 +51,8 @@ class ReviewedProblem:
 
         def check(worker: Worker, request: _Recheck) -> Judgement | None:
             case, digest, cleanup = request
+            if not case.is_judged_by_output:
+                return None
             output = store.read(digest)
             tidied = cleanup.apply(output, store.read(case.answer), self.vocabulary)
             if tidied is output and cleanup is not AS_IT_IS:

@@ -20,7 +20,8 @@ from judge.review.trial import ReviewedProblem
 def _judging(problem: Problem) -> object:
     """All of a problem that a measured score depends on."""
     rules = problem.limits, problem.language_limits, problem.checker, problem.task
-    return problem.id, problem.groups, rules, problem.graders, problem.submission_names, problem.defines
+    build = problem.graders, problem.submission_names, problem.module_names, problem.defines, problem.variants
+    return problem.id, problem.groups, rules, build, problem.data_files
 
 
 def _evidence_key(engine: Engine, graded: Graded) -> str:

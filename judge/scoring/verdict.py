@@ -3,7 +3,7 @@
 import signal
 
 from judge.model.facts import Facts
-from judge.model.job import MIB, Judgement, Limits, Verdict
+from judge.model.job import MIB, ExitStatus, Judgement, Limits, Verdict
 
 _SIGNALS = {
     signal.SIGSEGV: "segmentation fault: a null pointer, an index out of range or another bad address",
@@ -68,7 +68,7 @@ def _limit_verdict(limit: str, facts: Facts, limits: Limits) -> tuple[Verdict, s
     return Verdict.JE, "the judge ended the run early"
 
 
-def run_failure(facts: Facts, limits: Limits) -> Judgement | None:
+def run_failure(facts: Facts, limits: Limits, exit: ExitStatus = 0) -> Judgement | None:
     """The verdict of a run that passed a limit or crashed. None if it ended well, and the checker decides."""
     if limit := _exceeded(facts, limits):
         verdict, message = _limit_verdict(limit, facts, limits)
@@ -80,9 +80,21 @@ def run_failure(facts: Facts, limits: Limits) -> Judgement | None:
         )
     if facts.signal:
         return Judgement(Verdict.RE, message=_describe_signal(facts.signal))
-    if facts.exit_code:
-        return Judgement(Verdict.RE, message=f"exited with status {facts.exit_code}")
-    return None
+    return _wrong_status(facts, exit)
+
+
+def _wrong_status(facts: Facts, expected: ExitStatus) -> Judgement | None:
+    said = f"exited with status {facts.exit_code}"
+    if expected == 0:
+        return Judgement(Verdict.RE, message=said) if facts.exit_code else None
+    # Or a program that only crashes would pass every test that expects status 1.
+    if facts.uncaught:
+        return Judgement(Verdict.RE, message=f"{said} after an uncaught exception, which counts as a crash")
+    if expected in ("any", facts.exit_code) or (expected == "nonzero" and facts.exit_code):
+        return None
+    return Judgement(
+        Verdict.WA, message=f"{said}; expected {'another' if expected == 'nonzero' else expected}"
+    )
 
 
 def blame_thread(judgement: Judgement, facts: Facts, limits: Limits) -> Judgement:

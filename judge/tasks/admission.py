@@ -77,6 +77,7 @@ class Admission:
         self._running = os.open(locks / "room", os.O_RDWR | os.O_CREAT, 0o600)
         self._depth = 0
         self._size = 0
+        self.alone = False  # of the present entry
 
     @property
     def entered(self) -> bool:
@@ -86,7 +87,7 @@ class Admission:
         """Use in a `with`. Inside another entry it changes nothing."""
         if not self._depth:
             self._budget.reserve(memory_bytes)
-            self._size = memory_bytes
+            self._size, self.alone = memory_bytes, alone
             # A run that waits to be alone holds the queue's lock, so that no new work starts before it.
             _lock(self._queue, fcntl.LOCK_EX)
             _lock(self._running, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from judge.base.errors import JudgeError
 from judge.model.job import Build, Case, Job, Limits, Outcome, Program, RunSummary, Verdict
-from judge.tasks import health, hints
+from judge.tasks import health, hints, memcheck
 from judge.tasks.kinds.table import kind_of
 from judge.tasks.outcome import MACHINE_NAME
 from judge.tasks.probe import check_toolchain
@@ -35,7 +35,9 @@ def try_build(worker: Worker, program: Program, tool: bool = False) -> Build:
 def run_case(worker: Worker, job: Job, case: Case) -> Outcome:
     outcome = _run(worker, job, case, alone=False)
     if deserves_rerun(outcome, job.limits):
-        return better(outcome, _run(worker, job, case, alone=True))
+        outcome = better(outcome, _run(worker, job, case, alone=True))
+    if case.memcheck and outcome.fraction:
+        return _check_memory(worker, job, case, outcome)
     return outcome
 
 
@@ -46,13 +48,20 @@ def _run(worker: Worker, job: Job, case: Case, *, alone: bool) -> Outcome:
     try:
         # Waits until there is memory for the run and, if it must be alone, until nothing else runs.
         with worker.admission.enter(memory, alone=alone):
-            outcome = worker.with_retry(lambda: kind_of(job.task).run(worker, job, case))
+            outcome = worker.with_retry(lambda: kind_of(job.task, case).run(worker, job, case))
         if job.program.language and outcome.verdict not in (Verdict.AC, Verdict.JE):
             _rule_out_machine(worker, job, outcome)
             outcome = hints.explained(worker.machine, job, outcome)
     except JudgeError as error:
         return Outcome(Verdict.JE, message=str(error), machine=MACHINE_NAME)
     return outcome
+
+
+def _check_memory(worker: Worker, job: Job, case: Case, passed: Outcome) -> Outcome:
+    try:
+        return worker.with_retry(lambda: memcheck.check(worker, job, case, passed))
+    except JudgeError as error:
+        return Outcome(Verdict.JE, message=str(error), machine=MACHINE_NAME)
 
 
 def _rule_out_machine(worker: Worker, job: Job, outcome: Outcome) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge.base.text import one_line
 from judge.model.facts import Facts
-from judge.model.job import Job, Outcome, Program, Verdict
+from judge.model.job import Case, Job, Outcome, Program, Verdict
 from judge.store import Store
 from judge.tasks.machine import Machine
 
@@ -32,15 +32,16 @@ def _source(store: Store, program: Program) -> bytes:
 
 
 def misplaced_streams(
-    store: Store, job: Job, folder: Path, bytes_read: int, bytes_printed: int
+    store: Store, job: Job, case: Case, folder: Path, bytes_read: int, bytes_printed: int
 ) -> Iterator[str]:
     """The program used files where the task has streams, or the reverse. `folder` is where it ran."""
     input_file, output_file = job.task.input_file, job.task.output_file
-    given = {file.name for file in job.working_files}
+    given = {file.name for file in job.working_files + case.data_files}
+    given.update(file.name for file in case.output_files)
     if input_file:
         if input_file.rpartition(".")[0].lower().encode() + b"." not in _source(store, job.program).lower():
             yield f"the input is in the file {input_file}, not on standard input"
-    elif not bytes_read:
+    elif not bytes_read and store.size(case.input):
         names = map(bytes.decode, _INPUT_NAME.findall(_source(store, job.program)))
         if named := next((name for name in names if os.path.normpath(name) not in given), None):
             yield f"the program names the file {named}, but the input is on standard input"
@@ -69,7 +70,7 @@ def _unsupported_features(machine: Machine, job: Job) -> Iterator[str]:
             yield f"the program uses {used[0].decode()}, but it can write only in its working folder"
     if (named := job.task.input_file or job.task.output_file) and (used := _OWN_FOLDER.search(source)):
         yield f"the program uses {used[0].decode()}, but {named} is in the working folder, not beside it"
-    if language.id == "pascal" and _CRT.search(source):
+    if language.base_id == "pascal" and _CRT.search(source):
         yield "the program uses the unit crt, which breaks long lines as a screen does"
     if language.id == "javascript" and b"/dev/stdout" in source and b"process.exit" in source:
         yield "the program names /dev/stdout, so it writes to a pipe, where process.exit can cut output short"

@@ -22,4 +22,6 @@ def with_last_words(facts: Facts, language: Language, stderr: Capture) -> Facts:
 
     if says(language.thread_died):
         facts = replace(facts, thread_died="memory" if says(language.out_of_memory) else "exception")
-    return replace(facts, out_of_memory=failed and says(language.out_of_memory))
+    if not failed:
+        return facts
+    return replace(facts, out_of_memory=says(language.out_of_memory), uncaught=says(language.uncaught))

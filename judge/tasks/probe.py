@@ -5,6 +5,7 @@ from functools import partial
 
 from judge.base.errors import JudgeError
 from judge.base.text import one_line
+from judge.languages.variants import Variant
 from judge.model.job import MIB, Case, Comparison, Job, Limits, Verdict
 from judge.tasks import health
 from judge.tasks.build.builder import Builder
@@ -65,9 +66,11 @@ def check_toolchain(
     recent = "probe", language_id, compiling, time.monotonic() // _GOOD_FOR_S
     fault, refusal = probe() if now else worker.machine.once(recent, probe, wait=not worker.admission.entered)
     if refusal and not fault and compiling and is_the_commands_fault(refusal, errors):
+        command = f"The `compile` of {language.name} in languages.yaml"
+        if Variant.of(language_id).is_stated:
+            command = f"The `build` for {language.name} in problem.yaml"
         raise BrokenToolchain(
-            f"The `compile` of {language.name} in languages.yaml fails even on a known good program: "
-            f"{one_line(refusal.strip()[:400])}."
+            f"{command} fails even on a known good program: {one_line(refusal.strip()[:400])}."
         )
     if fault:
         raise BrokenToolchain(

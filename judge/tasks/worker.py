@@ -85,9 +85,8 @@ class Worker:
     def runner_for(self, job: Job, case: Case) -> Runner:
         """The submission's runner, with a working folder that holds the test's files and nothing else."""
         streams = job.task.input_file, job.task.output_file
-        files = {
-            each.name: each.digest for each in job.working_files if each.name.split("/")[0] not in streams
-        }
+        given = *job.working_files, *case.data_files
+        files = {each.name: each.digest for each in given if each.name.split("/")[0] not in streams}
         if job.task.input_file:
             files[job.task.input_file] = case.input
         # The folder is so large that a limit is reached before it fills.

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.review.tidying import CLEANUPS, vocabulary
+from judge.checkers.prompts import CLEANUPS, Vocabulary, words_in
 
 NUMBERS = st.one_of(st.integers(), st.floats(allow_nan=False, allow_infinity=False)).map(str)
 ANSWERS = st.lists(st.lists(NUMBERS, min_size=1, max_size=4).map(" ".join), min_size=1, max_size=4).map(
@@ -12,7 +12,7 @@ ANSWERS = st.lists(st.lists(NUMBERS, min_size=1, max_size=4).map(" ".join), min_
 
 @given(ANSWERS)
 def test_a_clean_answer_is_never_touched(answer):
-    assert {rule.apply(answer, answer, vocabulary([b"1"])) for rule in CLEANUPS} == {answer}
+    assert {rule.apply(answer, answer, Vocabulary(words_in([b"1"]))) for rule in CLEANUPS} == {answer}
 
 
 @pytest.mark.parametrize(
@@ -22,11 +22,11 @@ def test_a_clean_answer_is_never_touched(answer):
 @given(ANSWERS)
 def test_some_rule_recovers_the_answer(form, answer):
     output = form.format(answer.decode()).encode()
-    assert answer in {rule.apply(output, answer, vocabulary([answer])) for rule in CLEANUPS}
+    assert answer in {rule.apply(output, answer, Vocabulary(words_in([answer]))) for rule in CLEANUPS}
 
 
 def test_no_rule_picks_the_answer_out_of_a_line():
-    known = vocabulary([b"YES 2", b"NO"])
+    known = Vocabulary(words_in([b"YES 2", b"NO"]))
     assert not any(
         rule.apply(b"yes no 1 2 3\n", b"YES 2\n", known).split() == [b"yes", b"2"] for rule in CLEANUPS
     )

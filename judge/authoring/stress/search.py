@@ -76,7 +76,7 @@ class StressSearch:
         digest = self.store.put(data)
         if digest not in self._answers:
             try:
-                self._answers[digest] = make_answer(worker, self.problem, digest)
+                self._answers[digest] = make_answer(worker, self.problem, Case(digest, ""))
             except JudgeError as error:
                 raise BrokenProblem(str(error), data) from None
         return self._cases.case_in(group, digest, self._answers[digest])

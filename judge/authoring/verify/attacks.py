@@ -65,7 +65,7 @@ def _right_output(engine: Engine, problem: Problem, test: Test) -> bytes | None:
         return answer
     if problem.reference is None or not problem.reference.language:
         return None
-    output = engine.store.read(make_answer(engine.worker, problem, test.case.input))
+    output = engine.store.read(make_answer(engine.worker, problem, test.case))
     return output if _judge(engine.worker, problem, test, output).verdict == Verdict.AC else None
 
 

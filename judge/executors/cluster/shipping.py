@@ -14,7 +14,8 @@ def programs_of(job: Job) -> set[Program]:
 def files_of(job: Job) -> set[Digest]:
     sources = {file.digest for program in programs_of(job) for file in program.files}
     sources.update(file.digest for file in job.working_files)
-    return sources.union(digest for case in job.cases for digest in (case.input, case.answer) if digest)
+    sources.update(filter(None, [job.answer_words]))
+    return sources.union(digest for case in job.cases for digest in case.digests())
 
 
 def in_groups(store: Store, digests: Iterable[Digest], limit: int = 4 * MIB) -> Iterator[dict[Digest, bytes]]:

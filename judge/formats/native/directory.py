@@ -2,13 +2,14 @@
 
 import os
 import stat
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from judge.base import yamlfile
 from judge.base.clutter import is_clutter
 from judge.base.encoding import decode, normalise
-from judge.base.errors import UserError
+from judge.base.errors import UserError, suggestion
 from judge.base.text import natural_key
 from judge.base.yamlnode import Location
 from judge.formats import lfs, links
@@ -41,6 +42,10 @@ def find(folder: Path, *names: str) -> Path | None:
     return found[0] if found else None
 
 
+def _is_returned_value(location: Location) -> bool:
+    return location[0] == "tests" and location[-1] == "returns" and (len(location) == 3 or "<<" in location)
+
+
 @dataclass
 class Directory:
     """One problem being loaded."""
@@ -51,6 +56,7 @@ class Directory:
     problems_folder: Path | None = None
     notes: list[str] = field(default_factory=list)
     keeps_bytes: bool = False
+    named: set[Path] = field(default_factory=set)  # files that problem.yaml names, and their folders
 
     def __post_init__(self) -> None:
         self._boundary = links.Boundary(self.root, self.problems_folder)
@@ -64,11 +70,32 @@ class Directory:
                 else "Create it with the two lines 'time_limit: 1 s' and 'memory_limit: 64 MB'."
             )
             raise UserError(f"{self.root / 'problem.yaml'} is missing. {fix}")
-        self.document = yamlfile.load(self.inside(settings))
+        self.document = yamlfile.load(self.inside(settings), _is_returned_value)
 
     def error(self, location: Location, message: str) -> UserError:
         """An error at a place in problem.yaml."""
         return self.document.at(*location).error(message)
+
+    def locate(self, name: str, at: Location, base: Path | None = None, others: Iterable[str] = ()) -> Path:
+        """A path that problem.yaml gives. `others` are further words that it may have meant."""
+        relative = PurePosixPath(name.replace("\\", "/"))
+        if relative.is_absolute() or ".." in relative.parts or not relative.parts:
+            raise self.error(at, f"'{name}' must be a path inside the problem. Copy the file there.")
+        path = (base or self.root) / relative
+        if not os.path.lexists(path):
+            near = [entry.name for entry in entries(path.parent)] if os.path.isdir(path.parent) else []
+            raise self.error(at, f"{path} does not exist. {suggestion(path.name, [*near, *others])}")
+        return path
+
+    def named_files(self, name: str, at: Location) -> dict[str, Path]:
+        """The file, or all in the folder, by their paths from the problem's top."""
+        path = self.locate(name, at)
+        try:
+            found = self.files_under(path).values() if path.is_dir() else [self.inside(path)]
+        except UserError as error:
+            raise self.error(at, str(error)) from None
+        self.named.update(each for file in found for each in (file, *file.parents))
+        return {name_as_text(file.relative_to(self.root).as_posix()): file for file in found}
 
     def inside(self, path: Path) -> Path:
         if self._boundary.follow(path) is None:

@@ -8,11 +8,11 @@ from fractions import Fraction
 from judge.base.errors import UserError, suggestion
 from judge.base.yamlnode import Location
 from judge.formats.groups import running_order
-from judge.formats.native import programs
+from judge.formats.native import programs, runs, unit_tests
 from judge.formats.native.directory import Directory
-from judge.formats.native.schema import GroupKeys, ProblemKeys, TestKeys
-from judge.formats.native.testfiles import TestOnDisk, scan, tests_folder
-from judge.model.job import Case
+from judge.formats.native.schema import GroupKeys, ProblemKeys, RunKeys, TestKeys
+from judge.formats.native.testfiles import MAX_TESTS, TestOnDisk, TestsByGroup, scan, tests_folder
+from judge.model.job import Case, Checker
 from judge.model.problem import Group, Recipe, Test
 
 SAMPLE = "sample"
@@ -27,9 +27,7 @@ def _at(group: str, *keys: str) -> Location:
     return ("groups", group, *keys) if group else keys
 
 
-def _declared_groups(
-    directory: Directory, keys: ProblemKeys, found: dict[str, dict[str, TestOnDisk]]
-) -> dict[str, GroupKeys]:
+def _declared_groups(directory: Directory, keys: ProblemKeys, found: TestsByGroup) -> dict[str, GroupKeys]:
     """Every group that will run, the two that need no declaration included."""
     error = directory.error
     groups = {SAMPLE: GroupKeys()} if SAMPLE in found and SAMPLE not in keys.groups else {}
@@ -79,7 +77,7 @@ def _running_order(directory: Directory, groups: dict[str, GroupKeys]) -> list[s
 
 
 def _members(
-    directory: Directory, name: str, group: GroupKeys, found: dict[str, dict[str, TestOnDisk]]
+    directory: Directory, name: str, group: GroupKeys, found: TestsByGroup
 ) -> dict[str, tuple[str, str]]:
     """A group's tests in running order: the name within the group -> the group and name on disk."""
     error = directory.error
@@ -105,7 +103,7 @@ def _members(
 
 
 def _without_empty_groups(
-    include: tuple[str, ...], groups: dict[str, GroupKeys], found: dict[str, dict[str, TestOnDisk]]
+    include: tuple[str, ...], groups: dict[str, GroupKeys], found: TestsByGroup
 ) -> tuple[str, ...]:
     """Without the groups that are still waiting for their first test."""
     return tuple(each for each in include if (home := each.partition("/")[0]) in found or home not in groups)
@@ -117,8 +115,28 @@ def _output_names(home: str, name: str, is_unique: bool) -> tuple[str, ...]:
     return tuple(f"{stem}{suffix}" for stem in stems for suffix in (".out", ".ans", ".txt"))
 
 
-def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) -> tuple[Group, ...]:
-    found = scan(directory, list(keys.groups))
+def _all_tests(directory: Directory, keys: ProblemKeys) -> TestsByGroup:
+    """Files first, then the tests in problem.yaml as they are written, then unit tests."""
+    methods = unit_tests.load(directory, keys)
+    runs.find_named_files(directory, keys)  # before the scan, which passes over them
+    written = [name for name, own in keys.tests.items() if runs.is_test(own)]
+    found = runs.with_written(directory, scan(directory, list(keys.groups), written), written)
+    for group, tests in methods.items():
+        for name, test in tests.items():
+            if (other := found.setdefault(group, {}).setdefault(name, test)) is not test:
+                raise UserError(
+                    f"{other.origin}: '{name}' is also the unit test at {test.origin}. Rename one."
+                )
+    if sum(map(len, found.values())) > MAX_TESTS:
+        raise directory.error((), f"gives over {MAX_TESTS:,} tests, the limit for one problem.")
+    return found
+
+
+def load(
+    directory: Directory, keys: ProblemKeys, usual: Checker, *, allow_empty: bool = False
+) -> tuple[Group, ...]:
+    """`usual` is the problem's checker."""
+    found = _all_tests(directory, keys)
     groups = _declared_groups(directory, keys, found)
     uses = Counter(name for tests in found.values() for name in tests)
     plain = TestKeys()
@@ -146,11 +164,15 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
                 shared.checker_args if own.checker_args is None else own.checker_args,
                 own.full_score,
                 own.output_names or default_names,
+                memcheck=shared.memcheck,
+                unit_test=source.unit_test,
+            )
+            case = runs.described(
+                directory, keys, full_name(home, stem), key, case, case.checker or usual, bool(source.recipe)
             )
             recipe = _recipe(directory, keys, full_name(home, stem), source)
-            tests.append(
-                Test(full_name(name, member), case, source.origin, own.weight, recipe, own.validator_args)
-            )
+            details = own.weight, recipe, own.validator_args, source.source
+            tests.append(Test(full_name(name, member), case, source.origin, *details))
         if group.points and group.scoring == "sum" and tests and not any(test.weight for test in tests):
             raise directory.error(_at(name), f"every test of '{name}' has weight 0. Give one a weight.")
         loaded.append(
@@ -169,7 +191,8 @@ def load(directory: Directory, keys: ProblemKeys, *, allow_empty: bool = False) 
     names = {test.name for group in loaded for test in group.tests}
     for key in keys.tests:
         if key not in names:
-            raise directory.error(("tests", key), f"there is no test '{key}'. {suggestion(key, names)}")
+            hint = runs.HOW_TO_WRITE * bool(keys.tests[key].model_fields_set & RunKeys.model_fields.keys())
+            raise directory.error(("tests", key), f"there is no test '{key}'. {suggestion(key, names)}{hint}")
     return tuple(loaded)
 
 
@@ -192,4 +215,5 @@ def default_case(directory: Directory, keys: ProblemKeys, name: str) -> Case:
     """How a group judges a test that has no settings of its own."""
     group = keys.groups.get(name, GroupKeys())
     checker = programs.checker(directory, group.checker, _at(name, "checker")) if group.checker else None
-    return Case("", "", checker, group.checker_args)
+    memcheck = keys.memcheck if group.memcheck is None else group.memcheck
+    return Case("", "", checker, group.checker_args, memcheck=bool(memcheck))

@@ -26,6 +26,10 @@ def render() -> str:
     for one_or_list in (schema["properties"][name] for name in ("validator", "stress")):
         listed = {key: one_or_list.pop(key) for key in ("type", "items")}
         one_or_list["anyOf"] = [listed["items"], listed]
+    test = schema["$defs"]["TestKeys"]["properties"]
+    for map_or_list in (schema["properties"]["files"], test["files"], test["output_files"]):
+        mapping = {key: map_or_list.pop(key) for key in ("type", "additionalProperties")}
+        map_or_list["anyOf"] = [{"type": ["string", "array"], "items": {"type": "string"}}, mapping]
     schema = {"$schema": _ForEditors.schema_dialect, **schema, "title": "problem.yaml"}
     return json.dumps(schema, indent=2) + "\n"
 

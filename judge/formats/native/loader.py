@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.base.clutter import is_clutter
 from judge.base.errors import UserError
 from judge.formats.grader_data import working_files
-from judge.formats.native import groups, programs, statements
+from judge.formats.native import builds, groups, programs, runs, statements
 from judge.formats.native.directory import Directory, entries, folder_name
 from judge.formats.native.schema import CheckerKeys, ProblemKeys, ProgramKeys, ToolKeys
 from judge.languages import Languages
@@ -41,15 +41,20 @@ def load_directory(
     texts, images = statements.load(directory)
     problem_id = folder_name(path)
     graders = {name: programs.grader(directory, name, each) for name, each in keys.graders.items()}
+    checker = _checker(directory, keys)
+    task = _task(directory, keys)
+    runs.refuse_unused_keys(directory, keys, task)
+    data_files = runs.data_files(directory, keys.files, ("files",))
     problem = Problem(
         id=problem_id,
         path=path,
         problems_folder=problems_folder,
         title=keys.title.strip() or problem_id,
         limits=limits,
-        groups=groups.load(directory, keys, allow_empty=allow_empty),
-        checker=_checker(directory, keys),
-        task=_task(directory, keys),
+        groups=groups.load(directory, keys, checker, allow_empty=allow_empty),
+        checker=checker,
+        task=task,
+        data_files=data_files,
         language_limits=_language_limits(directory, keys, limits),
         graders=graders,
         working_files=working_files(graders, languages),
@@ -71,6 +76,8 @@ def load_directory(
             name: each.submission_name for name, each in keys.graders.items() if each.submission_name
         },
     )
+    problem = builds.with_builds(directory, keys, problem)
+    runs.check_working_folders(directory, problem)
     finished = tuple(
         replace(
             group,
@@ -147,7 +154,8 @@ def _note_unused_checker_files(directory: Directory, keys: ProblemKeys, problem:
     others = (problem.generator, problem.visualizer, *(tool.program for tool in problem.validators))
     used = {file.name for each in (*others, *problem.graders.values()) if each for file in each.files}
     for path in entries(directory.root):
-        is_other = path.name in used or is_clutter(path.name) or path.suffix.lower() in _DOCUMENTS
+        is_other = path.name in used or path in directory.named or is_clutter(path.name)
+        is_other = is_other or path.suffix.lower() in _DOCUMENTS
         if _CHECKER_NAME.search(path.name) and not is_other:
             directory.notes.append(
                 f"{path} is not used, so outputs are compared with the answers. Name it under 'checker:' "
@@ -241,18 +249,24 @@ def _complete(directory: Directory, problem: Problem, test: Test) -> Test:
     """Makes sure that whatever the test lacks can be made."""
     if test.recipe and not (test.recipe.generator or problem.generator):
         raise UserError(f"{test.origin}: there is no generator to make this test. Add generator.py.")
-    kind = kind_of(problem.task)
-    program_reads_it = kind.runs_program and not kind.has_interactor
-    if program_reads_it and test.case.input and not directory.store.size(test.case.input):
+    kind, case = kind_of(problem.task, test.case), test.case
+    is_file = not (case.unit_test or test.origin.startswith(f"{directory.document.path}:"))
+    is_all_it_gets = kind.runs_program and not kind.has_interactor and not any(case.given[1:])
+    if is_file and is_all_it_gets and case.input and not directory.store.size(case.input):
         directory.notes.append(f"{test.origin} is empty.")
-    if test.case.answer:
+    if not case.lacks_answers:
         return test
     if not kind.needs_answers:
         # One plain run of the reference cannot make such an answer; the setter's program decides alone.
         return replace(test, case=replace(test.case, answer=directory.store.put(b"")))
     if problem.reference is None or not problem.reference.language:
         fix = "Add" if test.recipe else f"Add {Path(test.origin).stem}.ans beside it, or"
+        if not is_file or case.answer or case.call:
+            missing = (
+                "`returns`" if case.call else "the text of each output file" if case.answer else "`output`"
+            )
+            fix = f"State {missing} for the test '{test.name}', or add"
         raise UserError(f"{test.origin}: has no answer. {fix} solutions/reference.* to make answers.")
-    if test.recipe is None:
+    if test.recipe is None and is_file and not case.answer:
         directory.notes.append(f"{test.origin} has no answer file, so the reference's output is used.")
     return test

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -29,24 +28,13 @@ from judge.model.problem import Solution
 
 MAX_PROGRAM_FILE_BYTES = 16 << 20
 
-_COMPARISON_KEYS = {"type", "tolerance", "absolute_tolerance", "relative_tolerance", "ignore_case"}
+_COMPARISON_KEYS = CheckerKeys.model_fields.keys() - ToolKeys.model_fields.keys()
 
 
 def check_language(directory: Directory, language: str, at: Location) -> None:
     if directory.languages.get(language) is None:
         known = [each.id for each in directory.languages]
         raise directory.error(at, f"there is no language '{language}'. {suggestion(language, known)}")
-
-
-def _locate(directory: Directory, base: Path, name: str, at: Location, others: Iterable[str] = ()) -> Path:
-    relative = PurePosixPath(name.replace("\\", "/"))
-    if relative.is_absolute() or ".." in relative.parts or not relative.parts:
-        raise directory.error(at, f"'{name}' must be a path inside the problem. Copy the file there.")
-    path = base / relative
-    if not os.path.lexists(path):
-        near = [entry.name for entry in entries(path.parent)] if os.path.isdir(path.parent) else []
-        raise directory.error(at, f"{path} does not exist. {suggestion(path.name, [*near, *others])}")
-    return path
 
 
 def _program_at(directory: Directory, path: Path, keys: SourceKeys, at: Location) -> Program:
@@ -75,7 +63,7 @@ def _program_at(directory: Directory, path: Path, keys: SourceKeys, at: Location
 
 def program(directory: Directory, keys: ProgramKeys, at: Location) -> Program:
     others = OWN_COMPARISONS if isinstance(keys, CheckerKeys) else ()
-    return _program_at(directory, _locate(directory, directory.root, keys.file, at, others), keys, at)
+    return _program_at(directory, directory.locate(keys.file, at, others=others), keys, at)
 
 
 def find_by_name(directory: Directory, stem: str, folder: Path | None = None) -> str | None:
@@ -141,13 +129,13 @@ def checker(directory: Directory, keys: CheckerKeys, at: Location) -> Checker:
         raise error(at, f"'{kind}' takes no tolerance. Use 'type: float', or drop the tolerance.")
     if keys.ignore_case and kind.startswith("dmoj-") and kind != "dmoj-easy":
         raise error((*at, "ignore_case"), f"'{kind}' cannot ignore case. Remove 'ignore_case'.")
-    return Comparison(kind, absolute, relative, keys.ignore_case)
+    return Comparison(kind, absolute, relative, keys.ignore_case, keys.ignore_prompts)
 
 
 def grader(directory: Directory, language: str, keys: GraderKeys) -> Program:
     at = ("graders", language)
     check_language(directory, language, at)
-    paths = [_locate(directory, directory.root, name, at) for name in keys.files]
+    paths = [directory.locate(name, at) for name in keys.files]
     listed = {path: directory.files_under(path) if path.is_dir() else {path.name: path} for path in paths}
     # Data is there twice if its path and its listed name differ: programs may use either.
     by_path = _data_by_path(directory, language, listed)
@@ -188,13 +176,13 @@ def solutions(directory: Directory, keys: ProblemKeys) -> tuple[Program | None, 
     """The reference, and every solution with the reference first."""
     folder = find(directory.root, "solutions") or directory.root / "solutions"
     declared = {
-        _locate(directory, folder, name, ("solutions", name)): (expected, ("solutions", name))
+        directory.locate(name, ("solutions", name), folder): (expected, ("solutions", name))
         for name, expected in keys.solutions.items()
     }
     chosen = keys.reference
     if chosen is None and folder.is_dir() and (name := find_by_name(directory, "reference", folder)):
         chosen = ProgramKeys(file=name)
-    reference_path = chosen and _locate(directory, directory.root, chosen.file, ("reference",))
+    reference_path = chosen and directory.locate(chosen.file, ("reference",))
     paths = dict.fromkeys([reference_path] if reference_path else []) | dict.fromkeys(declared)
     if folder.is_dir():
         for path in directory.files_under(folder).values():

@@ -1,7 +1,7 @@
 """The keys of problem.yaml. Their help texts go into the JSON Schema, for editors."""
 
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, GetJsonSchemaHandler, model_validator
 
@@ -9,12 +9,15 @@ from judge.checkers import COMPARISONS
 from judge.formats.native.values import (
     VERDICTS_SCHEMA,
     Arguments,
+    ExceptionName,
+    Exit,
     Macros,
     Memory,
     Names,
     Number,
     OptionalText,
     PlainName,
+    PythonLiteral,
     ScoreRange,
     Seconds,
     Size,
@@ -22,6 +25,7 @@ from judge.formats.native.values import (
     Text,
     Tolerance,
     Verdicts,
+    names,
 )
 from judge.model.job import MIB, TOOL_LIMITS, Protocol
 from judge.tasks.kinds.table import KINDS
@@ -86,6 +90,7 @@ class CheckerKeys(ToolKeys):
     absolute_tolerance: Tolerance | None = _help("A number may be this far from the answer's.")
     relative_tolerance: Tolerance | None = _help("A number may be off by this share of the answer's.")
     ignore_case: bool = _help("Upper and lower case count as equal.", False)
+    ignore_prompts: bool = _help("Prompts and labels around the answer cost nothing.", False)
 
     @classmethod
     def long_form(cls, value: Any) -> dict[str, Any]:
@@ -107,7 +112,58 @@ class LimitKeys(Keys):
     output_limit: Size | None = _help("The most that one run may write.")
 
 
-class TestKeys(Keys):
+class BuildKeys(Keys):
+    compiler: str = _help("For C and C++: gcc, clang, g++ or clang++, perhaps with a version (gcc-13).", "")
+    flags: Arguments = _help("Added to the compiler's usual flags. No other dialect is then tried.", ())
+
+
+class ContentKeys(Keys):
+    short_key = "text"
+    short_schema: ClassVar[dict[str, Any]] = {"type": ["string", "number", "boolean"]}
+    text: Text | None = _help("The text itself.")
+    file: Text | None = _help("A file in the problem's folder that holds it.")
+
+    @model_validator(mode="after")
+    def has_one_form(self) -> Self:
+        if sum(value is not None for value in self.__dict__.values()) != 1:
+            others = ", ".join(list(type(self).model_fields)[1:])
+            raise ValueError(f'needs a text ("" for an empty one), or else one key of these: {others}.')
+        return self
+
+
+class OutputKeys(ContentKeys):
+    contains: Text | None = _help("A text that must be somewhere in the output.")
+    regex: Text | None = _help("A regular expression that must match somewhere in the output.")
+
+
+def _by_own_paths(value: Any) -> Any:
+    return value if isinstance(value, dict) else {name: {"file": name} for name in names(value)}
+
+
+def _from_reference(value: Any) -> Any:
+    return value if isinstance(value, dict) else dict.fromkeys(names(value))
+
+
+DataFiles = Annotated[dict[str, ContentKeys], BeforeValidator(_by_own_paths)]
+
+
+class RunKeys(Keys):
+    """What one run is given, and what it must do."""
+
+    input: ContentKeys | None = _help("Its input, in place of the file NAME.in.")
+    output: OutputKeys | None = _help("What it must print, in place of the file NAME.ans.")
+    args: Arguments = _help("The program's command-line arguments.", ())
+    files: DataFiles = _help("In its working folder: paths in the problem, or names with their texts.", {})
+    exit: Exit = _help("The exit status that it must end with: a number, nonzero or any. Default: 0.", 0)
+    output_files: Annotated[dict[str, OutputKeys | None], BeforeValidator(_from_reference)] = _help(
+        "Files that it must write: names with their texts, or only names if the reference makes them.", {}
+    )
+    call: Text = _help("Python: an expression to evaluate in the student's module, such as add(2, 3).", "")
+    returns: PythonLiteral = _help("The value that the call must return.", "")
+    raises: ExceptionName = _help("The exception that the call must raise.", "")
+
+
+class TestKeys(RunKeys):
     __test__ = False  # not for pytest to collect
 
     weight: Number = _help("Its share of a group that is scored by sum.", Fraction(1))
@@ -129,6 +185,8 @@ class ScoringKeys(Keys):
     constraints: dict[str, Text] = _help("Given to validators as NAME=VALUE.", {})
     validator_args: Arguments = _help("Given to validators as they are.", ())
     order: Names = _help("Tests that run first, in this order; the rest follow in natural order.", ())
+    unit_tests: Names = _help("Files of pytest, unittest or JUnit tests; FILE::PATTERN picks methods.", ())
+    memcheck: bool | None = _help("C and C++: a leak or an invalid memory access fails the test.")
 
 
 class GroupKeys(ScoringKeys):
@@ -171,9 +229,12 @@ class ProblemKeys(ScoringKeys):
     passes: int = _help("Above 1, the checker or interactor may ask for another run.", 1, ge=1, le=1000)
     checker: CheckerKeys | None = _help("A comparison or a program. Default: checker.py, else tokens.")
     interactor: ToolKeys | None = _help("The program that talks to a submission. Default: interactor.*")
+    files: DataFiles = _help("Files or folders that every test finds in its working folder.", {})
+    build: dict[str, BuildKeys] = _help("By language id: a compiler and flags for this problem.", {})
+    submission_name: PlainName | None = _help("The file that unit tests import, whatever the student's is.")
     graders: dict[str, GraderKeys] = _help("By language id: files built with every submission.", {})
     groups: dict[str, GroupKeys] = _help("Each key is a folder under tests/.", {})
-    tests: dict[str, TestKeys] = _help("Settings for single tests, by name (small/1).", {})
+    tests: dict[str, TestKeys] = _help("Tests, or settings for test files, by name (small/1).", {})
     reference: ProgramKeys | None = _help("The solution that makes answers. Default: solutions/reference.*")
     solutions: dict[str, SolutionKeys] = _help("What each file or folder under solutions/ must get.", {})
     validator: Annotated[list[ToolKeys], BeforeValidator(_listed)] | None = _help(

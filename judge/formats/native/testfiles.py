@@ -1,5 +1,6 @@
 """The files under tests/. One that is neither a test nor known clutter gives an error or a note."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from judge.base.errors import UserError
 from judge.base.text import natural_key
 from judge.formats.native import generated
 from judge.formats.native.directory import Directory, entries, find, name_as_text
+from judge.model.job import UnitTest
 from judge.model.problem import Recipe
 
 MAX_TESTS = 10_000
@@ -19,12 +21,17 @@ _BACKUPS = ("~", "#", ".bak", ".orig", ".swp")
 
 @dataclass(frozen=True, slots=True)
 class TestOnDisk:
-    """One test as it lies on disk. An empty digest means that the file is still to be made."""
+    """One test, before its settings are applied. An empty digest means that the file is still to be made."""
 
     origin: str
     input: str = ""
     answer: str = ""
     recipe: Recipe | None = None
+    unit_test: UnitTest | None = None
+    source: str = ""  # of a unit test
+
+
+TestsByGroup = dict[str, dict[str, TestOnDisk]]
 
 
 def tests_folder(root: Path) -> Path:
@@ -35,13 +42,14 @@ def _is_annotation(path: Path) -> bool:
     return path.suffix.lower() in _ANNOTATIONS or path.stem.lower() == "readme"
 
 
-def _read_folder(directory: Directory, paths: list[Path]) -> dict[str, TestOnDisk]:
+def _read_folder(directory: Directory, paths: list[Path], written: Collection[str]) -> dict[str, TestOnDisk]:
+    """`written` names the tests that problem.yaml defines, which need no input file."""
     files: dict[str, dict[str, Path]] = {}
     for path in paths:
         role = _ROLES.get(path.suffix.lower())
         if path.name.endswith(_BACKUPS) or (role and path.name[0] == "." and path.name[1] != "_"):
             directory.notes.append(f"{path} is a hidden or backup file, so it is not used as a test.")
-        elif is_clutter(path.name) or (not role and _is_annotation(path)):
+        elif is_clutter(path.name) or (not role and (_is_annotation(path) or path in directory.named)):
             continue
         elif path.is_dir():
             raise UserError(f"{path}: a group cannot hold folders. Move its tests up, or make it a group.")
@@ -57,16 +65,20 @@ def _read_folder(directory: Directory, paths: list[Path]) -> dict[str, TestOnDis
                 raise UserError(f"{other} and {path} are both the {role} of one test, and differ. Keep one.")
     found = {}
     for pair in files.values():
-        if "input" not in pair:
-            answer = pair["answer"]
-            raise UserError(f"{answer}: an answer without its input. Add {answer.stem}.in, or delete it.")
-        source = pair["input"]
-        digest = directory.put_text(pair["answer"]) if "answer" in pair else ""
-        found[name_as_text(source.stem)] = TestOnDisk(str(source), directory.put_text(source), digest)
+        source = pair.get("input") or pair["answer"]
+        name = name_as_text(source.stem)
+        if "input" not in pair and name not in written:
+            if source in directory.named:
+                continue
+            raise UserError(f"{source}: an answer without its input. Add {source.stem}.in, or delete it.")
+        input, answer = (
+            directory.put_text(pair[role]) if role in pair else "" for role in ("input", "answer")
+        )
+        found[name] = TestOnDisk(str(source), input, answer)
     return found
 
 
-def scan(directory: Directory, declared: list[str]) -> dict[str, dict[str, TestOnDisk]]:
+def scan(directory: Directory, declared: list[str], written: Collection[str] = ()) -> TestsByGroup:
     """Tests by group and by name, in natural order. Those straight in tests/ are in group ''."""
     folder = tests_folder(directory.root)
     if not folder.is_dir():
@@ -85,7 +97,10 @@ def scan(directory: Directory, declared: list[str]) -> dict[str, dict[str, TestO
     inputs = sum(path.suffix.lower() == ".in" for group in paths.values() for path in group)
     if inputs + len(lines) > MAX_TESTS:
         raise UserError(f"{folder}: holds over {MAX_TESTS:,} tests, the limit for one problem.")
-    groups = {group: _read_folder(directory, files) for group, files in paths.items()}
+    stems: dict[str, set[str]] = {}
+    for group, _, name in (each.rpartition("/") for each in written):
+        stems.setdefault(group, set()).add(name)
+    groups = {group: _read_folder(directory, files, stems.get(group, ())) for group, files in paths.items()}
     taken = {
         (group, name.casefold()): test for group, tests in groups.items() for name, test in tests.items()
     }

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
 from judge.base.errors import suggestion
-from judge.model.job import MIB, Verdict
+from judge.formats.native.returned import literal_of
+from judge.model.job import MIB, ExitStatus, Verdict
 
 MAX_SECONDS = 600
 MAX_SIZE = 64 << 30
@@ -146,6 +147,22 @@ def plain_name(value: object) -> str:
     return text
 
 
+def exit_status(value: object) -> ExitStatus:
+    match text := _text(value, "1, nonzero or any").lower():
+        case "nonzero" | "any":
+            return text
+    if not re.fullmatch(r"[0-9]{1,3}", text) or int(text) > 255:
+        raise ValueError(f"'{text:.60}' is not an exit status. Write a number from 0 to 255, nonzero or any.")
+    return int(text)
+
+
+def exception_name(value: object) -> str:
+    text = _text(value, "ValueError")
+    if not all(map(str.isidentifier, text.split("."))):
+        raise ValueError(f"'{text:.60}' is not the name of an exception. Write it like ValueError.")
+    return text.rpartition(".")[2]
+
+
 def _kind(read: Callable[[object], Any], schema: dict[str, Any]) -> tuple[PlainValidator, WithJsonSchema]:
     return PlainValidator(read), WithJsonSchema(schema)
 
@@ -177,5 +194,14 @@ Verdicts = Annotated[tuple[Verdict, ...], *_kind(verdicts, VERDICTS_SCHEMA)]
 Arguments = Annotated[tuple[str, ...], *_kind(arguments, _one_or_list(_SCALAR))]
 StressCall = Annotated[tuple[str, ...], *_kind(stress_call, _one_or_list(_SCALAR))]
 PlainName = Annotated[str, *_kind(plain_name, {"type": "string"})]
+Exit = Annotated[
+    ExitStatus,
+    *_kind(
+        exit_status,
+        {"anyOf": [{"type": "integer", "minimum": 0, "maximum": 255}, {"enum": ["nonzero", "any"]}]},
+    ),
+]
+ExceptionName = Annotated[str, *_kind(exception_name, {"type": "string"})]
+PythonLiteral = Annotated[str, *_kind(literal_of, {"examples": [5, "five", [1, 2], None]})]
 Text = Annotated[str, WithJsonSchema(_SCALAR)]
 OptionalText = Annotated[Text, BeforeValidator(lambda value: "" if value is None else value)]

@@ -67,7 +67,7 @@ def reread(
     language = engine.languages[program.language]
     parts = [Part(file, language, engine.store, file.built_as) for file in submission.own_files]
     entry = next(part for part in parts if part.built_as == program.entry)
-    reading = Reading(parts, entry, problem.id, program.language in problem.graders)
+    reading = Reading(parts, entry, problem.id, problem.supplies_start(program.language))
     errors: Errors | None = first
     for tried in range(MAX_READINGS + 1):
         if not (errors and reading.change(errors)):

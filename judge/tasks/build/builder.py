@@ -18,6 +18,7 @@ from judge.languages import dialects, java
 from judge.languages.macros import with_defines
 from judge.languages.sources import is_source
 from judge.languages.toolchain import Toolchain
+from judge.languages.variants import Variant
 from judge.model.job import Build, Program, Verdict
 from judge.tasks import artifacts
 from judge.tasks.admission import Admission
@@ -183,6 +184,8 @@ class Builder:
         build, main = compiled.build, ""
         if not build.failure and self.language.naming == "java":
             main = java.main_class(compiled.files, entry, files.get(entry, b"")) or ""
+            if not main and Variant.of(self.language.id).uses:
+                main = "Main"  # unit tests need none; a test that runs the whole program fails by itself
             if not main:
                 build = Build(
                     Verdict.CE, "no class has a method public static void main(String[] args)", build.output

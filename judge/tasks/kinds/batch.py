@@ -11,11 +11,12 @@ from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
 
+from judge.checkers import prompts
 from judge.model.facts import Facts
-from judge.model.job import Case, Comparison, Job, Judgement, Outcome, Program, Tool, Verdict
+from judge.model.job import CONTAINS, REGEX, Case, Comparison, Job, Judgement, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, RunSpec, pipe
 from judge.scoring import blame_thread, run_failure
-from judge.tasks import hints
+from judge.tasks import hints, output_files
 from judge.tasks.outcome import make_outcome
 from judge.tasks.runner import Runner
 from judge.tasks.tools import checking
@@ -47,22 +48,27 @@ def run_once(worker: Worker, job: Job, case: Case, check: checking.Check, *, qui
         Capture() as stderr,
     ):
         if _names_stdout(worker, job.program):
-            facts = _run_through_pipe(runner, spec, stdin, stdout, stderr)
+            facts = _run_through_pipe(runner, spec, stdin, stdout, stderr, case.arguments)
         else:
-            runner.launch(spec, stdin.fileno(), stdout.writer, stderr.writer)
+            runner.launch(spec, stdin.fileno(), stdout.writer, stderr.writer, case.arguments)
             facts = runner.wait(stderr)
-        judgement = run_failure(facts, runner.limits)
+        judgement = run_failure(facts, runner.limits, case.exit)
         output = runner.open_result(task.output_file) if task.output_file else stdout.file
         with output or contextlib.nullcontext():
             if judgement is None and output is not None:
                 judgement = check(output)
             elif judgement is None:
                 judgement = Judgement(Verdict.WA, message=f"the file {task.output_file} was not written")
+            if judgement.fraction:
+                judgement = output_files.check(store, runner, case, judgement)
             if judgement.verdict is Verdict.AC:
                 return make_outcome(store, job, judgement, facts, output)
             judgement = blame_thread(judgement, facts, runner.limits)
             if judgement.verdict is not Verdict.JE:
-                notes = hints.misplaced_streams(store, job, runner.box.scratch, stdin.tell(), stdout.size())
+                folder = runner.box.scratch
+                notes = [*hints.misplaced_streams(store, job, case, folder, stdin.tell(), stdout.size())]
+                if judgement.verdict is Verdict.WA and _is_on_stderr(worker, case, stdout, stderr):
+                    notes.append("the text is on standard error, but only standard output is judged")
                 judgement = replace(judgement, message=hints.with_notes(judgement.message, notes))
             return make_outcome(store, job, judgement, facts, output, runner.describe(stderr))
 
@@ -76,6 +82,9 @@ def run_pass(worker: Worker, job: Job, case: Case, feedback: Feedback) -> Outcom
 def _check_output(worker: Worker, job: Job, case: Case, output: BinaryIO) -> Judgement:
     checker = case.checker or job.checker
     judgement = checking.check(worker, checker, case, output)
+    if isinstance(checker, Comparison) and checker.ignore_prompts and judgement.verdict is Verdict.WA:
+        answer = worker.store.read(case.answer)
+        return prompts.compare_without(checker, output, answer, _vocabulary(worker, job)) or judgement
     if (
         isinstance(checker, Tool)
         and judgement.verdict in (Verdict.WA, Verdict.PA)
@@ -86,6 +95,30 @@ def _check_output(worker: Worker, job: Job, case: Case, output: BinaryIO) -> Jud
     return judgement
 
 
+def _vocabulary(worker: Worker, job: Job) -> prompts.Vocabulary:
+    def read() -> prompts.Vocabulary:
+        store = worker.store
+        known = worker.machine.once(
+            job.answer_words,
+            lambda: frozenset(store.read(job.answer_words).split() if job.answer_words else ()),
+        )
+        return prompts.Vocabulary(
+            known, prompts.source_words(store.read(f.digest) for f in job.program.files)
+        )
+
+    return worker.machine.once(("vocabulary", job.program, job.answer_words), read)
+
+
+def _is_on_stderr(worker: Worker, case: Case, stdout: Capture, stderr: Capture) -> bool:
+    """Usage and error messages often go there."""
+    if not (
+        isinstance(case.checker, Comparison) and case.checker.kind in (CONTAINS, REGEX) and stderr.size()
+    ):
+        return False
+    printed, complained = (checking.check(worker, case.checker, case, each.file) for each in (stdout, stderr))
+    return printed.verdict is Verdict.WA and complained.verdict is Verdict.AC
+
+
 def _names_stdout(worker: Worker, program: Program) -> bool:
     def search() -> bool:
         return any(_STDOUT_NAME.search(worker.store.read(file.digest)) for file in program.files)
@@ -94,13 +127,13 @@ def _names_stdout(worker: Worker, program: Program) -> bool:
 
 
 def _run_through_pipe(
-    runner: Runner, spec: RunSpec, stdin: BinaryIO, stdout: Capture, stderr: Capture
+    runner: Runner, spec: RunSpec, stdin: BinaryIO, stdout: Capture, stderr: Capture, args: tuple[str, ...]
 ) -> Facts:
     """Opening /dev/stdout again would erase a file's earlier output; a pipe keeps it, as a terminal does."""
     reader, writer = pipe()
     with open(reader, "rb", buffering=0) as source, open(stdout.writer, "wb", closefd=False) as copy:
         try:
-            runner.launch(spec, stdin.fileno(), writer, stderr.writer)
+            runner.launch(spec, stdin.fileno(), writer, stderr.writer, args)
         finally:
             os.close(writer)
         size = 0

@@ -77,11 +77,11 @@ class _Interaction:
         with ExitStack() as opened:
             stderr = opened.enter_context(Capture())
             to_program, from_program = self._links(route, opened)
-            stdin, stdout, args = to_program.sink.reader, from_program.source.writer, []
+            stdin, stdout, args = to_program.sink.reader, from_program.source.writer, self.case.arguments
             if _uses_named_pipes(self.tool):
                 stdin = stdout = os.open(os.devnull, os.O_RDWR)
                 opened.callback(os.close, stdin)
-                args = [protocols.TO_PROGRAM, protocols.FROM_PROGRAM]
+                args = protocols.TO_PROGRAM, protocols.FROM_PROGRAM, *args
             try:
                 self.interactor.start(from_program.sink.reader, to_program.source.writer, opened)
                 if to_program.relayed and not to_program.source.path:

@@ -1,0 +1,124 @@
+"""Ways to take prompts and debug text out of an output, for `ignore_prompts` and for review.
+
+None of them looks for the right answer in the output, or a program that prints every number would
+pass. They know only which words and signs the problem's answers use, and how many lines one has.
+"""
+
+import io
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import BinaryIO
+
+from judge.checkers.comparing import compare
+from judge.model.job import MIB, Comparison, Judgement, Verdict
+
+MAX_OUTPUT_BYTES = 16 * MIB  # tidying holds the output in memory
+
+# A word or a sign, unless it is part of a number such as -1.5e3.
+_ATOM = re.compile(rb"(?!(?<=[0-9])[eE][-+]?[0-9])[A-Za-z\x80-\xff]+|(?![-+.][0-9])[^\sA-Za-z0-9\x80-\xff]")
+# `Enter item 3: `, from its first word to its sign.
+_PROMPT = re.compile(rb"[A-Za-z\x80-\xff][^:?>]{0,120}[:?>]+")
+
+_LETTER = re.compile(rb"[A-Za-z\x80-\xff]")
+_ESCAPE = re.compile(rb"\\[a-z]|%[-+ #0-9.]*l*[a-z]")  # as in "\nTotal" or "%dcm"
+
+
+def words_in(texts: Iterable[bytes]) -> frozenset[bytes]:
+    return frozenset(atom for text in texts for atom in _ATOM.findall(text.lower()))
+
+
+def source_words(sources: Iterable[bytes]) -> frozenset[bytes]:
+    return words_in(form for source in sources for form in (source, _ESCAPE.sub(b" ", source)))
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    in_answers: frozenset[bytes]
+    # If given, no other word is dropped: one that the program worked out is a wrong answer, not a label.
+    in_source: frozenset[bytes] | None = None
+
+    def is_foreign(self, atom: bytes) -> bool:
+        if atom in self.in_answers:
+            return False
+        return self.in_source is None or atom in self.in_source or not _LETTER.match(atom)
+
+
+def _is_noisy(text: bytes, known: Vocabulary) -> bool:
+    return any(map(known.is_foreign, set(_ATOM.findall(text.lower()))))
+
+
+def _without_words(line: bytes, known: Vocabulary) -> bytes:
+    return _ATOM.sub(lambda match: b" " if known.is_foreign(match[0].lower()) else match[0], line)
+
+
+def _without_prompts(line: bytes, known: Vocabulary) -> bytes:
+    return _PROMPT.sub(lambda match: b" " if _is_noisy(match[0], known) else match[0], line)
+
+
+def _if_quiet(line: bytes, known: Vocabulary) -> bytes:
+    return b"" if _is_noisy(line, known) else line
+
+
+@dataclass(frozen=True, slots=True)
+class Cleanup:
+    name: str  # completes "without ..."
+    steps: tuple[Callable[[bytes, Vocabulary], bytes], ...] = ()  # for each line with foreign text
+    keep: int = 0  # as many lines as the answer has: 1 from the start, -1 from the end
+
+    def apply(self, output: bytes, answer: bytes, known: Vocabulary) -> bytes:
+        lines = output.splitlines()
+        tidied = lines
+        if self.steps and _is_noisy(output, known):
+            tidied = []
+            for line in lines:
+                if not _is_noisy(line, known):
+                    tidied.append(line)
+                    continue
+                for step in self.steps:
+                    line = step(line, known)
+                tidied += [b" ".join(line.split())] if line.strip() else []
+        if self.keep:
+            filled = [line for line in tidied if line.strip()]
+            wanted = sum(bool(line.strip()) for line in answer.splitlines())
+            if 0 < wanted < len(filled):
+                tidied = filled[:wanted] if self.keep > 0 else filled[-wanted:]
+        return output if tidied == lines else b"".join(line + b"\n" for line in tidied)
+
+
+AS_IT_IS = Cleanup("")
+
+_PROMPTS_AND_LABELS = (
+    Cleanup("its prompts and labels", (_without_words,)),
+    Cleanup("its prompts and labels", (_without_prompts, _without_words)),
+)
+
+# The mildest first: it wins a tie.
+CLEANUPS = (
+    AS_IT_IS,
+    *_PROMPTS_AND_LABELS,
+    Cleanup("its lines of other text", (_if_quiet,)),
+    Cleanup("its prompts and its lines of other text", (_without_prompts, _if_quiet)),
+    Cleanup("the lines before the answer", (_without_words,), keep=-1),
+    Cleanup("the lines after the answer", (_without_words,), keep=1),
+)
+
+
+def compare_without(
+    comparison: Comparison, output: BinaryIO, answer: bytes, known: Vocabulary
+) -> Judgement | None:
+    """The verdict on an output without its prompts and labels. None if it has none."""
+    if output.seek(0, os.SEEK_END) > MAX_OUTPUT_BYTES:
+        return None
+    output.seek(0)
+    printed, wrong = output.read(), None
+    if new := words_in([answer]) - known.in_answers:  # of a test that is not the problem's yet
+        known = replace(known, in_answers=known.in_answers | new)
+    for cleanup in _PROMPTS_AND_LABELS:
+        if (tidied := cleanup.apply(printed, answer, known)) is not printed:
+            judgement = compare(comparison, io.BytesIO(tidied), io.BytesIO(answer))
+            if judgement.verdict is Verdict.AC:
+                return judgement
+            wrong = replace(judgement, message=f"without {cleanup.name}, {judgement.message}")
+    return wrong

@@ -1,0 +1,171 @@
+"""A language as one problem needs it: with another compiler, more flags, a test framework or a memory check.
+
+A variant's id, such as `c with compiler=clang flag=-ansi`, says all that differs. So it goes wherever a
+language's id goes: into cache keys, to the probe of a toolchain, and to a cluster's workers.
+"""
+
+import functools
+import glob
+import importlib.util
+import os
+import re
+import shlex
+import shutil
+from dataclasses import dataclass, replace
+
+from judge.languages.definition import VARIANT_MARK, Language
+from judge.languages.toolchain import MissingToolchain
+
+PYTEST, SANITIZER, VALGRIND = "pytest", "sanitizer", "valgrind"
+VALGRIND_REPORT = ".valgrind.xml"
+JAR_FOLDER = "judge_jars"  # of a build, for the teacher's own jars
+
+# The compiler is asked for its version outside the sandbox, so a problem may not name just any program.
+COMPILER_NAME = re.compile(r"(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-[0-9][0-9.]*)?")
+
+_PYTEST_MODULES = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py")
+_FRAMEWORK_MB = 48
+# Unoptimised, or the compiler removes the faults. Debian's Valgrind cannot read Clang's DWARF 5.
+_DEBUG = "-O0 -gdwarf-4 -fno-omit-frame-pointer -w"
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    base: str
+    compiler: str = ""
+    flags: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()  # pytest, sanitizer, valgrind, or keys of the language's `jars`
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether the problem has a `build` for it."""
+        return bool(self.compiler or self.flags)
+
+    @property
+    def id(self) -> str:
+        words = [f"compiler={self.compiler}"] if self.compiler else []
+        words += [*(f"flag={flag}" for flag in self.flags), *(f"use={name}" for name in self.uses)]
+        return self.base + VARIANT_MARK + shlex.join(words) if words else self.base
+
+    @staticmethod
+    @functools.cache
+    def of(id: str) -> "Variant":
+        base, _, changes = id.partition(VARIANT_MARK)
+        pairs = [word.partition("=") for word in shlex.split(changes)]
+        compiler, flags, uses = (
+            tuple(value for name, _, value in pairs if name == key) for key in ("compiler", "flag", "use")
+        )
+        return Variant(base, "".join(compiler), flags, uses)
+
+    def using(self, *names: str) -> "Variant":
+        return replace(self, uses=tuple(dict.fromkeys((*self.uses, *names))))
+
+
+def takes_flags(language: Language) -> bool:
+    """Whether words that are added to its `compile` reach a compiler that reads them there."""
+    return language.base_id in ("c", "cpp", "java", "pascal", "rust") and language.compile.startswith(
+        "{tool} "
+    )
+
+
+def _with_flags(language: Language, flags: str) -> Language:
+    """They come last, to override the usual ones. No shortcut may change what they build."""
+    if not takes_flags(language):
+        raise MissingToolchain(
+            f"the problem adds flags for {language.name}, so its `compile` in languages.yaml must start "
+            "with {tool}"
+        )
+    return replace(language, compile=f"{language.compile} {flags}", static="")
+
+
+def _as_stated(language: Language, variant: Variant) -> Language:
+    if variant.compiler:
+        package = variant.compiler.replace("clang++", "clang")
+        language = replace(language, tool=(variant.compiler,), package=package)
+    if variant.flags:
+        strict = re.sub(r" -Wno-error=\S+", "", language.compile)
+        compile = strict if {"-Werror", "-pedantic-errors"} & {*variant.flags} else language.compile
+        language = replace(language, compile=compile, dialects=(), fallbacks=False)
+        language = _with_flags(language, shlex.join(variant.flags))
+    return language
+
+
+def _with_pytest(language: Language) -> Language:
+    """Judge's own pytest, and nothing else that is installed beside it."""
+    paths = []
+    for name in _PYTEST_MODULES:
+        spec = importlib.util.find_spec(name)
+        if spec is None or spec.origin is None:
+            raise MissingToolchain(
+                f"unit tests need pytest, but its module {name} is missing. Reinstall judge."
+            )
+        paths.append(os.path.dirname(spec.origin) if spec.submodule_search_locations else spec.origin)
+    return replace(
+        language,
+        expose=(*language.expose, *map(glob.escape, paths)),
+        env=language.env | {"JUDGE_PYTEST": os.pathsep.join(paths), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        allowance_mb=language.allowance_mb + _FRAMEWORK_MB,
+    )
+
+
+def _with_jars(language: Language, packages: list[str]) -> Language:
+    jars: dict[str, None] = {}
+    for package in packages:
+        for pattern in language.jars.get(package) or [f"an entry '{package}' under `jars` in languages.yaml"]:
+            if not (found := sorted(glob.glob(os.path.expanduser(pattern)))):
+                raise MissingToolchain(
+                    f"the unit tests need {package}: {pattern} was not found. "
+                    f"Install the package {package} and grade again."
+                )
+            jars |= dict.fromkeys(map(os.path.realpath, found))
+    if "-cp {program} " not in language.run:
+        raise MissingToolchain(
+            "for unit tests, the `run` of Java in languages.yaml must hold `-cp {program}`"
+        )
+    # The frameworks come first, so that no class of a student's stands in for one of theirs.
+    path = os.pathsep.join([*jars, f"{{program}}/{JAR_FOLDER}/*", "{program}"])
+    return replace(
+        language,
+        expose=(*language.expose, *map(glob.escape, jars)),
+        env=language.env | {"CLASSPATH": os.pathsep.join([*jars, f"{JAR_FOLDER}/*", "."])},
+        run=language.run.replace("-cp {program} ", f"-cp {shlex.quote(path)} "),
+        keep=(*language.keep, f"{JAR_FOLDER}/*"),
+        allowance_mb=language.allowance_mb + _FRAMEWORK_MB,
+    )
+
+
+def _with_sanitizer(language: Language) -> Language:
+    # LeakSanitizer would trace the program, which the sandbox forbids.
+    options = "detect_leaks=0:detect_stack_use_after_return=1:allocator_may_return_null=1"
+    built = _with_flags(language, f"{_DEBUG} -fsanitize=address")
+    return replace(built, env=language.env | {"ASAN_OPTIONS": options})
+
+
+def _with_valgrind(language: Language) -> Language:
+    found = shutil.which("valgrind.bin") or shutil.which("valgrind")  # Debian's `valgrind` is a script
+    if found is None:
+        raise MissingToolchain("memcheck needs Valgrind. Install the package valgrind and grade again.")
+    valgrind = os.path.realpath(found)
+    options = (
+        f"--xml=yes --xml-file={VALGRIND_REPORT} --vgdb=no --leak-check=full --show-leak-kinds=all "
+        "--main-stacksize=1073741824 --max-stackframe=1073741824"
+    )
+    own = os.path.join(os.path.dirname(os.path.dirname(valgrind)), "lib*", "valgrind")
+    return replace(
+        _with_flags(language, _DEBUG),
+        run=f"{shlex.quote(valgrind)} {options} {language.run}",
+        expose=(*language.expose, glob.escape(valgrind), own),
+    )
+
+
+_TOOLS = {PYTEST: _with_pytest, SANITIZER: _with_sanitizer, VALGRIND: _with_valgrind}
+
+
+def define(base: Language, variant: Variant) -> Language:
+    """Raises MissingToolchain if something that it uses is not installed."""
+    language = _as_stated(replace(base, id=variant.id), variant)
+    if packages := [name for name in variant.uses if name not in _TOOLS]:
+        language = _with_jars(language, packages)
+    for name in variant.uses:
+        language = _TOOLS[name](language) if name in _TOOLS else language
+    return language
