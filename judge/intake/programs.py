@@ -14,6 +14,7 @@ from judge.intake.problem_names import without_copy_mark
 from judge.intake.uploads import Upload
 from judge.languages.definition import Language
 from judge.languages.outline import WORD, Outline, called, is_main, needs_start
+from judge.model.problem import Problem
 
 _WITH_HEADERS = ("", "c", "cpp", "pascal")
 
@@ -42,6 +43,10 @@ class Source:
     def is_module(self) -> bool:
         lacks_start = needs_start(self.syntax) and not self.outline.starts
         return not self.language or self.stem == "__init__" or lacks_start
+
+    def is_tested(self, problem: Problem | None) -> bool:
+        """Whether the problem's calls or unit tests use it by its name."""
+        return bool(problem and self.language in problem.languages and self.stem in problem.tested_names)
 
     @property
     def is_main(self) -> bool:
@@ -184,6 +189,22 @@ def read_sources(uploads: list[Upload], context: Context) -> list[Source]:
     return sources
 
 
+def _join_tested(sources: list[Source], uses: dict[Source, list[Source]], context: Context) -> None:
+    """Files that the unit tests use belong together, even if none of them names another."""
+    by_place: dict[tuple[str, ...], list[Source]] = defaultdict(list)
+    for source in sources:
+        by_place[source.place].append(source)
+    for source in sources:
+        problem = context.wanted.get(source.upload.problem or "")
+        if source.is_tested(problem):
+            have = {source.stem, *(other.stem for other in uses[source])}
+            uses[source] += [
+                other
+                for other in by_place[source.place]
+                if other.is_tested(problem) and other.stem not in have and _compatible(source, other)
+            ]
+
+
 def find_candidates(sources: list[Source], context: Context) -> list[Candidate]:
     """Every program among the sources. A module may serve several of them."""
     mentions = _mentions(sources)
@@ -193,10 +214,14 @@ def find_candidates(sources: list[Source], context: Context) -> list[Candidate]:
         source.is_alone = not (mentions[source] or source in mentioned or rivals[source.upload.problem] > 1)
     uses = {source: _uses(source, mentions[source]) for source in sources}
 
+    _join_tested(sources, uses, context)
+
     def needs_no_start(source: Source) -> bool:
         problem = context.wanted.get(source.upload.problem or "")
+        if problem and not problem.starts_programs and source.is_tested(problem):
+            return True
         return bool(
-            problem and problem.supplies_start(source.language) and source.upload.basis in ("file", "choice")
+            problem and source.language in problem.graders and source.upload.basis in ("file", "choice")
         )
 
     parts = {other for user in sources for other in uses[user] if _is_only_a_part(user, other)}

@@ -23,6 +23,7 @@ from judge.intake.unused_files import explain_unused
 from judge.intake.uploads import Unpacker, Upload
 from judge.languages import MAX_SOURCE_BYTES, ProgramError
 from judge.model.job import MIB
+from judge.model.problem import Problem
 from judge.model.submission import BEATEN_BY_NAME, FILES_GUESSED
 
 # Words that mark a student's own tool, such as `totem_test.py`, rather than a solution.
@@ -148,9 +149,11 @@ def _has_lost_a_name(candidate: Candidate, problem: str, sources: list[Upload], 
     return False
 
 
-def _rank(candidate: Candidate, labelled_places: set[tuple[str, ...]]) -> _Rank:
+def _rank(candidate: Candidate, labelled_places: set[tuple[str, ...]], problem: Problem) -> _Rank:
     upload, entry = candidate.named_by, candidate.entry
     is_solution = _is_solution(candidate)
+    if entry.is_tested(problem) and not problem.starts_programs:
+        return _Rank(entry.upload.precedence, True, 3)
     if upload.basis in ("default", "assignment"):
         # `main.py` ranks no higher here: it is often an editor's untouched template.
         return _Rank(entry.upload.precedence, is_solution, 0)
@@ -173,7 +176,7 @@ def _choose(
 ) -> None:
     # In a problem's own folder, `main` or the problem's name marks the program among its scratch files.
     labelled = {one.entry.place for one in candidates if one.entry.is_main or one.entry.stem == problem}
-    ranks = {candidate: _rank(candidate, labelled) for candidate in candidates}
+    ranks = {candidate: _rank(candidate, labelled, context.wanted[problem]) for candidate in candidates}
     top = max(ranks.values())
     distinct: dict[object, Candidate] = {}
     for one in sorted(candidates, key=lambda one: len(one.entry.upload.path)):
@@ -249,6 +252,7 @@ def _guesses(candidate: Candidate, problem: str, context: Context) -> list[str]:
     guesses = list(entry.guesses)
     in_own_folder = entry.folders[:1] == (problem,)
     is_told = named.basis == "choice" or (context.only and not entry.stem)
+    is_told = is_told or candidate.entry.is_tested(context.wanted[problem])
     if not (is_told or in_own_folder or entry.name == problem + entry.extension):
         guesses.append(_WHY_THIS_PROBLEM[named.basis] if named is entry else f"it uses {named.name}")
     around = entry.path.removeprefix(entry.handin.node.path).split("/")[:-1]

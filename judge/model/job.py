@@ -43,6 +43,7 @@ class Program:
     files: tuple[File, ...]
     entry: str  # the file that holds the program's start
     defines: tuple[str, ...] = ()  # macros, beside ONLINE_JUDGE
+    module: str = ""  # the file that calls and unit tests import, if that is not the entry
 
 
 @dataclass(frozen=True, slots=True)

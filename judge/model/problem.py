@@ -158,6 +158,7 @@ class Problem:
     data_files: tuple[File, ...] = ()  # in the working folder of every test
     variants: dict[str, str] = field(default_factory=dict)  # by language: see languages/variants.py
     module_names: dict[str, str] = field(default_factory=dict)  # by language: the file that tests import
+    tested_names: frozenset[str] = frozenset()  # the modules and classes that calls and unit tests may use
     answer_words: Digest = ""  # see Job; made when the problem is prepared
 
     @property
@@ -175,6 +176,11 @@ class Problem:
     def runs_whole_programs(self) -> bool:
         """False if any test is a call or a unit test."""
         return all(test.case.runs_whole_program for test in self.tests)
+
+    @property
+    def starts_programs(self) -> bool:
+        """False if every test is a call or a unit test."""
+        return any(test.case.runs_whole_program for test in self.tests) or not self.tests
 
     @property
     def unit_test_files(self) -> tuple[File, ...]:
@@ -214,8 +220,9 @@ class Problem:
         old = name if name in own else next(namesakes, program.entry)
         new = str(PurePosixPath(old).with_name(name))
         files = tuple(replace(file, name=new) if file.name == old else file for file in program.files)
-        is_started = self.runs_whole_programs and old != program.entry
-        return replace(program, files=files, entry=program.entry if is_started else new)
+        if old != program.entry and self.starts_programs:
+            return replace(program, files=files, module=new)
+        return replace(program, files=files, entry=new)
 
     def _with_grader(self, program: Program) -> Program:
         grader = self.graders.get(program.language)

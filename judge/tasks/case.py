@@ -50,7 +50,7 @@ def _run(worker: Worker, job: Job, case: Case, *, alone: bool) -> Outcome:
         with worker.admission.enter(memory, alone=alone):
             outcome = worker.with_retry(lambda: kind_of(job.task, case).run(worker, job, case))
         if job.program.language and outcome.verdict not in (Verdict.AC, Verdict.JE):
-            _rule_out_machine(worker, job, outcome)
+            _rule_out_machine(worker, job, case, outcome)
             outcome = hints.explained(worker.machine, job, outcome)
     except JudgeError as error:
         return Outcome(Verdict.JE, message=str(error), machine=MACHINE_NAME)
@@ -64,12 +64,14 @@ def _check_memory(worker: Worker, job: Job, case: Case, passed: Outcome) -> Outc
         return Outcome(Verdict.JE, message=str(error), machine=MACHINE_NAME)
 
 
-def _rule_out_machine(worker: Worker, job: Job, outcome: Outcome) -> None:
+def _rule_out_machine(worker: Worker, job: Job, case: Case, outcome: Outcome) -> None:
     """Every failing run passes through here. Raises JudgeError if the machine may be to blame."""
     for run in worker.runs:
         health.check(worker.machine, run)
     # A broken toolchain shows as a crash, so a crash stands only if a known good program works after it.
-    check_toolchain(worker, job.program.language, compiling=False, now=outcome.verdict is Verdict.RE)
+    # A test framework that has started is such a program.
+    is_crash = outcome.verdict is Verdict.RE and not case.unit_test
+    check_toolchain(worker, job.program.language, compiling=False, now=is_crash)
 
 
 def deserves_rerun(outcome: Outcome, limits: Limits) -> bool:

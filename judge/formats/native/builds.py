@@ -62,22 +62,29 @@ def with_builds(directory: Directory, keys: ProblemKeys, problem: Problem) -> Pr
         if not file.name.lower().endswith(".jar")
     }
     languages, name, aliases = _languages(directory, keys, problem), keys.submission_name, []
+    used: set[str] = set()
     if sources and languages == ("java",):
+        used = junit.class_names(sources.values())
         variants["java"] = variants.get("java", Variant("java")).using(*junit.packages(sources.values()))
         aliases += junit.tested_classes(sources)
-    elif sources and not name and "python" not in problem.graders:
+    elif sources:
+        used = python.missing_imports(sources, [file.name for file in problem.data_files])
         try:
-            name = python.tested_module(sources, problem.id, [file.name for file in problem.data_files])
+            name = name or (
+                None if "python" in problem.graders else python.tested_module(used, sources, problem.id)
+            )
         except ValueError as error:
             raise directory.error(("unit_tests",), str(error)) from None
     names = {each.id: name for each in directory.languages if name and is_source(each, name)}
     if name and not names:
         message = f"'{name}' is no source file's name. Write it with its ending, like {name}.py."
         raise directory.error(("submission_name",), message)
+    stems = [PurePosixPath(name).stem] if name else []
     return replace(
         problem,
         languages=languages,
         variants={id: variant.id for id, variant in variants.items()},
         module_names=names,
-        aliases=(*problem.aliases, *aliases, *([PurePosixPath(name).stem] if name else [])),
+        aliases=(*problem.aliases, *aliases, *stems),
+        tested_names=frozenset() if problem.runs_whole_programs else frozenset((*used, *stems)),
     )

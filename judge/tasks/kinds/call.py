@@ -32,7 +32,7 @@ def run_once(worker: Worker, job: Job, case: Case, check: Check, *, raises: str 
     call = File(_CALL_FILE, store.put(case.call.encode()))
     runner = worker.runner_for(driven, replace(case, data_files=(*case.data_files, call)))
     spec = replace(runner.spec(job.limits), output_file=_RESULT_FILE)
-    args = job.program.entry, _CALL_FILE, _RESULT_FILE, *case.arguments
+    args = job.program.module or job.program.entry, _CALL_FILE, _RESULT_FILE, *case.arguments
     with store.open(case.input) as stdin, Capture() as stdout, Capture() as stderr:
         runner.launch(spec, stdin.fileno(), stdout.writer, stderr.writer, args)
         facts = runner.wait(stderr)

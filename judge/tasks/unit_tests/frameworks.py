@@ -29,7 +29,7 @@ def _pytest(store: Store, program: Program, suite: Suite) -> Start:
     """The tests lie in the working folder, where pytest finds no conftest.py but the teacher's."""
     driven = drivers.started_by(store, program, "run_pytest.py")
     language = Variant.of(program.language).using(PYTEST).id
-    args = METHODS_FILE, suite.files[0].name, program.entry
+    args = METHODS_FILE, suite.files[0].name, program.module or program.entry
     return Start(replace(driven, language=language), suite.files, args)
 
 

@@ -35,6 +35,10 @@ def packages(texts: Iterable[str]) -> list[str]:
     return found + [package for prefix, package in _PACKAGES.items() if prefix in code]
 
 
+def class_names(texts: Iterable[str]) -> set[str]:
+    return {name for text in texts for name in re.findall(r"\b[A-Z][\w$]*", java.code_of(text))}
+
+
 def tested_classes(names: Iterable[str]) -> list[str]:
     stems = (PurePosixPath(name).stem for name in names)
     return [tested for stem in stems if (tested := re.sub(r"^Test|Tests?$", "", stem)) not in ("", stem)]

@@ -73,8 +73,8 @@ def blank(source: str) -> str:
     return source[: len(source) - len(source.lstrip())] + "pass" + "\n" * source.count("\n")
 
 
-def tested_module(sources: Mapping[str, str], problem: str, data_files: Iterable[str]) -> str | None:
-    """The file that the tests import and nobody supplies. Raises ValueError if there are several."""
+def missing_imports(sources: Mapping[str, str], data_files: Iterable[str]) -> set[str]:
+    """The modules that the tests import and the problem does not supply."""
     supplied = {
         part for name in (*sources, *data_files) for part in PurePosixPath(name).with_suffix("").parts
     }
@@ -84,10 +84,18 @@ def tested_module(sources: Mapping[str, str], problem: str, data_files: Iterable
             imported.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             imported.add(node.module)
-    imported = {name for name in imported if "." not in name} - supplied
-    stems = {re.sub(r"^tests?_?|_?tests?$", "", PurePosixPath(name).stem) for name in sources}
-    unknown = imported - sys.stdlib_module_names - {*_FRAMEWORKS}
-    likely = unknown & {*stems, problem.replace("-", "_")} or unknown or imported & stems
+    # The tests in test_queue.py are for the student's queue.py, not for Python's.
+    standard = sys.stdlib_module_names - _subjects(sources)
+    return {name for name in imported if "." not in name} - supplied - standard - {*_FRAMEWORKS}
+
+
+def _subjects(files: Iterable[str]) -> set[str]:
+    return {re.sub(r"^tests?_?|_?tests?$", "", PurePosixPath(name).stem) for name in files}
+
+
+def tested_module(missing: set[str], files: Iterable[str], problem: str) -> str | None:
+    """Which of the missing imports is the student's. Raises ValueError if that is not clear."""
+    likely = missing & {*_subjects(files), problem.replace("-", "_")} or set(missing)
     if len(likely) > 1:
         raise ValueError(
             f"the unit tests import {' and '.join(sorted(likely))}. Say which is the student's file, "
