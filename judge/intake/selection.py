@@ -252,7 +252,8 @@ def _guesses(candidate: Candidate, problem: str, context: Context) -> list[str]:
     guesses = list(entry.guesses)
     in_own_folder = entry.folders[:1] == (problem,)
     is_told = named.basis == "choice" or (context.only and not entry.stem)
-    is_told = is_told or candidate.entry.is_tested(context.wanted[problem])
+    wanted = context.wanted[problem]
+    is_told = is_told or candidate.entry.is_tested(wanted) or entry.name in wanted.module_names.values()
     if not (is_told or in_own_folder or entry.name == problem + entry.extension):
         guesses.append(_WHY_THIS_PROBLEM[named.basis] if named is entry else f"it uses {named.name}")
     around = entry.path.removeprefix(entry.handin.node.path).split("/")[:-1]

@@ -142,19 +142,24 @@ def _with_sanitizer(language: Language) -> Language:
 
 
 def _with_valgrind(language: Language) -> Language:
-    found = shutil.which("valgrind.bin") or shutil.which("valgrind")  # Debian's `valgrind` is a script
-    if found is None:
+    """The command `valgrind` only starts its tool as another program, which the sandbox would refuse."""
+    launcher = os.path.realpath(shutil.which("valgrind") or "/usr/bin/valgrind")
+    root = glob.escape(os.path.dirname(os.path.dirname(launcher)))
+    tools = [
+        path for lib in ("lib*", "lib/*") for path in glob.glob(f"{root}/{lib}/valgrind/memcheck-*64-linux")
+    ]
+    if not tools:
         raise MissingToolchain("memcheck needs Valgrind. Install the package valgrind and grade again.")
-    valgrind = os.path.realpath(found)
+    folder = os.path.dirname(tools[0])
     options = (
         f"--xml=yes --xml-file={VALGRIND_REPORT} --vgdb=no --leak-check=full --show-leak-kinds=all "
         "--main-stacksize=1073741824 --max-stackframe=1073741824"
     )
-    own = os.path.join(os.path.dirname(os.path.dirname(valgrind)), "lib*", "valgrind")
     return replace(
         _with_flags(language, _DEBUG),
-        run=f"{shlex.quote(valgrind)} {options} {language.run}",
-        expose=(*language.expose, glob.escape(valgrind), own),
+        run=f"{shlex.quote(tools[0])} {options} {language.run}",
+        env=language.env | {"VALGRIND_LAUNCHER": launcher, "VALGRIND_LIB": folder},
+        expose=(*language.expose, glob.escape(folder)),
     )
 
 

@@ -30,6 +30,7 @@ _REPORT_BYTES = 64 * 1024
 _SHOWN = 1500
 _SANITIZER_ERROR = re.compile(r"(?m)^==\d+==ERROR: AddressSanitizer: (?:attempting )?([\w-]+)(?s:.*)")
 _SANITIZER_FRAME = re.compile(r"(?m)^ +#\d+ \S+ in .*?([^\s/]+):(\d+)(?::\d+)?$")
+_NAMELESS_FRAME = re.compile(r"(?m)^ +#\d+ \S+  \(.*\n")  # Clang's sanitizer cannot read names in the sandbox
 _SANITIZER_SAYS = {
     "heap-buffer-overflow": "an access outside an allocated block",
     "stack-buffer-overflow": "an access outside a local array",
@@ -62,7 +63,7 @@ def check(worker: Worker, job: Job, case: Case, passed: Outcome) -> Outcome:
     limits = Limits(min(20 + _SLOWDOWN * passed.cpu_s, 300), memory, job.limits.output_bytes)
     own = {basename(file.name) for file in job.program.files}
     doubts = []
-    for tool in (SANITIZER, VALGRIND):
+    for tool in (VALGRIND, SANITIZER):  # only Valgrind names the line under every compiler
         language = Variant.of(job.program.language).using(tool).id
         checked = replace(job, program=replace(job.program, language=language), limits=limits)
         if (build := worker.artifact(checked.program).build).failure:
@@ -72,7 +73,7 @@ def check(worker: Worker, job: Job, case: Case, passed: Outcome) -> Outcome:
         with worker.admission.enter(memory):
             runner = worker.runner_for(checked, case)
             facts, said = _run(worker, runner, checked, case)
-            fault = _sanitizer_fault(said, own) if tool == SANITIZER else _valgrind_fault(runner, own)
+            fault = _sanitizer_fault(said, own) if tool == SANITIZER else _valgrind_fault(runner, said, own)
         if fault:
             message = f"memcheck: {one_line(fault.message)}"
             stderr = excerpt(fault.report, _SHOWN)
@@ -104,7 +105,7 @@ def _sanitizer_fault(said: str, own: set[str]) -> _Fault | None:
     if found is None or found[1] in _NO_ACCESS:
         return None
     what = _SANITIZER_SAYS.get(found[1], f"an invalid use of memory ({found[1]})")
-    report = found[0].partition("\nShadow bytes")[0]
+    report = _NAMELESS_FRAME.sub("", re.split(r"\n(?:HINT|SUMMARY): ", found[0])[0])
     return _Fault(what + _place(_SANITIZER_FRAME.findall(report), own), report)
 
 
@@ -129,10 +130,10 @@ def _is_own_block(frames: list[Element], own: set[str]) -> bool:
     return False
 
 
-def _valgrind_fault(runner: Runner, own: set[str]) -> _Fault | None:
+def _valgrind_fault(runner: Runner, stderr: str, own: set[str]) -> _Fault | None:
     report = runner.open_result(VALGRIND_REPORT)
     if report is None:
-        raise JudgeError("memcheck did not finish: Valgrind did not start. See `judge doctor`.")
+        raise JudgeError(f"Valgrind did not start for memcheck: {one_line(stderr.strip()[-400:])}")
     with report:
         for error in _errors(report):
             kind, frames = error.findtext("kind", ""), error.findall("stack[1]/frame")
