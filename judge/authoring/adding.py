@@ -4,26 +4,26 @@ import contextlib
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
 from judge.authoring import new_inputs
+from judge.authoring.answers import answer_for
 from judge.authoring.candidates import Candidate, with_final_newline
-from judge.authoring.phrases import verdict_and_message
+from judge.authoring.phrases import sameness, verdict_and_message
+from judge.authoring.run_keys import given_keys, listed
+from judge.authoring.saving import NewTest, save
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import count
 from judge.formats import load_problem
 from judge.formats.detect import is_native
-from judge.formats.native import generated
-from judge.formats.native.directory import find
 from judge.formats.native.groups import SAMPLE, full_name
 from judge.formats.native.loader import load_directory
-from judge.formats.native.testfiles import MAX_TESTS, tests_folder
+from judge.formats.native.testfiles import MAX_TESTS
 from judge.grading import Engine, prepare
 from judge.grading.legacy_text import utf8_files
-from judge.grading.preparation import make_answer
 from judge.model.job import Case, Comparison, Digest, Tool, Verdict
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
@@ -33,21 +33,10 @@ from judge.tasks.tools.checking import check_bytes
 
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
 _LISTED = 10
+_NO_PROGRAM = {"call", "unit_tests"}
+_PYTHONS = {"python", "pypy"}
 # Under these, a final newline is part of the answer.
 _STRICT_COMPARISONS = ("exact", "kattis-spaces", "dmoj-rstripped")
-
-
-@dataclass(frozen=True, slots=True)
-class NewTest:
-    candidate: Candidate
-    group: Group
-    case: Case
-    stem: str = ""
-    encoding: str = ""  # what its files were read as, if they are not UTF-8
-
-    @property
-    def name(self) -> str:
-        return full_name(self.group.name, self.stem)
 
 
 def open_for_adding(engine: Engine, path: Path, problems_folder: Path) -> Problem:
@@ -88,21 +77,25 @@ class TestAdder:
             tests = prepare(self._engine, self._problem).tests
         # An interactor may keep a test's real content in the answer file.
         by_answer = kind_of(self._problem.task).has_interactor
-        known: dict[tuple[str, str], str] = {}
+        known: dict[tuple[str, object], str] = {}
         for test in tests:
             # A pin is the start of the input's digest, so large tests need not be built to compare them.
             prefix = test.case.input or (test.recipe.input_pin if test.recipe else "")
-            known.setdefault((prefix, test.case.answer if by_answer else ""), test.name)
+            known.setdefault(
+                (prefix, _beside_input(test.case, test.case.answer if by_answer else "")), test.name
+            )
         lengths = {64, *(len(prefix) for prefix, _ in known)}
         fresh, repeats = [], []
         for candidate in candidates:
             digests = [self._put(candidate.input, typed=typed) for typed in (candidate.is_typed, False)]
-            answer = self._put(candidate.answer or b"") if by_answer else ""
-            keys = ((digest[:length], answer) for digest in digests for length in lengths)
+            if candidate.is_typed and not self._problem.binary:  # an inline input may lack its last newline
+                digests.append(self._put(normalise(candidate.input).removesuffix(b"\n"), typed=False))
+            rest = _beside_input(candidate.given, self._put(candidate.answer or b"") if by_answer else "")
+            keys = ((digest[:length], rest) for digest in digests for length in lengths)
             if twin := next((known[key] for key in keys if key in known), None):
-                repeats.append(f"{candidate.source}: a duplicate, with the same input as {twin}")
+                repeats.append(f"{candidate.source}: a duplicate, with {sameness(candidate.given)} as {twin}")
             else:
-                known[digests[0], answer] = candidate.source
+                known[digests[0], rest] = candidate.source
                 fresh.append(candidate)
         return fresh, repeats
 
@@ -112,26 +105,53 @@ class TestAdder:
         """The test, or why it is refused."""
         data = self._put(candidate.input, typed=candidate.is_typed)
         named = [self._groups[folder] for folder in candidate.folders if folder in self._groups]
-        choices = [chosen] if chosen else named[-1:] or new_inputs.scored_groups(problem)
-        group = new_inputs.first_valid_group(worker, problem, data, choices)
+        choices = [chosen] if chosen else named[-1:] or new_inputs.groups_for(problem, candidate.given)
+        group = new_inputs.home_of(worker, problem, replace(candidate.given, input=data), choices)
         if isinstance(group, str):
             return f"the validator refuses it: {group}"
         has_reference = bool(problem.reference and problem.reference.language)
+        case = self._cases.case_in(group, data, "", candidate.given)
+        if candidate.given.call:
+            return self._check_call(worker, problem, NewTest(candidate, group, case), has_reference)
         if candidate.answer is None and not has_reference and kind_of(problem.task).needs_answers:
             return "it has no answer. Give one with --answer FILE, or add solutions/reference.* to make it."
         if candidate.answer is None and (why := new_inputs.why_unanswerable(problem)):
             return f"it has no answer, but {why}. Add the input as a file, with --answer FILE."
         try:
-            made = make_answer(worker, problem, Case(data, "")) if has_reference else self._put(b"")
+            made = answer_for(worker, problem, case) if has_reference else self._put(b"")
         except JudgeError as error:
-            return str(error)
-        case = self._cases.case_in(group, data, made)
+            keys = new_inputs.keys_lacking(problem, case)
+            return (
+                f"{error}\nEvery scored test has {listed(keys)}, and this one has not."
+                if keys
+                else str(error)
+            )
+        case = replace(case, answer=made)
         if candidate.answer is not None:
             checker = case.checker or problem.checker
             counts_spaces = isinstance(checker, Comparison) and checker.kind in _STRICT_COMPARISONS
             case = replace(case, answer=self._put(candidate.answer, typed=not counts_spaces))
         fault = self._disagreement(worker, problem, candidate, case, made) if has_reference else ""
         return fault or NewTest(candidate, group, case)
+
+    def _check_call(
+        self, worker: Worker, problem: Problem, test: NewTest, has_reference: bool
+    ) -> NewTest | str:
+        candidate = test.candidate
+        case = self._cases.as_call(test.case, candidate.given.call, candidate.raises)
+        if candidate.answer is not None:
+            case = replace(case, answer=self._engine.store.put(candidate.answer))
+        if not has_reference:
+            unknown = "it has no value. Give --returns or --raises, or add solutions/reference.py to make it."
+            return replace(test, case=case) if case.answer else unknown
+        try:
+            case = replace(case, answer=case.answer or answer_for(worker, problem, case))
+        except JudgeError as error:
+            return f"{error}\nIf the call is meant to fail, give --raises."
+        outcome = run_case(worker, problem.job_for(new_inputs.reference_of(problem, "adding a test")), case)
+        if outcome.verdict != Verdict.AC:
+            return f"the reference gets {verdict_and_message(outcome)}"
+        return replace(test, case=case)
 
     def _disagreement(
         self, worker: Worker, problem: Problem, candidate: Candidate, case: Case, made: str
@@ -174,6 +194,8 @@ class TestAdder:
         def check(worker: Worker, index: int) -> NewTest | str:
             candidate, (input, answer) = candidates[index], given[index]
             encoding = next((files[each][1] for each in (input, answer) if each in files), "")
+            if candidate.given.call:  # Python has one encoding
+                return self._check(worker, text, candidate, group)
             if candidate.call is not None or (not encoding and text == problem):  # a pin is of the bytes made
                 return self._check(worker, problem, candidate, group)
             converted = replace(
@@ -208,6 +230,22 @@ class TestAdder:
             return store.put(store.read(digest).decode().encode(encoding))
         return digest
 
+    def _refuse_misfit(self, given: Case) -> None:
+        problem = self._problem
+        if given.runs_whole_program and new_inputs.runs_no_program(problem):
+            keys = listed(
+                sorted({key for test in problem.tests for key in given_keys(test.case)} & _NO_PROGRAM)
+            )
+            raise UserError(
+                f"{problem.path}: every test here has {keys}, so no program reads an input. "
+                "Add a method to the unit tests, or a Python call with --call. Nothing was added."
+            )
+        languages = {*problem.languages, *([problem.reference.language] if problem.reference else [])}
+        if given.call and (others := languages - _PYTHONS):
+            raise UserError(
+                f"{problem.path}: --call is for Python alone, but this problem uses {min(others)}."
+            )
+
     def plan(
         self, candidates: Sequence[Candidate], group: Group | None = None, name: str = ""
     ) -> list[NewTest]:
@@ -216,12 +254,17 @@ class TestAdder:
             raise UserError(f"'{name}' cannot name a test. Use letters, digits, '.', '+', '-' and '_'.")
         if len({test.origin for test in self._problem.tests}) + len(candidates) > MAX_TESTS:
             raise UserError(f"{self._problem.path}: would hold over {MAX_TESTS:,} tests, the limit.")
+        for candidate in candidates:
+            self._refuse_misfit(candidate.given)
         results = self._check_all(candidates, group)
         refused = [f"{c.source}: {r}" for c, r in zip(candidates, results, strict=True) if isinstance(r, str)]
         if refused:
             more = [f"and {count(len(refused) - _LISTED, 'more test')}"] * (len(refused) > _LISTED)
             raise UserError("\n".join([*refused[:_LISTED], *more, "Nothing was added."]))
         taken = {test.name.casefold() for test in self._problem.tests}
+        # An entry GROUP/NAME would move the unit test NAME into that group.
+        methods = [test.name.rpartition("/")[2] for test in self._problem.tests if test.case.unit_test]
+        taken |= {full_name(group, method).casefold() for group in self._groups for method in methods}
         planned = []
         for test in (result for result in results if isinstance(result, NewTest)):
             if name and full_name(test.group.name, name).casefold() in taken:
@@ -237,26 +280,11 @@ class TestAdder:
         return planned
 
     def write(self, tests: Sequence[NewTest]) -> None:
-        folder = tests_folder(self._problem.path)
-        with contextlib.ExitStack() as undo:
-            _make_folder(folder, undo)
-            for test in (test for test in tests if test.candidate.call is None):
-                home = (test.group.name and find(folder, test.group.name.lower())) or folder / test.group.name
-                _make_folder(home, undo)
-                # The answer goes first: if the power fails between the two, loading says so.
-                for suffix, digest in ((".ans", test.case.answer), (".in", test.case.input)):
-                    path = home / f"{test.stem}{suffix}"
-                    with open(path, "xb") as file:
-                        undo.callback(path.unlink)
-                        file.write(self._engine.store.read(digest))
-            lines = [
-                generated.Line(0, test.name, generated.pinned(test.candidate.call, test.case))
-                for test in tests
-                if test.candidate.call is not None
-            ]
-            if lines:
-                generated.append(find(folder, generated.FILE_NAME) or folder / generated.FILE_NAME, lines)
-            undo.pop_all()
+        save(self._engine, self._problem, tests)
+
+
+def _beside_input(case: Case, answer: Digest) -> object:
+    return replace(case, input="").given, answer
 
 
 def _free_name(test: NewTest, taken: set[str]) -> str:
@@ -272,9 +300,3 @@ def _free_name(test: NewTest, taken: set[str]) -> str:
         )
     stems = (name.removeprefix(prefix) for name in taken if name.startswith(prefix))
     return str(1 + max((int(stem) for stem in stems if stem.isdecimal()), default=0))
-
-
-def _make_folder(path: Path, undo: contextlib.ExitStack) -> None:
-    if not path.is_dir():
-        path.mkdir()
-        undo.callback(path.rmdir)

@@ -12,8 +12,10 @@ from judge.base.archives import ArchiveLimits, is_archive, read_archive
 from judge.base.errors import UserError
 from judge.formats.native.directory import MAX_FILE_BYTES
 from judge.formats.native.testfiles import MAX_TESTS
+from judge.model.job import Case
 
 MAX_IMPORT_BYTES = 1 << 30
+PLAIN = Case("", "")  # a test that gives a program nothing but its input
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,8 @@ class Candidate:
     folders: tuple[str, ...] = ()  # its path inside an imported folder, which may name its group
     call: tuple[str, ...] | None = None  # for a generated test: the arguments, stored in place of the input
     is_typed: bool = True  # written by hand, so a missing final newline is added
+    given: Case = PLAIN  # its arguments, data files and Python call
+    raises: str = ""  # the exception that the call must raise; `answer` is what it must return
 
 
 def read_limited(path: Path) -> bytes:
@@ -39,11 +43,11 @@ def read_limited(path: Path) -> bytes:
     return data
 
 
-def read_typed() -> bytes:
+def read_typed(*, may_be_empty: bool = False) -> bytes:
     if sys.stdin.isatty():
         print("Type the input, then press Ctrl-D on an empty line.", file=sys.stderr)
     data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    if not data.strip():
+    if not data.strip() and not may_be_empty:
         raise UserError("standard input is empty. Type or pipe the input, or name its file.")
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"standard input is larger than {MAX_FILE_BYTES >> 20} MB, the limit for a test.")

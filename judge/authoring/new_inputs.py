@@ -4,12 +4,15 @@ import hashlib
 import shlex
 from dataclasses import replace
 
+from judge.authoring.candidates import PLAIN
+from judge.authoring.run_keys import given_keys, keys_of, lacking
 from judge.base.encoding import normalise
 from judge.base.errors import UserError
 from judge.base.text import excerpt
 from judge.formats.native.directory import Directory
-from judge.formats.native.groups import default_case, validator_args
-from judge.formats.native.schema import GroupKeys, ProblemKeys
+from judge.formats.native.groups import SAMPLE, default_case, validator_args
+from judge.formats.native.runs import described
+from judge.formats.native.schema import GroupKeys, ProblemKeys, TestKeys
 from judge.grading import Engine, evaluate, prepare_in_utf8
 from judge.grading.legacy_text import keeps_bytes, utf8_files, with_utf8_tools
 from judge.grading.preparation import answering_limits
@@ -42,6 +45,38 @@ def why_invalid(worker: Worker, problem: Problem, data: Digest, args: tuple[str,
 def scored_groups(problem: Problem) -> list[Group]:
     hidden = [group for group in problem.groups if not group.sample]
     return [group for group in hidden if group.points] or hidden or list(problem.groups)
+
+
+def groups_for(problem: Problem, given: Case = PLAIN) -> list[Group]:
+    """The scored groups in which a new test would be among its like, or else all of them."""
+    groups, keys = scored_groups(problem), given_keys(given)
+    alike = [g for g in groups if not g.tests or any(given_keys(test.case) == keys for test in g.tests)]
+    return alike or groups
+
+
+def scored_cases(problem: Problem) -> list[Case]:
+    return [test.case for group in scored_groups(problem) for test in group.tests]
+
+
+def keys_lacking(problem: Problem, given: Case = PLAIN) -> list[str]:
+    """If every scored test has some key that a new one lacks: those keys."""
+    return lacking(given, scored_cases(problem))
+
+
+def runs_no_program(problem: Problem) -> bool:
+    """Whether all its tests are calls or unit tests, so that a submission need not read any input."""
+    return bool(problem.tests) and not any(test.case.runs_whole_program for test in problem.tests)
+
+
+def is_validated(case: Case) -> bool:
+    """A validator knows only the input, and one that must end in an error may be invalid by design."""
+    has_input = case.input != _EMPTY or not keys_of(case)
+    return case.runs_whole_program and has_input and case.exit in (0, "any")
+
+
+def home_of(worker: Worker, problem: Problem, case: Case, groups: list[Group]) -> Group | str:
+    """The first of the groups that admits a new test, or else the reasons."""
+    return first_valid_group(worker, problem, case.input, groups) if is_validated(case) else groups[0]
 
 
 def first_valid_group(worker: Worker, problem: Problem, data: Digest, groups: list[Group]) -> Group | str:
@@ -133,18 +168,37 @@ class NewCases:
     """Gives a new input the checker and arguments that it would have as a test of a group."""
 
     def __init__(self, engine: Engine, problem: Problem) -> None:
-        self._defaults = {group.name: group.tests[-1].case for group in problem.groups if group.tests}
+        self._checker = problem.checker
+        # Where problem.yaml cannot be read, a group's last test with a whole answer stands for the group.
+        self._defaults = {
+            group.name: replace(test.case, exit=0, output_files=())
+            for group in problem.groups
+            for test in group.tests
+            if test.case.has_whole_answer
+        }
         self.validator_args: tuple[str, ...] = ()  # for a group that is not declared
         if problem.format != "judge" or not problem.path.is_dir():
             return
         # Read from problem.yaml: a group may have no tests yet, or only ones with settings of their own.
         directory = Directory(problem.path, engine.store, engine.languages, problem.problems_folder)
         keys = directory.document.validate(ProblemKeys)
+        self._directory, self._keys = directory, keys
+        self._defaults[SAMPLE] = default_case(directory, keys, SAMPLE)
         self.validator_args = validator_args(keys, GroupKeys())
         for group in problem.groups:
             default = default_case(directory, keys, group.name)
             alike = (test.case for test in reversed(group.tests) if test.case.checker == default.checker)
             self._defaults[group.name] = replace(default, full_score=next(alike, default).full_score)
 
-    def case_in(self, group: Group, data: Digest, answer: Digest) -> Case:
-        return replace(self._defaults.get(group.name, Case("", "")), input=data, answer=answer)
+    def case_in(self, group: Group, data: Digest, answer: Digest, given: Case = PLAIN) -> Case:
+        usual = self._defaults.get(group.name, PLAIN)
+        return replace(
+            usual, input=data, answer=answer, arguments=given.arguments, data_files=given.data_files
+        )
+
+    def as_call(self, case: Case, call: str, raises: str) -> Case:
+        """Judged as its entry would be. It has no answer yet, unless it must raise."""
+        own = TestKeys.model_validate({"call": call} | ({"raises": raises} if raises else {}))
+        keys = self._keys.model_copy(update={"tests": {"new": own}})
+        loaded = described(self._directory, keys, "new", "new", PLAIN, case.checker or self._checker, False)
+        return replace(case, call=loaded.call, checker=loaded.checker, answer=loaded.answer)

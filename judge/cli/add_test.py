@@ -2,21 +2,25 @@
 
 import argparse
 import shlex
+import sys
 from dataclasses import replace
 from pathlib import Path
 
-from judge.authoring import candidates
+from judge.authoring import candidates, given_runs, new_inputs
 from judge.authoring.adding import TestAdder, open_for_adding
 from judge.authoring.candidates import Candidate, plain_name
 from judge.authoring.new_inputs import run_generator
+from judge.authoring.run_keys import given_keys, listed
+from judge.authoring.saving import NewTest
 from judge.base.errors import UserError
 from judge.base.text import one_line
-from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
-from judge.cli.terminal import indented
+from judge.cli.options import add_course_option, add_engine_options, add_run_options, encoding_in, open_engine
+from judge.cli.terminal import coloured, indented
 from judge.formats import resolve
 from judge.formats.native.values import arguments
 from judge.grading import Engine
 from judge.grading.text_notices import read_as
+from judge.model.job import Case
 from judge.model.problem import Problem
 from judge.tasks.kinds.table import kind_of
 
@@ -32,6 +36,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--generate", action="append", default=[], metavar="ARGS", help="a generator call; may be repeated")
     add("--answer", type=Path, metavar="FILE", help="the answer (default: the reference makes it)")
+    add_run_options(parser)
+    add("--call", metavar="EXPR", help="a Python call, such as 'add(2, 3)', in place of a whole run")
+    ending = parser.add_mutually_exclusive_group().add_argument
+    ending("--returns", metavar="VALUE", help="the call's value, as in Python (default: the reference's)")
+    ending("--raises", metavar="NAME", help="the exception that the call must raise")
     add("--group", metavar="G", help="default: the first group whose constraints admit the input")
     add("--sample", action="store_true", help="a test that students see: the same as --group sample")
     add("--name", default="", metavar="N", help="default: the file's name, or the next number")
@@ -56,7 +65,19 @@ def _generated(engine: Engine, problem: Problem, line: str) -> Candidate:
     return Candidate(source, data, name=plain_name("-".join(call)), call=call, is_typed=False)
 
 
+def _unnamed(args: argparse.Namespace) -> Candidate:
+    """The test when no file is named. One with arguments or a call needs no input."""
+    is_asked = "-" in args.inputs
+    if args.call is not None and not is_asked:
+        return Candidate(args.call, b"")
+    if is_asked or (args.args is None and not args.files):
+        return Candidate("standard input", candidates.read_typed())
+    data = b"" if sys.stdin.isatty() else candidates.read_typed(may_be_empty=True)
+    return Candidate("standard input" if data else "the command line", data)
+
+
 def _gather(args: argparse.Namespace, engine: Engine, problem: Problem) -> tuple[list[Candidate], list[str]]:
+    given = given_runs.given_case(engine.store, problem, args.args, args.files, args.call)
     paths = [Path(name) for name in args.inputs if name != "-"]
     files = [path for path in paths if not candidates.is_collection(path)]
     found = candidates.from_files(files, problem.id, find_answers=not args.answer)
@@ -67,10 +88,16 @@ def _gather(args: argparse.Namespace, engine: Engine, problem: Problem) -> tuple
         left_out += [f"{name}: not named like an input or an answer" for name in others]
     found += [_generated(engine, problem, line) for line in args.generate]
     if "-" in args.inputs or not (args.inputs or args.generate):
-        found.append(candidates.Candidate("standard input", candidates.read_typed()))
-    if (args.answer or args.name) and len(found) > 1:
-        option = "--answer" if args.answer else "--name"
+        found.append(_unnamed(args))
+    single = {"--answer": args.answer, "--name": args.name, "--args": args.args, "--file": args.files}
+    if len(found) > 1 and (option := next(filter(single.get, single), args.call and "--call")):
         raise UserError(f"{option} is for one test, but there are {len(found)}. Add them one at a time.")
+    if given_keys(given):
+        found = [replace(found[0], given=given)]
+    if given.call:
+        value = None if args.returns is None else given_runs.returned_value(args.returns)
+        raises = "" if args.raises is None else given_runs.exception_name(args.raises)
+        found = [replace(found[0], answer=value, raises=raises)]
     if args.answer:
         found = [
             replace(found[0], answer=candidates.read_limited(args.answer), answer_source=str(args.answer))
@@ -78,11 +105,42 @@ def _gather(args: argparse.Namespace, engine: Engine, problem: Problem) -> tuple
     return found, left_out
 
 
+def _show(engine: Engine, problem: Problem, test: NewTest, *, with_answer: bool) -> None:
+    candidate = test.candidate
+    is_made = candidate.answer is None and not candidate.raises and kind_of(problem.task).needs_answers
+    how = ", with the reference's answer" if is_made else ""
+    if candidate.answer is not None and not test.case.call:
+        how = f", with the answer in {candidate.answer_source}"
+    print(one_line(f"added {test.name} from {candidate.source}{how}"))
+    if test.encoding:
+        print(f"    Not UTF-8: {read_as(test.encoding)}")
+    if with_answer and is_made:
+        print(indented(engine.store.read(test.case.answer), max_lines=5, width=100))
+
+
+def _warn(problem: Problem, new: Case) -> None:
+    if new.runs_whole_program and (keys := new_inputs.keys_lacking(problem, new)):
+        print(
+            f"{coloured('warning')}: every scored test until now has {listed(keys)}, and what was added "
+            "has not. See that it is a fair test, or add that to its entry under 'tests:'."
+        )
+    if new.call and problem.runs_whole_programs and not problem.languages:
+        print(f"{coloured('warning')}: a problem with a call accepts only Python from now on.")
+    if not problem.validators and new_inputs.is_validated(new):
+        print("There is no validator, so no input was checked.")
+    if problem.reference is None:
+        print("There is no reference solution, so no answer was checked.")
+
+
 def run(args: argparse.Namespace) -> int:
     if args.sample and args.group not in (None, "sample"):
         raise UserError("--sample means --group sample. Give one of the two.")
     if args.answer and args.generate:
         raise UserError("a generated test's answer is made by the reference. Drop --answer.")
+    if args.call is None and (args.returns, args.raises) != (None, None):
+        raise UserError("--returns and --raises need a --call, such as 'add(2, 3)'.")
+    if args.call is not None and (args.answer or args.generate):
+        raise UserError("a call is judged by --returns or --raises. Drop --answer and --generate.")
     path = resolve(args.problem, args.problems)
     with encoding_in(args.course), open_engine(args, private=[path]) as engine:
         problem = open_for_adding(engine, path, args.problems)
@@ -97,17 +155,6 @@ def run(args: argparse.Namespace) -> int:
         for reason in (*left_out, *repeats):
             print(f"left out {one_line(reason)}")
         for test in tests:
-            given = test.candidate.answer is not None
-            answer = f"the answer in {test.candidate.answer_source}" if given else "the reference's answer"
-            is_made = not given and kind_of(problem.task).needs_answers
-            how = f", with {answer}" if given or is_made else ""
-            print(one_line(f"added {test.name} from {test.candidate.source}{how}"))
-            if test.encoding:
-                print(f"    Not UTF-8: {read_as(test.encoding)}")
-            if len(tests) == 1 and is_made:
-                print(indented(engine.store.read(test.case.answer), max_lines=5, width=100))
-    if not problem.validators:
-        print("There is no validator, so no input was checked.")
-    if problem.reference is None:
-        print("There is no reference solution, so no answer was checked.")
+            _show(engine, problem, test, with_answer=len(tests) == 1)
+    _warn(problem, tests[0].case)
     return 0

@@ -6,6 +6,7 @@ import time
 from judge.base.errors import JudgeError
 from judge.base.text import count, one_line
 from judge.cli import cluster, options
+from judge.cli.optional_tools import OPTIONAL_TOOLS, try_tool
 from judge.cli.table import print_table
 from judge.grading import Engine
 from judge.languages import Language
@@ -76,4 +77,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"Cache:    {one_line(str(engine.store.root.parent))}\n")
         rows = engine.map(_try_language, engine.languages)
         print_table([["language", "state", "toolchain"], *rows])
+        print(flush=True)
+        # Only some problems need these, so they do not decide the exit status.
+        print_table([["optional", "state", ""], *engine.map(try_tool, OPTIONAL_TOOLS)])
     return int(any(state == "broken" for _, state, _ in rows))

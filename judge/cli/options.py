@@ -36,6 +36,23 @@ def add_course_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_run_options(parser: argparse.ArgumentParser) -> None:
+    """What one run is given beside its input."""
+    add = parser.add_argument
+    add(
+        "--args", metavar="WORDS", help="the program's command line, in quotes; --args=-v if it starts with -"
+    )
+    add(
+        "--file",
+        dest="files",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help="a data file for its working folder; may be repeated",
+    )
+
+
 def encoding_in(course: Path | None) -> AbstractContextManager[None]:
     if course is None and not Path("course.yaml").exists():
         return stated_encoding("")

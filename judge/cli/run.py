@@ -7,21 +7,23 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from judge.authoring import given_programs, new_inputs
+from judge.authoring import given_programs, given_runs, new_inputs
+from judge.authoring.answers import answer_for, answer_words
 from judge.authoring.candidates import read_limited, read_typed, with_final_newline
+from judge.authoring.describing import Texts, expected_texts, given_texts
 from judge.authoring.phrases import message_of, points
+from judge.authoring.run_keys import listed, pattern_kind
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import format_score, one_line
-from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
+from judge.cli.options import add_course_option, add_engine_options, add_run_options, encoding_in, open_engine
 from judge.cli.terminal import coloured, difference_lines, indented, time_and_memory
 from judge.formats import load_problem, resolve
 from judge.grading import Engine, evaluate, prepare, prepare_in_utf8
 from judge.grading.cache import JobResult
 from judge.grading.legacy_text import forms
-from judge.grading.preparation import make_answer
 from judge.grading.text_notices import about_program, about_tests
-from judge.model.job import Build, Case, Comparison, Digest, Outcome, Program
+from judge.model.job import Build, Case, Comparison, Outcome, Program
 from judge.model.problem import Problem, Test
 from judge.tasks.kinds.table import kind_of
 
@@ -36,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--test", action="append", metavar="NAME", help="a test, a group or a pattern; may be repeated"
     )
     which.add_argument("--input", metavar="FILE", help="run on this input; - reads standard input")
+    add_run_options(parser)
     add_course_option(parser)
     add_engine_options(parser)
 
@@ -59,6 +62,7 @@ def _selected(problem: Problem, patterns: list[str]) -> list[Test]:
             [name for name in names if name == pattern],
             [name for name in names if fnmatch.fnmatchcase(name, pattern) or name.startswith(f"{pattern}/")],
             [name for name in names if name.rpartition("/")[2] == pattern],
+            [test.name for test in problem.tests if (unit := test.case.unit_test) and unit.method == pattern],
         )
         if not any(ways):
             raise UserError(f"{problem.id} has no test '{pattern}'. {suggestion(pattern, names[:100])}")
@@ -87,20 +91,29 @@ def _whole_output(engine: Engine, outcome: Outcome) -> bytes | str:
     return engine.store.read(kept) if kept and engine.store.has(kept) else outcome.output
 
 
-def _show_details(engine: Engine, case: Case, outcome: Outcome, *, with_input: bool = True) -> None:
-    store = engine.store
-    texts: dict[str, bytes | str] = {"input": store.read(case.input)} if with_input else {}
+def _show_details(
+    engine: Engine, given: Texts, case: Case, outcome: Outcome, *, is_judged: bool = True
+) -> None:
+    texts = dict(given)
     if outcome.transcript:
         texts["conversation (> to the program, < from it)"] = outcome.transcript
     else:
-        texts["output"] = _whole_output(engine, outcome)
-        texts |= {"answer": store.read(case.answer)} if outcome.verdict != "AC" else {}
-    texts |= {"standard error": outcome.stderr} if outcome.stderr else {}
+        output = _whole_output(engine, outcome)
+        if output or case.has_whole_answer or pattern_kind(case.checker):
+            texts["output"] = output
+        texts |= expected_texts(engine.store, case) if is_judged and outcome.verdict != "AC" else {}
+    if outcome.stderr:
+        texts["details" if case.unit_test else "standard error"] = outcome.stderr
     for label, text in texts.items():
-        print(f"{label}\n{indented(text, max_lines=12, width=100)}")
+        print(f"{one_line(label)}\n{indented(text, max_lines=40 if case.unit_test else 12, width=100)}")
     if outcome.difference:
-        print(f"first difference, on line {outcome.difference.line} of the output")
+        where = "" if case.output_files else " of the output"  # the test's row names the file
+        print(f"first difference, on line {outcome.difference.line}{where}")
         print(indented("\n".join(difference_lines(outcome.difference))))
+
+
+def _show_test(engine: Engine, problem: Problem, test: Test, outcome: Outcome) -> None:
+    _show_details(engine, given_texts(engine.store, problem, test), test.case, outcome)
 
 
 def _show_first_failure(engine: Engine, problem: Problem, outcomes: dict[str, Outcome]) -> None:
@@ -109,7 +122,7 @@ def _show_first_failure(engine: Engine, problem: Problem, outcomes: dict[str, Ou
     )
     if test := next(failed, None):
         print(f"\nThe first failing test is {one_line(test.name)}.")
-        _show_details(engine, test.case, outcomes[test.name])
+        _show_test(engine, problem, test, outcomes[test.name])
 
 
 def _on_all_tests(engine: Engine, problem: Problem, program: Program) -> bool:
@@ -151,25 +164,26 @@ def _on_some_tests(engine: Engine, problem: Problem, program: Program, tests: li
     outcomes = {test.name: result.outcomes[test.case] for test in tests}
     _show_rows(outcomes)
     if len(tests) == 1:
-        _show_details(engine, tests[0].case, outcomes[tests[0].name])
+        _show_test(engine, problem, tests[0], outcomes[tests[0].name])
     else:
         _show_first_failure(engine, problem, outcomes)
     return all(outcome.verdict != "JE" for outcome in outcomes.values())
 
 
-def _run_on(engine: Engine, problem: Problem, program: Program, data: Digest) -> tuple[Case, JobResult, str]:
+def _run_on(engine: Engine, problem: Problem, program: Program, given: Case) -> tuple[Case, JobResult, str]:
     """The last is why the output cannot be judged, if it cannot."""
-    groups = new_inputs.scored_groups(problem)
-    group = new_inputs.first_valid_group(engine.worker, problem, data, groups)
+    groups = new_inputs.groups_for(problem, given)
+    group = new_inputs.home_of(engine.worker, problem, given, groups)
     why_unjudged = f"the validator refuses this input: {group}" if isinstance(group, str) else ""
-    answer = engine.store.put(b"")
+    if keys := new_inputs.keys_lacking(problem, given):
+        why_unjudged = f"every scored test has {listed(keys)}, and this run has not"
+    home = groups[-1] if isinstance(group, str) else group
+    case = new_inputs.NewCases(engine, problem).case_in(home, given.input, engine.store.put(b""), given)
     if not why_unjudged:
         try:
-            answer = make_answer(engine.worker, problem, Case(data, ""))
+            case = replace(case, answer=answer_for(engine.worker, problem, case))
         except JudgeError as error:
             why_unjudged = str(error)
-    home = groups[-1] if isinstance(group, str) else group
-    case = new_inputs.NewCases(engine, problem).case_in(home, data, answer)
     job = replace(problem.job_for(program, (case,)), keep_output=True)
     if why_unjudged and kind_of(problem.task).needs_answers:
         case = replace(case, checker=None)
@@ -178,16 +192,28 @@ def _run_on(engine: Engine, problem: Problem, program: Program, data: Digest) ->
     return case, result, why_unjudged
 
 
-def _on_input(engine: Engine, problem: Problem, program: Program, name: str) -> bool:
+def _given(args: argparse.Namespace, engine: Engine, problem: Problem) -> Case:
     if not kind_of(problem.task).runs_program:
         raise UserError(f"{problem.id} is output-only, so there is no program to give an input to.")
     if why := new_inputs.why_unanswerable(problem):
         raise UserError(f"{problem.path}: this input cannot be judged: {why}. Add it with `judge add-test`.")
-    given = read_typed() if name == "-" else read_limited(Path(name))
-    data = engine.store.put(given if problem.binary else with_final_newline(normalise(given)))
+    if new_inputs.runs_no_program(problem):
+        raise UserError(
+            f"{problem.id} has only calls or unit tests, so no program is run on an input. "
+            "Choose a test with --test."
+        )
+    given = given_runs.given_case(engine.store, problem, args.args, args.files)
+    data = read_typed() if args.input == "-" else read_limited(Path(args.input)) if args.input else b""
+    return replace(
+        given, input=engine.store.put(data if problem.binary else with_final_newline(normalise(data)))
+    )
+
+
+def _on_input(engine: Engine, problem: Problem, program: Program, given: Case) -> bool:
+    problem = replace(problem, answer_words=answer_words(engine, problem))
     runs = []
-    for form, built, input in new_inputs.forms_with_input(engine, problem, program, data):
-        runs.append(_run_on(engine, form, built, input))
+    for form, built, input in new_inputs.forms_with_input(engine, problem, program, given.input):
+        runs.append(_run_on(engine, form, built, replace(given, input=input)))
         if _earned(runs[-1][1]) == 1:
             break
     case, result, why_unjudged = max(runs, key=lambda run: (not run[2], _earned(run[1])))
@@ -202,13 +228,16 @@ def _on_input(engine: Engine, problem: Problem, program: Program, name: str) -> 
         print(f"input  {time_and_memory(outcome)}\noutput\n{indented(_whole_output(engine, outcome))}")
     else:
         _show_rows({"input": outcome})
-        _show_details(engine, case, outcome, with_input=False)
+        _show_details(engine, {}, case, outcome, is_judged=not why_unjudged)
     return outcome.verdict != "JE"
 
 
 def run(args: argparse.Namespace) -> int:
     if not args.file.exists():
         raise UserError(f"{args.file}: no such file or folder. Check the name.")
+    is_new_run = bool(args.input or args.files) or args.args is not None
+    if args.test and is_new_run:
+        raise UserError("a test has its own arguments and files. Drop --test, or --args and --file.")
     choices = (
         [resolve(args.problem, args.problems)]
         if args.problem
@@ -219,9 +248,10 @@ def run(args: argparse.Namespace) -> int:
         program = given_programs.program_at(engine, problem, args.file, args.language)
         for message in about_program(engine.store, problem, program):
             print(one_line(f"{args.file}: {message}"), file=sys.stderr)
-        if args.input:
+        given = _given(args, engine, problem) if is_new_run else None
+        if given:
             problem = prepare(engine, problem) if problem.time_rule else problem
-            tests = [test for test in problem.tests if test.case.input and test.case.answer][:1]
+            tests = [test for test in problem.tests if test.case.input and not test.case.lacks_answers][:1]
         else:
             problem = new_inputs.problem_for(prepare_in_utf8(engine, problem), program)
             for notice in about_tests(engine.store, problem):
@@ -230,8 +260,8 @@ def run(args: argparse.Namespace) -> int:
         program, notices = given_programs.as_it_builds(engine, problem, args.file, program, tests)
         for notice in notices:
             print(one_line(notice.message))
-        if args.input:
-            return 0 if _on_input(engine, problem, program, args.input) else 1
+        if given:
+            return 0 if _on_input(engine, problem, program, given) else 1
         if args.test:
             return 0 if _on_some_tests(engine, problem, program, tests) else 1
         return 0 if _on_all_tests(engine, problem, program) else 1

@@ -10,9 +10,11 @@ from pathlib import Path
 
 from judge.authoring import given_programs, new_inputs
 from judge.authoring.adding import TestAdder, open_for_adding
+from judge.authoring.answers import answer_words
 from judge.authoring.candidates import Candidate
 from judge.authoring.new_inputs import why_unanswerable
 from judge.authoring.phrases import message_of
+from judge.authoring.run_keys import keys_of, listed
 from judge.authoring.stress.calls import GeneratorCall
 from judge.authoring.stress.scratch_store import ScratchStore
 from judge.authoring.stress.search import BrokenProblem, Counterexample, StressSearch
@@ -69,6 +71,17 @@ def _refuse_unsuitable(problem: Problem) -> None:
             f"{problem.path}: new inputs cannot be judged: {why}. "
             "Move what it reads there into the input, and delete the answer files."
         )
+    if keys := new_inputs.keys_lacking(problem):
+        raise UserError(
+            f"{problem.path}: not stressed: every scored test has {listed(keys)}. "
+            "A generated test has only an input and the reference's whole output, so it would be unfair."
+        )
+    if "output_files" in _keys_of_tests(problem):
+        raise UserError(f"{problem.path}: not stressed: a generated test cannot check 'output_files'.")
+
+
+def _keys_of_tests(problem: Problem) -> list[str]:
+    return list(dict.fromkeys(key for case in new_inputs.scored_cases(problem) for key in keys_of(case)))
 
 
 def _calls(args: argparse.Namespace, problem: Problem) -> list[GeneratorCall]:
@@ -184,6 +197,7 @@ def run(args: argparse.Namespace) -> int:
         )
         _refuse_unsuitable(problem)
         reference = new_inputs.reference_of(problem, "stress testing")
+        problem = replace(problem, answer_words=answer_words(engine, problem))
         seed = random.randrange(10**6) if args.seed is None else args.seed
         answering = replace(problem, reference=new_inputs.as_graded(engine, problem, reference))
         stress = StressSearch(engine, store, answering, _calls(args, problem), seed)
@@ -201,6 +215,10 @@ def run(args: argparse.Namespace) -> int:
             f"stressing {count(len(jobs), 'distinct program')} for up to {args.time:g} s, seed {seed}",
             flush=True,
         )
+        if keys := _keys_of_tests(problem):
+            print(f"Only the input is varied: nothing like the tests with {listed(keys)} is tried.")
+        if any(test.case.memcheck for test in problem.tests) and not all(stress.memchecks):
+            print("An input gets 'memcheck' only if the first group that admits it has that.")
         try:
             found = stress.search(dict(enumerate(jobs)), args.time)
         except BrokenProblem as error:

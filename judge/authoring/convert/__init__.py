@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judge.authoring.convert import kattis, native
 from judge.authoring.convert.draft import Draft
+from judge.authoring.run_keys import listed, problem_keys
 from judge.base.errors import JudgeError, UserError
 from judge.formats import load_problem
 from judge.grading import Engine, prepare
@@ -21,6 +22,7 @@ def convert(engine: Engine, problem: Problem, destination: Path, target: str) ->
     destination = destination.resolve()
     if destination.is_relative_to(problem.path.resolve()):
         raise UserError(f"{destination}: lies inside the problem itself. Name a folder outside it.")
+    _refuse_unwritten_keys(problem, target)
     problem = prepare(engine, problem)
     draft = Draft(engine, problem, destination.name, target)
     WRITERS[target](draft)
@@ -35,6 +37,18 @@ def convert(engine: Engine, problem: Problem, destination: Path, target: str) ->
         *(f"Not copied: {each}." for each in problem.left_out),
         *dict.fromkeys(draft.notes),
     ]
+
+
+def _refuse_unwritten_keys(problem: Problem, target: str) -> None:
+    """Every writer makes a test of one input file and one answer file."""
+    keys = problem_keys(problem)
+    if target != "judge" and keys:
+        raise UserError(f"{problem.path}: not converted: the {target} format cannot hold {listed(keys)}.")
+    if keys := [key for key in keys if key != "ignore_prompts"]:
+        raise UserError(
+            f"{problem.path}: not converted: a conversion does not carry {listed(keys)}. "
+            "The problem is already in our format, so copy or unzip it."
+        )
 
 
 def _read_back(engine: Engine, problem: Problem, folder: Path) -> None:

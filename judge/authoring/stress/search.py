@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from judge.authoring import new_inputs
+from judge.authoring.answers import answer_for
 from judge.authoring.phrases import verdict_and_message
 from judge.authoring.stress import set_cover
 from judge.authoring.stress.calls import MAX_SEED, GeneratorCall, Values
@@ -16,7 +17,6 @@ from judge.authoring.stress.scratch_store import ScratchStore
 from judge.authoring.stress.shrink import OutOfTime, Shrinker, size_of
 from judge.base.errors import JudgeError, UserError
 from judge.grading import Engine
-from judge.grading.preparation import make_answer
 from judge.model.job import Case, Job, Outcome, Tool, Verdict
 from judge.model.problem import Group, Problem
 from judge.tasks import Worker
@@ -26,6 +26,7 @@ SEEDS_FOR_EACH_SIZE = 6
 # A time-out counts only at this many times the limit: a test on the border would be unfair.
 CLEARLY_SLOW = 1.5
 _ROUND = 16
+_MEMCHECK_ROUND = 2  # a checked run takes about a second, and a round is never cut short
 
 
 @dataclass(frozen=True)
@@ -64,19 +65,22 @@ class StressSearch:
 
     def __post_init__(self) -> None:
         self._cases = new_inputs.NewCases(self.engine, self.problem)
+        self._homes = new_inputs.groups_for(self.problem)
+        self.memchecks = [self._cases.case_in(group, "", "").memcheck for group in self._homes]
 
     def _group_of(self, worker: Worker, data: bytes) -> Group | str:
         digest = self.store.put(data)
         if digest not in self._groups:
-            groups = new_inputs.scored_groups(self.problem)
-            self._groups[digest] = new_inputs.first_valid_group(worker, self.problem, digest, groups)
+            self._groups[digest] = new_inputs.first_valid_group(worker, self.problem, digest, self._homes)
         return self._groups[digest]
 
     def _case(self, worker: Worker, data: bytes, group: Group) -> Case:
         digest = self.store.put(data)
         if digest not in self._answers:
             try:
-                self._answers[digest] = make_answer(worker, self.problem, Case(digest, ""))
+                self._answers[digest] = answer_for(
+                    worker, self.problem, self._cases.case_in(group, digest, "")
+                )
             except JudgeError as error:
                 raise BrokenProblem(str(error), data) from None
         return self._cases.case_in(group, digest, self._answers[digest])
@@ -117,7 +121,7 @@ class StressSearch:
         data = new_inputs.generate(worker, self.problem, arguments)
         if self.store.put(data) in self.distinct:
             return None
-        groups = new_inputs.scored_groups(self.problem)
+        groups = self._homes
         # Validating would halve the speed, so it waits for a failure unless the group decides the checker.
         is_uniform = len({replace(self._cases.case_in(g, "", ""), full_score=None) for g in groups}) < 2
         with self._suspecting_input(worker, data, arguments):
@@ -162,7 +166,7 @@ class StressSearch:
         ):
             draws = [
                 (call, call.draw(source), source.randrange(MAX_SEED))
-                for call in itertools.islice(calls, _ROUND)
+                for call in itertools.islice(calls, _MEMCHECK_ROUND if any(self.memchecks) else _ROUND)
             ]
             made = {trial.case.input: trial for trial in self.engine.map(make, draws) if trial}
             trials[:] = sorted(made.values(), key=lambda trial: size_of(trial.input))

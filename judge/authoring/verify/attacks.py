@@ -1,15 +1,18 @@
 """Check that the checker neither crashes on junk nor gives it full marks."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from judge.authoring.run_keys import pattern_kind
 from judge.authoring.verify.findings import Finding
 from judge.authoring.verify.junk import Attack, attacks_on
 from judge.base.errors import JudgeError
 from judge.base.text import count, one_line, short_list
+from judge.checkers import compare
 from judge.grading import Engine
 from judge.grading.preparation import make_answer
-from judge.model.job import Judgement, Tool, Verdict
+from judge.model.job import Comparison, Judgement, Tool, Verdict
 from judge.model.problem import Problem, Test
 from judge.tasks import Worker
 from judge.tasks.kinds.table import kind_of
@@ -39,7 +42,7 @@ def _chosen_tests(engine: Engine, problem: Problem) -> list[Test]:
     """For each checker in use: small tests with answers of different lengths."""
     size = engine.store.size
     by_checker: dict[object, dict[str, Test]] = {}
-    for test in problem.tests:
+    for test in (test for test in problem.tests if test.case.has_whole_answer):
         by_checker.setdefault(test.case.checker, {}).setdefault(test.case.answer or test.case.input, test)
     chosen = []
     for distinct in by_checker.values():
@@ -107,7 +110,23 @@ def _attack_interactor(engine: Engine, problem: Problem, tests: list[Test]) -> l
     return results
 
 
+def _loose_patterns(engine: Engine, problem: Problem) -> Iterator[Finding]:
+    """A pattern says nothing of the rest of an output, so only an empty one is surely junk."""
+    loose: dict[str, list[str]] = {}
+    for test in problem.tests:
+        expected = [("output", test.case.checker, test.case.answer)]
+        expected += [(f"file {file.name}", file.comparison, file.answer) for file in test.case.output_files]
+        for what, checker, pattern in expected:
+            if isinstance(checker, Comparison) and pattern_kind(checker):
+                with engine.store.open(pattern) as wanted:
+                    if compare(checker, io.BytesIO(), wanted).verdict == Verdict.AC:
+                        loose.setdefault(what, []).append(test.name)
+    for what, names in loose.items():
+        yield Finding("warning", f"the pattern accepts an empty {what} ({short_list(names)})")
+
+
 def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
+    yield from _loose_patterns(engine, problem)
     if not kind_of(problem.task).needs_answers:
         tests = sorted(problem.tests, key=lambda test: engine.store.size(test.case.input))[-2:]
         results = _attack_interactor(engine, problem, tests)

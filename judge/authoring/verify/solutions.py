@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from judge.authoring.new_inputs import problem_for
 from judge.authoring.phrases import points, verdict_and_message
-from judge.authoring.verify.findings import Finding
+from judge.authoring.verify.findings import Finding, identity
 from judge.base.text import count, format_score, short_list
 from judge.grading import Engine, Evaluation, evaluate
 from judge.model.job import Outcome, Verdict
@@ -102,7 +102,7 @@ def _only_failed_test(
 
     def catchers(outcomes: Mapping[str, Outcome]) -> list[str]:
         failed = [name for name in _failures(outcomes) if name in scored]
-        return list({scored[name].origin or name: name for name in reversed(failed)}.values())
+        return list({identity(scored[name]): name for name in reversed(failed)}.values())
 
     outcomes = evaluation.score.outcomes
     if evaluation.build.failure or evaluation.score.verdict == Verdict.JE or len(catchers(outcomes)) != 1:
@@ -137,7 +137,8 @@ def _untested_graders(problem: Problem, results: list[tuple[Solution, Evaluation
 def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
     is_ours = problem.format == "judge"
     if problem.reference is None:
-        yield Finding("warning", "there is no reference solution, so the answers are not checked.")
+        unchecked = "tests" if problem.unit_test_files else "answers"
+        yield Finding("warning", f"there is no reference solution, so the {unchecked} are not checked.")
     results = evaluate_all(engine, problem)
     for solution, evaluation in results:
         yield _compare(engine, problem, solution, evaluation)
@@ -145,7 +146,8 @@ def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
         return
     yield from _untested_graders(problem, results)
     if problem.reference and results[0][1].score.verdict == Verdict.AC:
-        yield Finding("ok", f"the reference agrees with all {count(len(problem.tests), 'answer')}")
+        noun = "test" if problem.unit_test_files else "answer"
+        yield Finding("ok", f"the reference agrees with all {count(len(problem.tests), noun)}")
     for solution, evaluation in results:
         is_meant_wrong = solution.verdicts != (Verdict.AC,)
         if is_meant_wrong and (test := _only_failed_test(engine, problem, solution, evaluation)):
