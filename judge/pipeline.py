@@ -181,7 +181,7 @@ def _results(
 ) -> Results:
     """All that the report will hold, but for the grades."""
     figures, figure_notices = draw_figures(engine, graded)
-    toolchains, toolchain_notices = environment.toolchains_used(engine, intake.submissions)
+    toolchains, toolchain_notices = environment.toolchains_used(engine, graded)
     machines, machine_notices = environment.machines_used(engine, graded)
     return Results(
         format=FORMAT,

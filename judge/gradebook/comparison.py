@@ -1,7 +1,7 @@
 """Whose grade moved between two gradings, and what moved it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judge.base.text import count, format_score
 from judge.gradebook.scores import shown
@@ -17,6 +17,7 @@ from judge.model.results import (
     Results,
     SubmissionResult,
     TestResult,
+    ToolchainInfo,
 )
 
 MAX_TESTS_NAMED = 8
@@ -28,7 +29,12 @@ class _Grading:
         self.grades = {grade.author_id: grade for grade in results.grades}
         self.problems = {problem.id: problem for problem in results.problems}
         self.submissions = {(each.author_id, each.problem): each for each in results.submissions}
-        self.toolchains = {each.language: each for each in results.toolchains}
+        self.toolchains = {
+            (each.language, each.problem): replace(each, problem="") for each in results.toolchains
+        }
+
+    def toolchain(self, work: SubmissionResult) -> ToolchainInfo | None:
+        return self.toolchains.get((work.language, work.problem)) or self.toolchains.get((work.language, ""))
 
 
 def _outcome(test: TestResult) -> str:
@@ -74,7 +80,10 @@ class _Comparison:
 
     def tests(self, old: SubmissionResult, new: SubmissionResult) -> list[str]:
         old_files, new_files = (
-            {test.name: (test.input_digest, test.answer_digest) for test in side.problems[new.problem].tests}
+            {
+                t.name: (t.input_digest, t.answer_digest, t.run_digest)
+                for t in side.problems[new.problem].tests
+            }
             for side in (self.before, self.after)
         )
         was, now = ({test.name: _outcome(test) for test in each.tests} for each in (old, new))
@@ -99,7 +108,7 @@ class _Comparison:
             (file.name, file.digest) for file in new.files
         ]:
             causes.append("the source changed")
-        was, now = self.before.toolchains.get(old.language), self.after.toolchains.get(new.language)
+        was, now = self.before.toolchain(old), self.after.toolchain(new)
         if old.language != new.language:
             causes.append(f"language: {old.language} -> {new.language}")
         else:
@@ -108,7 +117,7 @@ class _Comparison:
                 versions = f"{was.version} -> {now.version}" if was.version != now.version else "other flags"
                 causes.append(f"{now.name}: {versions}")
         causes += _points(self.before.problems[old.problem], self.after.problems[new.problem])
-        if any(each.verdict == Verdict.CE or not each.tests for each in (old, new)):
+        if any(each.is_refused or not each.tests for each in (old, new)):
             if old.verdict != new.verdict:
                 causes.append(f"verdict: {old.verdict.value} -> {new.verdict.value}")
         else:

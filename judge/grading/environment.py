@@ -11,28 +11,36 @@ from judge.model.submission import MISSING_TOOLCHAIN, Notice, Submission
 from judge.sandbox.detect import MODES
 
 
-def toolchains_used(
-    engine: Engine, submissions: Sequence[Submission]
-) -> tuple[list[ToolchainInfo], list[Notice]]:
+def _toolchain_info(engine: Engine, id: str, problem: str) -> ToolchainInfo:
+    toolchain = engine.machine.toolchain(id)
+    language = toolchain.language
+    shortcuts = language.static if engine.machine.shortcuts else ""
+    compile, run = (
+        " ".join(text.replace("{shortcuts}", shortcuts).split()) for text in (language.compile, language.run)
+    )
+    return ToolchainInfo(
+        language.base_id, language.name, toolchain.version, compile, run, language.lexer, problem
+    )
+
+
+def toolchains_used(engine: Engine, graded: Sequence[Graded]) -> tuple[list[ToolchainInfo], list[Notice]]:
     found, notices = [], []
     for language in engine.languages:
-        users = [submission for submission in submissions if submission.program.language == language.id]
-        if not users:
-            continue
-        try:
-            version = engine.machine.toolchain(language.id).version
-        except JudgeError as error:
-            notices += [
-                Notice(s.source, f"Not graded: {error}", "warning", s.author.id, s.problem, MISSING_TOOLCHAIN)
-                for s in users
-            ]
-            continue
-        shortcuts = language.static if engine.machine.shortcuts else ""
-        compile, run = (
-            " ".join(text.replace("{shortcuts}", shortcuts).split())
-            for text in (language.compile, language.run)
-        )
-        found.append(ToolchainInfo(language.id, language.name, version, compile, run, language.lexer))
+        users: dict[tuple[str, str], list[Submission]] = {}
+        for one in graded:
+            if one.submission.program.language == language.id:
+                variant = one.problem.variants.get(language.id, language.id)
+                owner = "" if variant == language.id else one.problem.id
+                users.setdefault((owner, variant), []).append(one.submission)
+        for (owner, variant), submissions in sorted(users.items()):
+            try:
+                found.append(_toolchain_info(engine, variant, owner))
+            except JudgeError as error:
+                message = f"Not graded: {error}"
+                notices += [
+                    Notice(s.source, message, "warning", s.author.id, s.problem, MISSING_TOOLCHAIN)
+                    for s in submissions
+                ]
     return found, notices
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from judge.base.encoding import decode
 from judge.base.text import count, excerpt, visible
+from judge.grading.descriptions import describe_shared_files, describe_tests
 from judge.grading.evaluation import Evaluation, Graded
 from judge.model import results as stored
 from judge.model.job import MIB, File, Limits, Outcome, Verdict
@@ -11,8 +12,6 @@ from judge.model.problem import Group, Problem, Test
 from judge.model.submission import Notice
 from judge.store import Store
 
-_SAMPLE_CHARACTERS = 1_000_000
-_HIDDEN_CHARACTERS = 600
 _SOURCE_CHARACTERS = 200_000
 _OUTPUT_FILE_CHARACTERS = 2_000
 
@@ -24,23 +23,9 @@ def _limits(applied: Limits, given: Limits) -> stored.AppliedLimits:
     )
 
 
-def _test_info(store: Store, group: Group, test: Test) -> stored.TestInfo:
-    shown = _SAMPLE_CHARACTERS if group.sample else _HIDDEN_CHARACTERS
-    digests = test.case.input, test.case.answer
-    input, answer = (excerpt(store.read(digest, 4 * shown + 4), shown) for digest in digests)
-    return stored.TestInfo(
-        test.name,
-        group.name,
-        group.sample,
-        *digests,
-        input,
-        answer,
-        store.size(digests[0]),
-        store.size(digests[1]),
-    )
-
-
 def problem_info(store: Store, problem: Problem) -> stored.ProblemInfo:
+    tests = describe_tests(store, problem)
+    data_files = describe_shared_files(store, problem, tests)
     return stored.ProblemInfo(
         id=problem.id,
         title=problem.title,
@@ -49,13 +34,15 @@ def problem_info(store: Store, problem: Problem) -> stored.ProblemInfo:
         groups=tuple(
             stored.GroupInfo(g.name, float(g.points), g.scoring, g.requires, g.sample) for g in problem.groups
         ),
-        tests=tuple(_test_info(store, group, test) for group in problem.groups for test in group.tests),
+        tests=tests,
         kind=problem.task.kind,
         input_file=problem.task.input_file,
         output_file=problem.task.output_file,
         statements=problem.statements,
         images=tuple(stored.Image(image.name, store.read(image.digest)) for image in problem.images),
         credit=problem.credit,
+        data_files=data_files,
+        more_data_files=len(problem.data_files) - len(data_files),
     )
 
 

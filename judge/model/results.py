@@ -6,7 +6,7 @@ Stored reports must open in every later release, so a new field needs a default.
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from judge.model.job import Difference, Verdict
+from judge.model.job import Difference, ExitStatus, Verdict
 from judge.model.problem import Statement
 from judge.model.submission import Author, Notice
 
@@ -17,6 +17,8 @@ NOTHING_HANDED_IN = "nothing-handed-in"
 NO_PROGRAM = "no-program"
 WAITING = "waiting"
 REWEIGHTED = "reweighted"
+
+WHOLE = "whole"  # an answer that is all of a right output; model/job.py names the other kinds
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,24 @@ class SubmissionResult:
     files: tuple[SourceFile, ...] = ()
     late: bool = False
 
+    @property
+    def misfits(self) -> tuple[str, ...]:
+        """Why unit tests do not compile with the program: each first error, with no line of source."""
+        return tuple(dict.fromkeys(test.message for test in self.tests if test.verdict is Verdict.CE))
+
+    @property
+    def is_refused(self) -> bool:
+        """Whether the program itself got CE. One that fails to fit some unit tests can still earn points."""
+        return self.verdict is Verdict.CE and not self.misfits
+
+
+@dataclass(frozen=True, slots=True)
+class FileInfo:
+    name: str
+    bytes: int
+    text: str | None  # its start; None if it is binary
+    expects: str = WHOLE  # of a file that the program must write: whole, contains or regex
+
 
 @dataclass(frozen=True, slots=True)
 class TestInfo:
@@ -109,6 +129,18 @@ class TestInfo:
     answer: str
     input_bytes: int
     answer_bytes: int
+    expects: str = WHOLE  # how to read `answer`: whole, contains, regex, unchecked, returns or raises
+    arguments: tuple[str, ...] = ()
+    data_files: tuple[FileInfo, ...] = ()
+    more_data_files: int = 0  # how many are left out
+    shared_files: tuple[str, ...] = ()  # those of the problem's data files that the test names
+    call: str = ""
+    framework: str = ""  # of a unit test: pytest, junit4 or junit5
+    source: str = ""  # a unit test's own lines
+    exit: ExitStatus = 0
+    output_files: tuple[FileInfo, ...] = ()
+    memcheck: bool = False
+    run_digest: str = ""  # of all that it is given and expects, but for input and answer; empty if nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +172,8 @@ class ProblemInfo:
     statements: tuple[Statement, ...] = ()
     images: tuple[Image, ...] = ()
     credit: str = ""
+    data_files: tuple[FileInfo, ...] = ()  # in the working folder of every test
+    more_data_files: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +184,7 @@ class ToolchainInfo:
     compile: str  # the commands, with their flags
     run: str
     lexer: str = ""  # Pygments' name for the language
+    problem: str = ""  # set if it is that problem's own compiler, flags or libraries
 
 
 @dataclass(frozen=True, slots=True)

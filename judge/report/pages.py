@@ -128,6 +128,7 @@ def _environment() -> jinja2.Environment:
         no_limits=NO_LIMITS,
         summaries=summaries,
         figure=figure,
+        highlight=highlight,
         statement=_statement,
         style=Markup(environment.get_template("common.css").render()),
         teacher_style=Markup((_TEMPLATES / "teacher.css").read_text("utf-8")),

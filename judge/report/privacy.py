@@ -39,12 +39,15 @@ class OwnWork:
     tests: dict[str, TestInfo]  # the open ones
 
 
-def _test(number: int, test: TestResult, is_open: bool) -> TestResult:
+def _test(number: int, test: TestResult, opened: TestInfo | None, hides_unit_tests: bool) -> TestResult:
     # A checker that crashed may have printed its own code.
-    if not is_open or test.verdict is Verdict.JE:
-        name = test.name if is_open else f"#{number}"  # a name such as `n-is-zero` gives the input away
+    if not opened or test.verdict is Verdict.JE:
+        name = test.name if opened else f"#{number}"  # a name such as `n-is-zero` gives the input away
         measured = test.cpu_s, test.wall_s, test.memory_mib
-        return TestResult(name, test.group, test.verdict, 0, *measured, "", runs=test.runs)
+        why = test.message if test.verdict is Verdict.CE else ""  # see SubmissionResult.misfits
+        return TestResult(name, test.group, test.verdict, 0, *measured, why, runs=test.runs)
+    # A file of unit tests is compiled and loaded whole, so an error may quote any test in it.
+    shares_file = test.verdict is Verdict.CE or (opened.framework and not opened.sample)
     return TestResult(
         test.name,
         test.group,
@@ -57,14 +60,16 @@ def _test(number: int, test: TestResult, is_open: bool) -> TestResult:
         exit_code=test.exit_code,
         difference=test.difference,
         output=test.output,
-        stderr=test.stderr,
+        stderr="" if shares_file and hides_unit_tests else test.stderr,
         transcript=test.transcript,
         runs=test.runs,
         figure=test.figure,
     )
 
 
-def _submission(whole: SubmissionResult, opened: dict[str, TestInfo]) -> SubmissionResult:
+def _submission(
+    whole: SubmissionResult, opened: dict[str, TestInfo], hides_unit_tests: bool
+) -> SubmissionResult:
     failed = whole.verdict is Verdict.JE
     return SubmissionResult(
         author=whole.author,
@@ -74,7 +79,10 @@ def _submission(whole: SubmissionResult, opened: dict[str, TestInfo]) -> Submiss
         verdict=whole.verdict,
         score=whole.score,
         max_score=whole.max_score,
-        tests=tuple(_test(number, test, test.name in opened) for number, test in enumerate(whole.tests, 1)),
+        tests=tuple(
+            _test(number, test, opened.get(test.name), hides_unit_tests)
+            for number, test in enumerate(whole.tests, 1)
+        ),
         message=JUDGE_ERROR if failed else whole.message if whole.verdict is Verdict.CE else "",
         compiler_output="" if failed else whole.compiler_output,
         groups=whole.groups,
@@ -125,11 +133,12 @@ class StudentView:
     def own_work(self, cell: Cell) -> OwnWork:
         problem = cell.column.problem
         opened = self._open[problem.id]
+        hides_unit_tests = any(test.framework and test.name not in opened for test in problem.tests)
         return OwnWork(
             problem.title or problem.id,
             problem.max_score,
             cell.column.weight,
-            cell.submission and _submission(cell.submission, opened),
+            cell.submission and _submission(cell.submission, opened, hides_unit_tests),
             cell.final,
             cell.adjusted,
             self.reasons(cell.row.author.id, cell.reasons),

@@ -43,7 +43,14 @@ class Column:
 
     @cached_property
     def tests(self) -> dict[str, TestInfo]:
-        return {test.name: test for test in self.problem.tests}
+        """Each has, after its own data files, those of the problem's that it names."""
+        shared = {file.name: file for file in self.problem.data_files}
+        return {
+            test.name: replace(
+                test, data_files=(*test.data_files, *filter(None, map(shared.get, test.shared_files)))
+            )
+            for test in self.problem.tests
+        }
 
     @cached_property
     def numbers(self) -> dict[str, int]:

@@ -9,7 +9,7 @@ from judge.model.job import Verdict
 from judge.model.results import AppliedLimits, Flag, TestResult
 from judge.report.scoreboard import Cell, Column, Scoreboard
 
-NOT_FAILURES = (Verdict.AC, Verdict.SKIP, Verdict.JE, Verdict.CE)
+NOT_FAILURES = (Verdict.AC, Verdict.SKIP, Verdict.JE)
 MOST_FAILED = 8
 
 

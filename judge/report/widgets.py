@@ -3,6 +3,7 @@
 import functools
 import posixpath
 import re
+import shlex
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,9 +12,9 @@ from html import escape
 from markupsafe import Markup
 
 from judge.base.text import format_score
-from judge.model.job import Verdict
+from judge.model.job import CONTAINS, RAISES, REGEX, RETURNS, Verdict
 from judge.model.problem import Statement
-from judge.model.results import AppliedLimits, GroupResult, SourceFile, SubmissionResult, TestResult
+from judge.model.results import AppliedLimits, GroupResult, SourceFile, SubmissionResult, TestInfo, TestResult
 from judge.report.scoreboard import Cell, Column
 
 # The name in words, and the mark that stands for it where there is room for one character.
@@ -29,12 +30,16 @@ VERDICTS = {
     Verdict.JE: ("Judge error", "?"),
     Verdict.SKIP: ("Skipped", "–"),
 }
+NOT_RUN = (Verdict.SKIP, Verdict.CE)
 SCORING = {
     "sum": "the tests share the points",
     "min": "the worst test decides",
     "product": "the tests' marks are multiplied",
     "all": "all or nothing",
 }
+# What to call an answer that is not the whole output.
+EXPECTS = {RETURNS: "Must return", RAISES: "Must raise"}
+PATTERNS = {CONTAINS: "must contain", REGEX: "must match the regex"}
 # What a notice offers to type. A file's name may hold backticks too, so only these forms count.
 _TO_TYPE = re.compile(r"""`("(?:[^"\\]|\\.)*": [^`]+|files:|judge [a-z -]+)`""")
 _LANGUAGES = {"en": "English", "el": "Ελληνικά"}
@@ -84,16 +89,16 @@ def test_row(test: TestResult, limits: AppliedLimits, column: Column | None, hid
     if column and number:
         start = f'<tr id="{column.anchor}/{number}"><th scope="row"><small>#{number}</small> '
     time = memory = message = ""
-    if verdict is not Verdict.SKIP:
+    if verdict not in NOT_RUN:
         time, memory = time_gauge(test.cpu_s, limits.time_s), memory_gauge(test.memory_mib, limits.memory_mib)
     if test.runs:
         message += '<span class="tag">↻ rerun</span> '
     if verdict is Verdict.PA and test.fraction:
         message += f"<b>{points(100 * test.fraction, 100)}%</b> "
-    if test.message:
+    if test.message and verdict is not Verdict.CE:  # a CE is explained once, above the tests
         message += escape(test.message)
-    elif hidden:
-        message += f'<span class="quiet">{VERDICTS[verdict][0]} · hidden test</span>'
+    elif hidden or verdict is Verdict.CE:
+        message += f'<span class="quiet">{VERDICTS[verdict][0]}{" · hidden test" * hidden}</span>'
     return Markup(
         f"{start}{escape(test.name)}</th><td>{badge(verdict)}</td>"
         f"<td>{time}</td><td>{memory}</td><td>{message}</td></tr>"
@@ -127,7 +132,7 @@ class GroupView:
 
     @property
     def ran(self) -> list[TestResult]:
-        return [test for test in self.tests if test.verdict is not Verdict.SKIP]
+        return [test for test in self.tests if test.verdict not in NOT_RUN]
 
     @property
     def uneventful(self) -> bool:
@@ -153,6 +158,16 @@ def groups(submission: SubmissionResult) -> list[GroupView]:
 
 def first_failure(submission: SubmissionResult) -> TestResult | None:
     return next((test for test in submission.tests if test.verdict not in (Verdict.AC, Verdict.SKIP)), None)
+
+
+def command_line(test: TestInfo) -> str:
+    return shlex.join(test.arguments)
+
+
+def differing_file(test: TestResult, info: TestInfo | None) -> str:
+    """The output file that the test's difference is in, if any. Only tasks/output_files.py's message says."""
+    names = (file.name for file in info.output_files) if info else ()
+    return next((name for name in names if test.message.startswith(f"the file {name}: ")), "")
 
 
 def states(cells: list[Cell]) -> str:

@@ -45,7 +45,8 @@ def _line(number: int, test: TestResult, is_open: bool) -> str:
     line = f"{name}: {test.verdict.value}"
     if test.verdict not in (Verdict.SKIP, Verdict.CE):
         line += f", {test.cpu_s:.2f} s, {test.memory_mib:.0f} MB"
-    return f"{line}: {test.message}" if is_open and test.message and test.verdict != Verdict.JE else line
+    is_told = is_open and test.message and test.verdict not in (Verdict.JE, Verdict.CE)
+    return f"{line}: {test.message}" if is_told else line
 
 
 def _entry(name: str, score: Fraction, maximum: Fraction, passed: bool, output: str) -> dict[str, Any]:
@@ -73,7 +74,7 @@ class _Writer:
         }
 
     def groups(self, work: SubmissionResult, worth: Fraction) -> Iterator[dict[str, Any]]:
-        if work.verdict == Verdict.CE:
+        if work.is_refused:
             output = excerpt(f"It does not compile.\n{work.compiler_output or work.message}", 10_000)
             yield _entry(work.problem, Fraction(0), worth, False, output)
             return
@@ -81,12 +82,13 @@ class _Writer:
         for group in work.groups:
             tests = {number: test for number, test in enumerate(work.tests, 1) if test.group == group.name}
             lines = (_line(n, test, (work.problem, test.name) in self.open) for n, test in tests.items())
+            misfits = [test.message for test in tests.values() if test.verdict == Verdict.CE]
             yield _entry(
                 f"{work.problem}: {group.name}" if group.name else work.problem,
                 exact(group.score or 0) * scale,
                 exact(group.max_score) * scale,
                 all(test.verdict == Verdict.AC for test in tests.values()),
-                "\n".join(lines),
+                "\n".join([*dict.fromkeys(misfits), *lines]),
             )
 
     def about_files(self, grade: ExportedGrade) -> list[str]:
