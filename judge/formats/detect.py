@@ -31,7 +31,7 @@ def is_native(folder: Path) -> bool:
     if not is_foreign and not _KATTIS_FOLDERS & names.keys():
         return "tests" in names or not _has_key(settings, rb"problem_format_version")
     if "tests" not in names:
-        return False
+        return _has_key(settings, rb"(tests|unit_tests|groups)")
     if not is_foreign and "data" not in names:
         return True
     # Kattis has a problem.yaml too, but keeps its limits under `limits`.

@@ -1,25 +1,27 @@
 """A grader is a setter's code that is built with each submission, so its faults look like the student's.
 
-A zero stands only if some program earns points with the same grader.
+A zero stands only if some program earns points with the same grader. So it is with a problem's own compiler
+flags, and with each file of unit tests.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge.grading.engine import Engine
-from judge.grading.evaluation import Graded, evaluate
+from judge.grading.evaluation import Evaluation, Graded, evaluate
+from judge.languages.variants import Variant
 from judge.model.job import Verdict
 from judge.model.problem import Problem, Solution
 from judge.model.submission import Notice
 
 
+def _is_right(problem: Problem, solution: Solution) -> bool:
+    return (Verdict.AC,) in (solution.verdicts, solution.permitted) or solution.program == problem.reference
+
+
 def _should_earn(problem: Problem, solution: Solution) -> bool:
-    is_right = (Verdict.AC,) in (
-        solution.verdicts,
-        solution.permitted,
-    ) or solution.program == problem.reference
-    return is_right or bool(solution.score and solution.score[0])
+    return _is_right(problem, solution) or bool(solution.score and solution.score[0])
 
 
 def _try_solutions(engine: Engine, problem: Problem, language: str) -> tuple[bool, str]:
@@ -44,18 +46,66 @@ def _left_open(graded: Graded, why: str) -> Graded:
 
 
 def check_graders(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Graded], list[Notice]]:
+    checked, notices = _check_languages(engine, graded)
+    by_problem: dict[str, list[int]] = defaultdict(list)
+    for index, one in enumerate(checked):
+        if one.evaluation.score.points is not None and not one.evaluation.build.failure:
+            by_problem[one.problem.id].append(index)
+    for indexes in by_problem.values():
+        notices += _check_unit_tests(engine, checked, indexes)
+    return checked, notices
+
+
+def _verdicts(evaluation: Evaluation, tests: list[str]) -> set[Verdict]:
+    return {evaluation.score.outcomes[name].verdict for name in tests} - {Verdict.SKIP}
+
+
+def _check_unit_tests(engine: Engine, graded: list[Graded], indexes: list[int]) -> Iterator[Notice]:
+    """Looks into each file of which nobody passed a test. Changes `graded` if the file is at fault."""
+    problem = graded[indexes[0]].problem
+    files: dict[str, list[str]] = defaultdict(list)
+    for test in problem.tests:
+        if test.case.unit_test:
+            files[test.case.unit_test.suite.files[0].name].append(test.name)
+    for file, tests in files.items():
+        failed = [index for index in indexes if _verdicts(graded[index].evaluation, tests)]
+        if not failed or any(Verdict.AC in _verdicts(graded[index].evaluation, tests) for index in failed):
+            continue
+        right = [solution for solution in problem.solutions if _is_right(problem, solution)]
+        tried = evaluate(engine, [(problem, solution.program) for solution in right])
+        if any(Verdict.AC in _verdicts(evaluation, tests) for evaluation in tried):
+            continue
+        if right:
+            why = f"the problem's own {right[0].name} passes no test of {file} either."
+            why += f" See `judge verify {problem.id}`."
+            for index in failed:
+                graded[index] = _left_open(graded[index], why)
+        else:
+            outcomes = (graded[failed[0]].evaluation.score.outcomes[name] for name in tests)
+            example = next(outcome.message for outcome in outcomes if outcome.verdict is not Verdict.SKIP)
+            message = (
+                f"Nobody passed any test of {file}, so the fault may lie there (one failure: {example}). "
+                "Add a right solution as solutions/reference.* to find out."
+            )
+            yield Notice(str(problem.path), message, "warning", "", problem.id, "doubtful-grader")
+
+
+def _check_languages(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Graded], list[Notice]]:
     """Looks into each language that has no grader, or in which nobody earned a point with it."""
     peers: dict[tuple[str, str], list[int]] = defaultdict(list)
     for index, one in enumerate(graded):
         problem, language = one.problem, one.submission.program.language
         is_allowed = language and (language in problem.languages or not problem.languages)
-        if problem.graders and problem.max_score and is_allowed and one.evaluation.score.points is not None:
+        has_own_build = problem.graders or Variant.of(problem.variants.get(language, "")).is_stated
+        if has_own_build and problem.max_score and is_allowed and one.evaluation.score.points is not None:
             peers[problem.id, language].append(index)
     checked, notices = list(graded), []
     for (_, language), indexes in peers.items():
         problem, name = graded[indexes[0]].problem, engine.languages[language].name
         zeros = [index for index in indexes if not graded[index].evaluation.score.points]
-        if language not in problem.graders:
+        if not problem.graders and not all(graded[index].evaluation.build.failure for index in indexes):
+            continue
+        if problem.graders and language not in problem.graders:
             # Whole programs may pass, which says nothing for one that supplies only the functions.
             doubt = f"the problem has no grader for {name}, so the program was built alone"
         elif zeros != indexes:
@@ -67,8 +117,9 @@ def check_graders(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Graded
                 checked[index] = _left_open(graded[index], why)
             if works or fault:
                 continue
+            suspect = f"the {name} grader" if problem.graders else f"the problem's `build` for {name}"
             doubt = (
-                f"nothing has earned a point with the {name} grader, so the fault may lie there. "
+                f"nothing has earned a point with {suspect}, so the fault may lie there. "
                 f"Add a right {name} solution to the problem to find out"
             )
         message = f"Check this zero: {doubt}."

@@ -24,6 +24,7 @@ from judge.tasks.runner import Runner, readable
 from judge.tasks.worker import Worker
 
 LANGUAGES = ("c", "cpp")
+LONGEST_S = 300  # for each of its two runs
 
 _SLOWDOWN = 300  # of Valgrind on unoptimised code, at worst
 _REPORT_BYTES = 64 * 1024
@@ -60,7 +61,7 @@ def check(worker: Worker, job: Job, case: Case, passed: Outcome) -> Outcome:
     if Variant.of(job.program.language).base not in LANGUAGES:
         return passed
     memory = 4 * job.limits.memory_bytes + 512 * MIB
-    limits = Limits(min(20 + _SLOWDOWN * passed.cpu_s, 300), memory, job.limits.output_bytes)
+    limits = Limits(min(20 + _SLOWDOWN * passed.cpu_s, LONGEST_S), memory, job.limits.output_bytes)
     own = {basename(file.name) for file in job.program.files}
     doubts = []
     for tool in (VALGRIND, SANITIZER):  # only Valgrind names the line under every compiler

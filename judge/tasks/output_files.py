@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from judge.checkers import compare
-from judge.model.job import Case, Judgement, Verdict
+from judge.checkers import compare, streams
+from judge.model.job import Case, Comparison, Judgement, Verdict
 from judge.store import Store
 from judge.tasks.runner import Runner
 
@@ -15,7 +15,9 @@ def check(store: Store, runner: Runner, case: Case, so_far: Judgement) -> Judgem
         if written is None:
             return Judgement(Verdict.WA, message=f"the file {expected.name} was not written")
         with written, store.open(expected.answer) as answer:
-            judgement = compare(expected.comparison, written, answer)
+            # In a picture or a sound, a byte that looks like white space matters as much as any.
+            is_binary = any(b"\0" in chunk for chunk in streams.chunks(answer))
+            judgement = compare(Comparison("exact") if is_binary else expected.comparison, written, answer)
         if judgement.verdict is not Verdict.AC:
             return replace(judgement, message=f"the file {expected.name}: {judgement.message}")
     return so_far

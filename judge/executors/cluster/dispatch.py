@@ -14,9 +14,10 @@ from judge.executors.cluster.session import Session
 from judge.executors.cluster.shipping import files_of, in_groups
 from judge.executors.cluster.workers import AdmittedWorker, CoreGroup, core_groups
 from judge.executors.queue import JobQueue
-from judge.model.job import MIB, Digest
+from judge.model.job import MIB, Digest, Job
 from judge.model.results import MachineInfo
-from judge.tasks import Machine
+from judge.store import Store
+from judge.tasks import Machine, memcheck
 
 _SMALL_SOURCE_BYTES = 128 * 1024
 _TRANSFERS_AT_ONCE = 8
@@ -26,6 +27,16 @@ _SECONDS_A_MIB = 5  # allowed for a transfer, on a slow network
 def batch_seconds(slots: int, plenty: bool) -> float:
     """Long batches spare the scheduler; short ones lose less to a fault and share out the last jobs."""
     return min(30, max(2, slots / 15) if plenty else max(0.3, slots / 40))
+
+
+def _longest_case_s(store: Store, job: Job) -> float:
+    tools_s = max((tool.limits.wall_s for case in job.cases for tool in job.tools_for(case)), default=0)
+    # One unit test may wait for all of its suite.
+    suites = {case.unit_test.suite.methods for case in job.cases if case.unit_test}
+    runs = max((len(store.read(methods).splitlines()) for methods in suites), default=job.task.passes)
+    return (job.limits.wall_s + tools_s) * runs + memcheck.LONGEST_S * any(
+        case.memcheck for case in job.cases
+    )
 
 
 class Dispatcher:
@@ -65,8 +76,7 @@ class Dispatcher:
             job, batch.seconds, self._pool.versions, [*map(store.read, inline)], header_users
         )
         # At worst, a rerun from every core goes before ours.
-        tools_s = max((tool.limits.wall_s for case in job.cases for tool in job.tools_for(case)), default=0)
-        seconds = 900 + 4 * (job.limits.wall_s + tools_s) * job.task.passes * cores
+        seconds = 900 + 4 * _longest_case_s(store, job) * cores
         async with time_limit(seconds, f"a batch of tests did not come back in {seconds:.0f} s"):
             result: BatchResult = await worker.session.call_as_task(Session.run_batch, request)
         worker.cache.files |= inline

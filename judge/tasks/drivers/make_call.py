@@ -11,10 +11,10 @@ import sys
 from typing import Any
 
 _HUGE = 10**4000  # Python refuses to print or read much longer numbers, except in hexadecimal
-_DEEPEST = 50
+_DEEPEST = 150  # Python parses nothing much deeper
 
 
-def literal(value: Any, depth: int = 0) -> str:
+def literal(value: Any, outer: tuple[int, ...] = ()) -> str:
     """Only built-in types speak for a value: the methods of a student's class are not asked."""
     kind = type(value)
     if value is None or kind is bool:
@@ -24,15 +24,16 @@ def literal(value: Any, depth: int = 0) -> str:
     for plain in (float, complex, str, bytes):
         if issubclass(kind, plain):
             return plain.__repr__(value)
-    if depth > _DEEPEST:
-        return "<nested too deeply>"
+    if id(value) in outer or len(outer) > _DEEPEST:
+        return f"<endless {kind.__name__}>"
+    outer += (id(value),)
     if issubclass(kind, dict):
-        pairs = (f"{literal(key, depth + 1)}: {literal(item, depth + 1)}" for key, item in dict.items(value))
+        pairs = (f"{literal(key, outer)}: {literal(item, outer)}" for key, item in dict.items(value))
         return "{" + ", ".join(pairs) + "}"
     containers: tuple[Any, ...] = list, tuple, set, frozenset
     for container in containers:
         if issubclass(kind, container):
-            items = [literal(item, depth + 1) for item in container.__iter__(value)]
+            items = [literal(item, outer) for item in container.__iter__(value)]
             if container is list:
                 return "[" + ", ".join(items) + "]"
             if container is tuple:
