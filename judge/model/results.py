@@ -79,6 +79,30 @@ class SourceFile:
 
 
 @dataclass(frozen=True, slots=True)
+class Finding:
+    """A probable cause of a failure. It never changes a grade."""
+
+    code: str  # docs/findings.md lists them
+    message: str  # whole sentences, with no value of any test in them
+    file: str = ""  # one of the submission's own, if the cause has a place
+    line: int = 0  # from 1
+    test: str = ""  # on which it showed; empty if the compiler found it
+    detail: str = ""  # in the compiler's or the runtime's own words, which may quote the test
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    """A small valid input that the program fails. It is no hidden test."""
+
+    input: str
+    answer: str
+    output: str
+    verdict: Verdict = Verdict.WA
+    message: str = ""
+    difference: Difference | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class SubmissionResult:
     author: str  # Author.name
     problem: str
@@ -96,6 +120,8 @@ class SubmissionResult:
     limits: AppliedLimits | None = None
     files: tuple[SourceFile, ...] = ()
     late: bool = False
+    findings: tuple[Finding, ...] = ()  # the likeliest cause first
+    counterexample: Counterexample | None = None
 
     @property
     def misfits(self) -> tuple[str, ...]:
@@ -276,6 +302,7 @@ class Results:
     course_file: str = ""  # the course policy and the roster that were used, relative to the report's folder
     roster_file: str = ""
     not_graded: tuple[str, ...] = ()  # problems with a weight in the course file that this grading lacks
+    show_test_names: bool = False  # students see the names of hidden tests
 
     def is_open(self, problem: str, test: TestInfo) -> bool:
         """Whether students may see the test's name, data and messages."""
