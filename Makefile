@@ -36,6 +36,8 @@ lint: .venv/.installed-test .venv/.installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(CC) -std=gnu11 -O2 -Wall -Wextra -Wshadow -Werror -o /dev/null judge/sandbox/launcher/*.c
+	$(CC) -ansi -pedantic -Wall -Wextra -Wshadow -Werror -DJUDGE_MILLISECONDS=1 -DJUDGE_STACK_MB=1 \
+		-c -o /dev/null judge/grading/watch.c
 
 # The other judges, which the benchmarks and one export test run.
 peers: .venv-peers/.installed

@@ -23,6 +23,7 @@ from judge.model.problem import Problem
 from judge.model.results import FORMAT, Flag, Results
 from judge.model.submission import Intake, Notice
 from judge.review import review
+from judge.review.findings import explain
 
 Problems = Mapping[str, Problem]  # by id
 
@@ -89,15 +90,18 @@ def grade(
 
         title = course.title or name_of(request.paths[0])
         results = _results(engine, title, problems, intake, graded, flags, grader_notices)
+
+        # 7. Explain each failure: the line and the cause and, if asked, a small input that shows it.
+        results = _explained(engine, results, graded, request, progress)
         del graded  # a large class's outcomes would stay in memory beside its pages
 
-    # 7. Apply the course policy, which turns scores into grades, and note the grades that moved.
+    # 8. Apply the course policy, which turns scores into grades, and note the grades that moved.
     results = gradebook.apply(results, course)
     if previous:
         results = replace(results, changes=gradebook.changes(previous, results))
     del previous
 
-    # 8. Write the folder (report/folder.py): results.json, scores.csv and the pages (report/pages.py).
+    # 9. Write the folder (report/folder.py): results.json, scores.csv and the pages (report/pages.py).
     progress.say("Writing the report")
     report.write(results, request.out, {"scores.csv": gradebook.scores_csv(results)})
     return results, engine.counts
@@ -168,6 +172,18 @@ def _evaluate(
     entries = [(problems[submission.problem], submission) for submission in intake.submissions]
     graded, notices = evaluate_submissions(engine, entries, progress.graded)
     return graded, replace(intake, notices=(*without_outdated(intake.notices, graded, notices), *notices))
+
+
+def _explained(
+    engine: Engine, results: Results, graded: Sequence[Graded], request: Request, progress: Progress
+) -> Results:
+    progress.say("Looking for the cause of each failure")
+    findings, notices = explain(engine, graded)
+    submissions = (
+        replace(submission, findings=found)
+        for submission, found in zip(results.submissions, findings, strict=True)
+    )
+    return replace(results, submissions=tuple(submissions), notices=(*results.notices, *notices))
 
 
 def _results(

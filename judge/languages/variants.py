@@ -11,12 +11,15 @@ import os
 import re
 import shlex
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from judge.languages.definition import VARIANT_MARK, Language
 from judge.languages.toolchain import MissingToolchain
 
 PYTEST, SANITIZER, VALGRIND = "pytest", "sanitizer", "valgrind"
+# To explain a failure:
+DEBUG, FILLED, UNOPTIMISED, WARNINGS, ZEROED = "debug", "filled", "unoptimised", "warnings", "zeroed"
 VALGRIND_REPORT = ".valgrind.xml"
 JAR_FOLDER = "judge_jars"  # of a build, for the teacher's own jars
 
@@ -34,7 +37,7 @@ class Variant:
     base: str
     compiler: str = ""
     flags: tuple[str, ...] = ()
-    uses: tuple[str, ...] = ()  # pytest, sanitizer, valgrind, or keys of the language's `jars`
+    uses: tuple[str, ...] = ()  # keys of _TOOLS, or of the language's `jars`
 
     @property
     def is_stated(self) -> bool:
@@ -141,6 +144,18 @@ def _with_sanitizer(language: Language) -> Language:
     return replace(built, env=language.env | {"ASAN_OPTIONS": options})
 
 
+def _with_debug_checks(language: Language) -> Language:
+    if language.base_id == "pascal":
+        return _with_flags(language, "-O- -Xs- -gl -Cr -Co")
+    checked = _with_sanitizer(language)
+    options = {
+        "ASAN_OPTIONS": checked.env["ASAN_OPTIONS"] + ":handle_abort=1:handle_sigill=1:print_legend=0",
+        "UBSAN_OPTIONS": "print_stacktrace=1",
+    }
+    flags = "-fsanitize=undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+    return replace(_with_flags(checked, flags), env=checked.env | options)
+
+
 def _with_valgrind(language: Language) -> Language:
     """The command `valgrind` only starts its tool as another program, which the sandbox would refuse."""
     launcher = os.path.realpath(shutil.which("valgrind") or "/usr/bin/valgrind")
@@ -163,7 +178,20 @@ def _with_valgrind(language: Language) -> Language:
     )
 
 
-_TOOLS = {PYTEST: _with_pytest, SANITIZER: _with_sanitizer, VALGRIND: _with_valgrind}
+_TOOLS: dict[str, Callable[[Language], Language]] = {
+    PYTEST: _with_pytest,
+    SANITIZER: _with_sanitizer,
+    VALGRIND: _with_valgrind,
+    DEBUG: _with_debug_checks,
+    # A variable that was never set then holds a value that soon shows.
+    FILLED: functools.partial(_with_flags, flags="-ftrivial-auto-var-init=pattern"),
+    ZEROED: functools.partial(_with_flags, flags="-ftrivial-auto-var-init=zero"),
+    UNOPTIMISED: functools.partial(_with_flags, flags="-O0 -w"),
+    # GCC finds most variables that were never set only as it optimises.
+    WARNINGS: functools.partial(
+        _with_flags, flags="-O1 -Wall -Wextra -Wno-unused -Wno-sign-compare -Wno-error"
+    ),
+}
 
 
 def define(base: Language, variant: Variant) -> Language:

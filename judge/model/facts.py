@@ -8,6 +8,17 @@ Stop = Literal["", "cpu", "wall", "memory", "output", "scratch", "threads", "sta
 
 
 @dataclass(frozen=True, slots=True)
+class Crash:
+    """What a traceback or a sanitizer's report says. The program may have forged any of it but `says`."""
+
+    code: str
+    says: str  # a sentence of ours, in which {name} stands for `name`
+    name: str = ""  # of a variable or an exception
+    detail: str = ""  # in the runtime's own words
+    places: tuple[tuple[str, int], ...] = ()  # the innermost line in each file, the innermost file first
+
+
+@dataclass(frozen=True, slots=True)
 class Facts:
     exit_code: int | None = 0  # None when a signal ended it
     signal: int = 0
@@ -24,3 +35,4 @@ class Facts:
     out_of_memory: bool = False  # the language's runtime said so as it gave up
     uncaught: bool = False  # the runtime said that an exception or a panic ended it
     thread_died: Literal["", "exception", "memory"] = ""  # as the runtime said; the program went on
+    crash: Crash | None = None

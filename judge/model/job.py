@@ -10,6 +10,8 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Literal
 
+from judge.model.facts import Crash
+
 MIB = 1 << 20
 
 Digest = str  # SHA-256 of a file in the store, in hexadecimal
@@ -274,6 +276,7 @@ class Outcome:
     runs: tuple[RunSummary, ...] = ()  # both, if it was run again alone
     machine: str = ""
     disturbed: bool = False  # a busy machine, or a signal from outside, may have decided it
+    crash: Crash | None = None
 
 
 @dataclass(frozen=True, slots=True)

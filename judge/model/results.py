@@ -17,6 +17,7 @@ NOTHING_HANDED_IN = "nothing-handed-in"
 NO_PROGRAM = "no-program"
 WAITING = "waiting"
 REWEIGHTED = "reweighted"
+SET, ADDED = "score", "add"  # the keys of an override that change a grade
 
 WHOLE = "whole"  # an answer that is all of a right output; model/job.py names the other kinds
 
@@ -200,6 +201,7 @@ class ProblemInfo:
     credit: str = ""
     data_files: tuple[FileInfo, ...] = ()  # in the working folder of every test
     more_data_files: int = 0
+    checker_digest: str = ""  # changes with the checker or the comparison
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,6 +236,10 @@ class Flag:
     test: str = ""
     would_score: float | None = None  # measured with the trivial cause removed
 
+    def is_settled(self, overridden: set[tuple[str, str]]) -> bool:
+        """Whether all of its authors have an override. `overridden` is from `Results.overridden`."""
+        return bool(self.author_ids) and all((id, self.problem) in overridden for id in self.author_ids)
+
 
 @dataclass(frozen=True, slots=True)
 class ProblemGrade:
@@ -243,6 +249,7 @@ class ProblemGrade:
     weight: float  # what the problem's full score is worth in the total
     reasons: tuple[str, ...] = ()  # each adjustment, or why it is pending
     code: str = ""  # nothing-handed-in, if that is the first reason
+    override: str = ""  # score, if an override sets it; else add, if one adds to it
 
     @property
     def other_reasons(self) -> tuple[str, ...]:
@@ -267,6 +274,26 @@ class Grade:
     exact_total: str | None = None  # the total as a fraction, for scaling to a platform's maximum
     handed_in: bool = True  # False: no submission, no open question and no override
     code: str = ""  # no-program: the teacher ignored every file; waiting: a problem's grade is pending
+    override: str = ""  # of the total: score or add, as for a problem
+
+
+@dataclass(frozen=True, slots=True)
+class SuggestedOverride:
+    """One author's entry under `overrides:` that acts on a flag."""
+
+    kind: str  # the flag's
+    problem: str
+    author_id: str
+    lines: str  # YAML, indented as the course file needs it
+    grade: float  # that it gives: `would_score` after any late penalty, or else the present grade
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestions:
+    where: str  # the lines go, in words: "at the end of course.yaml"
+    heading: str  # the line `overrides:`, if the course file lacks it
+    command: str  # that applies them, from the folder where the report was made
+    overrides: tuple[SuggestedOverride, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -303,6 +330,16 @@ class Results:
     roster_file: str = ""
     not_graded: tuple[str, ...] = ()  # problems with a weight in the course file that this grading lacks
     show_test_names: bool = False  # students see the names of hidden tests
+    suggestions: Suggestions | None = None  # for the flags that no override has settled
+
+    def overridden(self) -> set[tuple[str, str]]:
+        """Each author's id and problem whose grade the teacher has decided, which settles its flags."""
+        return {
+            (grade.author_id, line.problem)
+            for grade in self.grades
+            for line in grade.problems
+            if line.override or grade.override == SET
+        }
 
     def is_open(self, problem: str, test: TestInfo) -> bool:
         """Whether students may see the test's name, data and messages."""

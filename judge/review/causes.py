@@ -11,7 +11,7 @@ from judge.grading.engine import Plan
 from judge.model.job import Verdict
 from judge.model.problem import Test
 from judge.model.results import Flag
-from judge.review import habits, named_files, python2
+from judge.review import habits, named_files, python2, unoptimised
 from judge.review.trial import ReviewedProblem, Trial
 from judge.scoring import Score
 
@@ -46,6 +46,7 @@ class Investigation:
             if self._fails_even_the_smallest():
                 flag = flag or (yield from self._named_files())
                 flag = flag or (yield from self._other_problem(others))
+        flag = flag or (yield from unoptimised.flag(self._graded, self._reviewed))
         return [flag] if flag else []
 
     def _earned(self, test: Test) -> Fraction:

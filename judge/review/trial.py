@@ -7,6 +7,7 @@ from functools import cached_property
 from judge.base.errors import JudgeError
 from judge.checkers.prompts import AS_IT_IS, Cleanup, Vocabulary, words_in
 from judge.grading import Engine
+from judge.grading.debugging import built_using
 from judge.grading.engine import Plan
 from judge.grading.evaluation import Outcomes, score_in_stages
 from judge.model.job import Case, Digest, Judgement, Outcome, Program, Verdict
@@ -73,6 +74,7 @@ class Trial:
     program: Program
     files: tuple[str | None, str | None] | None = None  # in place of the task's input and output files
     runs: dict[str, Outcome] = field(default_factory=dict)  # by test, before any tidying
+    uses: tuple[str, ...] = ()  # see languages/variants.py
 
     def has_output(self, outcome: Outcome) -> bool:
         ended = outcome.verdict in (Verdict.WA, Verdict.PA, Verdict.RE)
@@ -91,7 +93,7 @@ class Trial:
                 job = replace(
                     job, task=replace(job.task, input_file=self.files[0], output_file=self.files[1])
                 )
-            result = yield replace(job, keep_output=True)
+            result = yield replace(built_using(job, *self.uses), keep_output=True)
             if result.build.failure is Verdict.JE:
                 raise JudgeError(result.build.message)
             for test in missing:

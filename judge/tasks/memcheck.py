@@ -6,7 +6,7 @@ and uninitialised values, which AddressSanitizer cannot in the sandbox.
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from posixpath import basename
@@ -15,8 +15,9 @@ from xml.etree.ElementTree import Element, ParseError
 
 from judge.base.errors import JudgeError
 from judge.base.text import excerpt, one_line
+from judge.languages.crashes import read_crash
 from judge.languages.variants import SANITIZER, VALGRIND, VALGRIND_REPORT, Variant
-from judge.model.facts import Facts
+from judge.model.facts import Crash, Facts
 from judge.model.job import MIB, Case, Job, Limits, Outcome, Verdict
 from judge.sandbox import Capture
 from judge.scoring import run_failure
@@ -30,21 +31,7 @@ _SLOWDOWN = 300  # of Valgrind on unoptimised code, at worst
 _REPORT_BYTES = 64 * 1024
 _SHOWN = 1500
 _SANITIZER_ERROR = re.compile(r"(?m)^==\d+==ERROR: AddressSanitizer: (?:attempting )?([\w-]+)(?s:.*)")
-_SANITIZER_FRAME = re.compile(r"(?m)^ +#\d+ \S+ in .*?([^\s/]+):(\d+)(?::\d+)?$")
 _NAMELESS_FRAME = re.compile(r"(?m)^ +#\d+ \S+  \(.*\n")  # Clang's sanitizer cannot read names in the sandbox
-_SANITIZER_SAYS = {
-    "heap-buffer-overflow": "an access outside an allocated block",
-    "stack-buffer-overflow": "an access outside a local array",
-    "stack-buffer-underflow": "an access outside a local array",
-    "dynamic-stack-buffer-overflow": "an access outside a local array",
-    "global-buffer-overflow": "an access outside a global array",
-    "heap-use-after-free": "a use of memory that was freed",
-    "stack-use-after-return": "a use of a local variable after its function returned",
-    "stack-use-after-scope": "a use of a local variable after its block ended",
-    "double-free": "a second free of one block",
-    "alloc-dealloc-mismatch": "a block freed in another way than it was allocated",
-    "SEGV": "an access at an invalid address",
-}
 _NO_ACCESS = ("stack-overflow", "out-of-memory", "allocator", "failed")  # the tool's own overhead
 # The library allocates these for the caller to free. What else it keeps, such as buffers, is its own.
 _CALLER_FREES = re.compile(r"fopen|fdopen|strn?dup|getline|getdelim|asprintf|opendir")
@@ -54,6 +41,7 @@ _CALLER_FREES = re.compile(r"fopen|fdopen|strn?dup|getline|getdelim|asprintf|ope
 class _Fault:
     message: str
     report: str
+    crash: Crash
 
 
 def check(worker: Worker, job: Job, case: Case, passed: Outcome) -> Outcome:
@@ -77,8 +65,8 @@ def check(worker: Worker, job: Job, case: Case, passed: Outcome) -> Outcome:
             fault = _sanitizer_fault(said, own) if tool == SANITIZER else _valgrind_fault(runner, said, own)
         if fault:
             message = f"memcheck: {one_line(fault.message)}"
-            stderr = excerpt(fault.report, _SHOWN)
-            return replace(passed, verdict=Verdict.RE, fraction=Fraction(0), message=message, stderr=stderr)
+            failed = replace(passed, verdict=Verdict.RE, fraction=Fraction(0), message=message)
+            return replace(failed, stderr=excerpt(fault.report, _SHOWN), crash=fault.crash)
         if failure := run_failure(facts, runner.limits, case.exit):
             doubts.append(f"under the {tool}, the program {failure.message}. {one_line(said.strip()[-300:])}")
     if doubts:
@@ -97,17 +85,16 @@ def _run(worker: Worker, runner: Runner, job: Job, case: Case) -> tuple[Facts, s
         return runner.wait(stderr), readable(stderr.tail(_REPORT_BYTES), runner.box)
 
 
-def _place(frames: list[tuple[str, str]], own: set[str]) -> str:
+def _place(frames: Iterable[tuple[str, int]], own: set[str]) -> str:
     return next((f" at {file}:{line}" for file, line in frames if file in own), "")
 
 
 def _sanitizer_fault(said: str, own: set[str]) -> _Fault | None:
     found = _SANITIZER_ERROR.search(said)
-    if found is None or found[1] in _NO_ACCESS:
+    if found is None or found[1] in _NO_ACCESS or (crash := read_crash("c", found[0])) is None:
         return None
-    what = _SANITIZER_SAYS.get(found[1], f"an invalid use of memory ({found[1]})")
     report = _NAMELESS_FRAME.sub("", re.split(r"\n(?:HINT|SUMMARY): ", found[0])[0])
-    return _Fault(what + _place(_SANITIZER_FRAME.findall(report), own), report)
+    return _Fault(f"an invalid use of memory ({found[1]}){_place(crash.places, own)}", report, crash)
 
 
 def _errors(report: BinaryIO) -> Iterator[Element]:
@@ -140,18 +127,22 @@ def _valgrind_fault(runner: Runner, stderr: str, own: set[str]) -> _Fault | None
             kind, frames = error.findtext("kind", ""), error.findall("stack[1]/frame")
             if kind in ("Leak_StillReachable", "Leak_PossiblyLost") and not _is_own_block(frames, own):
                 continue
-            lines = [(frame.findtext("file", ""), frame.findtext("line", "")) for frame in frames]
+            lines = [(frame.findtext("file", ""), int(frame.findtext("line", "0"))) for frame in frames]
             said, place = error.findtext("what") or error.findtext("xwhat/text", ""), _place(lines, own)
             if kind.startswith("Leak_"):
                 size = int(error.findtext("xwhat/leakedbytes", "0"))
                 message = f"a leak: {size:,} bytes that were allocated{place} are never freed"
+                cause = "leak", "The memory that it allocates here is never freed."
             elif kind.startswith("Uninit"):
                 message = f"a use of a value that was never set{place}"
+                cause = "uninitialised", "It uses a value that was never set."
             else:
                 message = said[:1].lower() + said[1:] + place
+                cause = "bad-pointer", "It uses or frees memory that is not its own."
             calls = (
                 f"  in {frame.findtext('fn', '?')}" + (f" ({file}:{line})" if file in own else "")
                 for frame, (file, line) in zip(frames, lines, strict=True)
             )
-            return _Fault(message, "\n".join([said, *calls]))
+            crash = Crash(*cause, detail=one_line(said), places=tuple(lines))
+            return _Fault(message, "\n".join([said, *calls]), crash)
     return None

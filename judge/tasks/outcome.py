@@ -54,4 +54,5 @@ def make_outcome(
         stderr=stderr,
         machine=MACHINE_NAME,
         disturbed=was_disturbed(facts, job.limits, passed=judgement.verdict is Verdict.AC),
+        crash=None if judgement.verdict is Verdict.AC else facts.crash,
     )

@@ -202,7 +202,9 @@ class Runner:
         if self._log is not None:
             check_build = partial(self._check_build, self._inode)
             self._log.append(Run(self.toolchain, self.box, self._spec, facts, check_build))
-        return facts if stderr is None else with_last_words(facts, self.toolchain.language, stderr)
+        if stderr is None:
+            return facts
+        return with_last_words(facts, self.toolchain.language, stderr, partial(readable, box=self.box))
 
     def open_result(self, name: str) -> BinaryIO | None:
         return open_result(self.box, name)

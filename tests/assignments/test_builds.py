@@ -54,7 +54,7 @@ FAULTS = {
     "reachable": (c("kept = malloc(8);", "void *kept;"), "8 bytes"),
     "open-file": (c('fopen("/dev/null", "r");'), "allocated at task.c:5"),
     "heap": (c("char *p = malloc(4); p[4] = 1; free(p);"), "invalid write of size 1 at task.c:5"),
-    "stack": (c("char a[4]; int i = 4; a[i] = 0;"), "outside a local array at task.c:5"),
+    "stack": (c("char a[4]; int i = 4; a[i] = 0;"), "(stack-buffer-overflow) at task.c:5"),
     "unset": (c("int n; if (n == 12345) fflush(stderr);"), "never set at task.c:5"),
 }
 

@@ -11,6 +11,7 @@ from dataclasses import replace
 from judge.base.errors import JudgeError
 from judge.base.text import excerpt, one_line, visible
 from judge.checkers.comparing import ACCEPTED
+from judge.languages.crashes import read_crash
 from judge.model.facts import Facts
 from judge.model.job import Build, Case, File, Job, Judgement, Outcome, Task, Verdict
 from judge.sandbox import Capture
@@ -112,7 +113,10 @@ def _finished(
     if failure:
         pattern = runner.toolchain.language.out_of_memory
         facts = replace(facts, out_of_memory=bool(pattern and re.match(pattern, failure.message)))
-        details = excerpt(readable(failure.details.encode(), runner.box), _DETAILS_CHARACTERS)
+        trace = readable(failure.details.encode(), runner.box)
+        if not failure.is_assertion:
+            facts = replace(facts, crash=read_crash(runner.toolchain.language.base_id, trace))
+        details = excerpt(trace, _DETAILS_CHARACTERS)
         judgement = _failed(failure)
     elif method in progress.done:
         judgement = ACCEPTED

@@ -1,0 +1,69 @@
+"""A student's own files, under the names by which compilers and runtimes know them."""
+
+import builtins
+import re
+from collections.abc import Iterable
+from posixpath import basename
+
+from judge.base.encoding import decode
+from judge.base.text import visible
+from judge.languages import java
+from judge.model.facts import Crash
+from judge.model.job import Program
+from judge.model.problem import Problem
+from judge.model.results import Finding
+from judge.store import Store
+
+Place = tuple[str, int]  # a file and a line
+NOWHERE: Place = "", 0
+
+# Names that tell nothing of a test, though a source need not hold them.
+_STANDARD_NAMES = {
+    *dir(builtins),
+    *"""ArithmeticException ArrayIndexOutOfBoundsException ClassCastException ConcurrentModificationException
+    EmptyStackException FileNotFoundException IllegalArgumentException IllegalStateException
+    IllegalFormatConversionException IndexOutOfBoundsException InputMismatchException IOException
+    NegativeArraySizeException NoSuchElementException NullPointerException NumberFormatException
+    OutOfMemoryError StackOverflowError StringIndexOutOfBoundsException UnsupportedOperationException
+    Error RangeError ReferenceError bad_alloc invalid_argument logic_error""".split(),
+}
+
+
+class Sources:
+    def __init__(self, store: Store, problem: Problem, program: Program) -> None:
+        """`program` is as it was graded, without the problem's grader."""
+        built = {file.digest: file.name for file in problem.as_built(program).files}
+        self.texts: dict[str, str] = {}
+        self._own: dict[str, str] = {}
+        for file in (file for file in program.files if file.digest in built):
+            data, name = store.read(file.digest), built[file.digest]
+            self.texts[file.name] = decode(data)
+            name = java.file_name(name, data) if program.language == "java" else name
+            self._own |= dict.fromkeys((name.casefold(), basename(name).casefold()), file.name)
+
+    def place(self, places: Iterable[Place]) -> Place:
+        """The first that is in the student's own code."""
+        for path, line in places:
+            file = self._own.get(path.casefold()) or self._own.get(basename(path).casefold())
+            if file and 0 < line <= self.texts[file].count("\n") + 1:
+                return file, line
+        return NOWHERE
+
+    def search(self, pattern: str) -> list[Place]:
+        return [
+            (file, number)
+            for file, text in self.texts.items()
+            for number, line in enumerate(text.split("\n"), 1)
+            if re.search(pattern, line.partition("//")[0][:1000])
+        ]
+
+    def finding(
+        self, code: str, says: str, name: str, place: Place, test: str = "", detail: str = ""
+    ) -> Finding:
+        """A program can put a test's data where a name should be, so an unknown name is left out."""
+        is_known = name in _STANDARD_NAMES or (name and self.search(rf"\b{re.escape(name)}\b"))
+        message = says.replace("{name}", f" `{visible(name)}`" if is_known else "")
+        return Finding(code, message, visible(place[0]), place[1], test, detail)
+
+    def of_crash(self, crash: Crash, test: str) -> Finding:
+        return self.finding(crash.code, crash.says, crash.name, self.place(crash.places), test, crash.detail)
