@@ -20,7 +20,7 @@ from judge.grading.results import problem_info, problem_notices, submission_resu
 from judge.grading.text_notices import text_notices
 from judge.intake import collect
 from judge.model.problem import Problem
-from judge.model.results import FORMAT, Flag, Results
+from judge.model.results import FORMAT, Counterexample, Flag, Results
 from judge.model.submission import Intake, Notice
 from judge.review import review
 from judge.review.findings import explain
@@ -40,6 +40,7 @@ class Request:
     roster: Path | None = None
     no_course: bool = False
     author: str | None = None
+    counterexample_s: float | None = None  # how long to search, if at all
 
 
 class Progress(Protocol):
@@ -179,9 +180,16 @@ def _explained(
 ) -> Results:
     progress.say("Looking for the cause of each failure")
     findings, notices = explain(engine, graded)
+    examples: Sequence[Counterexample | None] = [None] * len(graded)
+    if request.counterexample_s is not None:
+        from judge.authoring.stress import counterexamples  # late: it would slow every other grading's start
+
+        progress.say(f"Looking for counterexamples, for up to {request.counterexample_s:g} s")
+        examples, more = counterexamples.find(engine, graded, request.counterexample_s)
+        notices += more
     submissions = (
-        replace(submission, findings=found)
-        for submission, found in zip(results.submissions, findings, strict=True)
+        replace(submission, findings=found, counterexample=example)
+        for submission, found, example in zip(results.submissions, findings, examples, strict=True)
     )
     return replace(results, submissions=tuple(submissions), notices=(*results.notices, *notices))
 

@@ -2,15 +2,19 @@
 
 import argparse
 import time
+from contextlib import closing
 from pathlib import Path
 
 from judge import pipeline
+from judge.authoring.stress.scratch_store import ScratchStore
 from judge.base.errors import JudgeError, UserError
 from judge.base.text import one_line
 from judge.cli import cluster, options, summary
 from judge.cli.progress import show_progress
 from judge.grading import Engine
 from judge.model.job import Verdict
+
+_COUNTEREXAMPLE_S = 60
 
 
 def _name(text: str) -> str:
@@ -36,6 +40,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--author", type=_name, metavar="NAME", help="all that is in the PATHs is this one student's work")
     add("--out", type=Path, metavar="DIR", help="the report's folder (default: reports/NAME, after PATH)")
     add("--fresh", action="store_true", help="rebuild and rerun every submission")
+    add("--counterexamples", action="store_true", help="find a small input that each wrong program fails")
+    add(
+        "--counterexample-time",
+        type=options.seconds,
+        metavar="SECONDS",
+        help=f"how long that whole search may take (default: {_COUNTEREXAMPLE_S})",
+    )
     add("--roster", type=Path, metavar="FILE", help="the class list, to show who handed in nothing")
     add("--course", type=Path, metavar="FILE", help="weights, penalties and overrides (default: course.yaml)")
     add("--no-course", action="store_true", help="use no course file, even if the last grading did")
@@ -57,17 +68,29 @@ def run(args: argparse.Namespace) -> int:
             )
     out = args.out or Path("reports", pipeline.name_of(args.paths[0]))
     author = args.author or ("submission" if _is_on_gradescope(args.paths) else None)
+    search_s = args.counterexample_time
+    if search_s is None and args.counterexamples:
+        search_s = _COUNTEREXAMPLE_S
     request = pipeline.Request(
-        args.paths, out, args.problems, args.problem, args.course, args.roster, args.no_course, author
+        args.paths,
+        out,
+        args.problems,
+        args.problem,
+        args.course,
+        args.roster,
+        args.no_course,
+        author,
+        search_s,
     )
+    store = ScratchStore()
 
     def open_engine(private: list[Path]) -> Engine:
-        engine = options.open_engine(args, private)
+        engine = options.open_engine(args, private, store)
         cluster.attach(args, engine, private)
         return engine
 
     try:
-        with show_progress() as progress:
+        with closing(store), show_progress() as progress:
             results, counts = pipeline.grade(request, open_engine, progress)
     except JudgeError as error:  # status 1 would promise a report
         raise UserError(str(error)) from None

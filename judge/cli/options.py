@@ -1,8 +1,9 @@
 """Options that several commands share."""
 
 import argparse
+import math
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from judge.base.encoding import stated_encoding
@@ -16,6 +17,13 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 up")
     return int(text)
+
+
+def seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (value := float(text.removesuffix("s"))) < math.inf:
+            return value
+    raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds")
 
 
 def add_engine_options(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import math
 import random
 import shlex
 from dataclasses import replace
@@ -20,7 +19,7 @@ from judge.authoring.stress.scratch_store import ScratchStore
 from judge.authoring.stress.search import BrokenProblem, Counterexample, StressSearch
 from judge.base.errors import JudgeError, UserError
 from judge.base.text import count, one_line
-from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
+from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine, seconds
 from judge.cli.terminal import coloured, indented
 from judge.formats import find_problems, load_problem, resolve
 from judge.formats.native.values import stress_call
@@ -29,13 +28,6 @@ from judge.model.job import Job, Program, Verdict
 from judge.model.problem import Problem
 from judge.tasks.case import try_build
 from judge.tasks.kinds.table import kind_of
-
-
-def _seconds(text: str) -> float:
-    with contextlib.suppress(ValueError):
-        if 0 <= (value := float(text.removesuffix("s"))) < math.inf:
-            return value
-    raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,10 +40,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a program, or a class (default: its own solutions)",
     )
-    add("--time", type=_seconds, default=10, metavar="SECONDS", help="how long to search (default: 10)")
+    add("--time", type=seconds, default=10, metavar="SECONDS", help="how long to search (default: 10)")
     add(
         "--shrink-time",
-        type=_seconds,
+        type=seconds,
         default=10,
         metavar="SECONDS",
         help="at most, for each program (default: 10)",

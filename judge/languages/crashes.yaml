@@ -167,8 +167,8 @@
       says: &outside It uses an index that is outside its array or string.
     - {code: division-by-zero, pattern: divide by zero|divisor of zero, says: *division}
     - {code: endless-recursion, pattern: overflowed its stack, says: *recursion}
-    - {code: bad-number, pattern: Parse(?:Int|Float)Error, says: &parses It takes text for a number that is not one.}
-    - {code: null-pointer, pattern: unwrap\(\). on a .None, says: It unwraps a `None`.}
+    - {code: bad-number, pattern: 'Parse(?:Int|Float)Error', says: &parses It takes text for a number that is not one.}
+    - {code: null-pointer, pattern: 'unwrap\(\). on a .None', says: 'It unwraps a `None`.'}
     - {code: assertion, pattern: assertion .*failed, says: *assertion}
     - {code: exception, pattern: '', says: &panics It panics.}
 
@@ -178,7 +178,7 @@
   causes:
     - {code: out-of-bounds, pattern: '\A.*out of range', says: *outside}
     - {code: division-by-zero, pattern: '\A.*divide by zero', says: *division}
-    - {code: null-pointer, pattern: '\A.*nil (?:pointer|map)', says: It uses a pointer or a map that is `nil`.}
+    - {code: null-pointer, pattern: '\A.*nil (?:pointer|map)', says: 'It uses a pointer or a map that is `nil`.'}
     - {code: endless-recursion, pattern: '\A.*stack overflow', says: *recursion}
     - {code: exception, pattern: '', says: *panics}
 
@@ -187,7 +187,7 @@
   frame: 'line (?=\d{1,9} of (?:\S*/)?([^\s/]+))(\d+)'
   causes:
     - {code: out-of-bounds, pattern: error 201|ERangeError, says: An index or a value is outside its declared range.}
-    - {code: division-by-zero, pattern: error 20[08]|EDivByZero|EZeroDivide, says: *division}
+    - {code: division-by-zero, pattern: 'error 20[08]|EDivByZero|EZeroDivide', says: *division}
     - {code: overflow, pattern: error 215|EIntOverflow, says: *overflow}
     - {code: bad-number, pattern: error 106|EInOutError|EConvertError, says: *parses}
     - {code: endless-recursion, pattern: error 202|EStackOverflow, says: *recursion}
