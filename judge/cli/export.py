@@ -115,9 +115,9 @@ def run(args: argparse.Namespace) -> int:
             print(one_line(f"note: {sheet.path} {sheet.encoding_note}"))
     options = {field: getattr(args, field) for field in _FLAGS}
     renderer = Renderer(results)
-    output = export(
-        name, Request(results, renderer.student_pages, renderer.student_view.reasons, sheet, **options)
-    )
+    view = renderer.student_view
+    request = Request(results, renderer.student_pages, view.reasons, view.submission, sheet, **options)
+    output = export(name, request)
     if course := unapplied_course(results, folder):
         output.missing.append(
             f"the changes to {course} since this report; run `judge grade` again to apply them"

@@ -48,9 +48,11 @@ class Course:
     late_penalty: Amount | None = None
     overrides: tuple[Override, ...] = ()
     open_tests: tuple[str, ...] = ()
+    show_test_names: bool = False
     choices: dict[str, str] = field(default_factory=dict)
     mentions: tuple[tuple[str, str], ...] = ()  # each problem id in the file, and its file:line
     notices: tuple[Notice, ...] = ()
+    report_folder: Path = Path()  # that it is applied to, for the commands that the report offers
     # What the report remembers for the next grading:
     course_file: str = ""
     roster_file: str = ""

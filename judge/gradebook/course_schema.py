@@ -90,6 +90,7 @@ class _File(_Section):
     open_tests: Annotated[
         list[Text], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)
     ] = []
+    show_test_names: bool = False
     files: dict[str, Text] = {}
 
     @model_validator(mode="before")
@@ -139,6 +140,7 @@ def read(path: Path) -> Course:
         late_penalty=file.late_penalty if file.late_penalty and file.late_penalty.value else None,
         overrides=overrides,
         open_tests=tuple(file.open_tests),
+        show_test_names=file.show_test_names,
         choices=file.files,
         mentions=(
             *((problem, where("weights", problem)) for problem in file.weights),

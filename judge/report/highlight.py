@@ -42,11 +42,14 @@ def _coloured(found: list[tuple[Any, str]]) -> str:
 
 
 @functools.lru_cache(maxsize=2048)
-def highlight(text: str, lexer_name: str, extension: str) -> Markup:
-    """One <span> a line, which the style sheet numbers. An empty `lexer_name` leaves the text plain."""
+def coloured_lines(text: str, lexer_name: str, extension: str) -> tuple[str, ...]:
+    """The HTML of each line. An empty `lexer_name` leaves the text plain."""
     lines = visible(text).removesuffix("\n").split("\n")
     if found := tokens("\n".join(lines) + "\n", lexer_name, extension):
-        lines = _coloured(found).split("\n")[: len(lines)]
-    else:
-        lines = [escape(line, quote=False) for line in lines]
-    return Markup("".join(f"<span>{line}\n</span>" for line in lines))
+        return tuple(_coloured(found).split("\n")[: len(lines)])
+    return tuple(escape(line, quote=False) for line in lines)
+
+
+def highlight(text: str, lexer_name: str, extension: str) -> Markup:
+    """One <span> a line, which the style sheet numbers."""
+    return Markup("".join(f"<span>{line}\n</span>" for line in coloured_lines(text, lexer_name, extension)))

@@ -4,8 +4,9 @@
 with no problems or submissions at hand.
 
 1. scoreboard.py arranges the results as rows (authors), columns (problems) and cells.
-2. summaries.py works out the figures for the whole class.
-3. Each page is a Jinja template in templates/. widgets.py draws the small parts that repeat.
+2. summaries.py works out the figures for the whole class, and mistakes.py groups those who failed alike.
+3. Each page is a Jinja template in templates/. explanation.py says what happened to a program, listings.py
+   marks its source, and widgets.py draws the small parts that repeat.
 4. The teacher's pages get the whole scoreboard. A student's page gets only what privacy.py copies for it.
 
 folder.py calls `Renderer.pages` and writes what it yields. Each page carries its own style and script, so
@@ -23,9 +24,11 @@ import jinja2
 from markupsafe import Markup
 
 from judge.base.text import count, excerpt, one_line
-from judge.model.results import Results, SourceFile
-from judge.report import summaries, widgets
+from judge.model.results import Results
+from judge.report import explanation, summaries, widgets
 from judge.report.highlight import highlight
+from judge.report.listings import Listings
+from judge.report.mistakes import find_mistakes
 from judge.report.pictures import figure
 from judge.report.privacy import StudentView
 from judge.report.scoreboard import NO_LIMITS, Row, Scoreboard
@@ -45,7 +48,7 @@ class Renderer:
             "version": results.judge_version,
             "unsandboxed": results.sandbox == "none",
             "language": self._language_name,
-            "source": self._highlighted,
+            "listings": Listings(results.toolchains),
         }
 
     def pages(self, downloads: tuple[str, ...]) -> Iterator[tuple[str, str]]:
@@ -73,8 +76,9 @@ class Renderer:
 
         # One page for each problem.
         for column in board.columns:
-            tests = failures[column.problem.id]
-            yield f"pages/problem-{column.page}", teacher_page("problem.html", column=column, failures=tests)
+            tests, mistakes = failures[column.problem.id], find_mistakes(column)
+            page = teacher_page("problem.html", column=column, failures=tests, mistakes=mistakes)
+            yield f"pages/problem-{column.page}", page
 
         # Two pages for each author: the teacher's, which links to its neighbours, and the student's own.
         for before, row, after in zip([None, *board.rows], board.rows, [*board.rows[1:], None], strict=False):
@@ -87,13 +91,16 @@ class Renderer:
 
     def student_page(self, row: Row) -> str:
         """The template gets neither the scoreboard nor the row, so it cannot reach anything private."""
+        own = (cell for cell in row.cells if cell.concerns_author)
+        cells, missing = explanation.set_missing_apart(own, for_teacher=False)
         return self._render(
             "student.html",
             name=row.author.name,
             total=row.total,
             max_total=row.max_total,
             reasons=self.student_view.reasons(row.author.id, row.reasons),
-            works=[self.student_view.own_work(cell) for cell in row.cells if cell.concerns_author],
+            works=[self.student_view.own_work(cell) for cell in cells],
+            missing=missing,
         )
 
     def _render(self, template: str, **values: object) -> str:
@@ -102,11 +109,6 @@ class Renderer:
     def _language_name(self, language: str) -> str:
         toolchain = self._toolchains.get(language)
         return toolchain.name if toolchain else language
-
-    def _highlighted(self, file: SourceFile, language: str) -> Markup:
-        toolchain = self._toolchains.get(language)
-        lexer = (toolchain and toolchain.lexer) or language
-        return highlight(file.text, lexer, widgets.extension(file))
 
 
 @functools.cache
@@ -127,6 +129,7 @@ def _environment() -> jinja2.Environment:
         w=widgets,
         no_limits=NO_LIMITS,
         summaries=summaries,
+        explanation=explanation,
         figure=figure,
         highlight=highlight,
         statement=_statement,

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from judge.model.job import Verdict
-from judge.model.results import SubmissionResult, TestInfo, TestResult
+from judge.model.results import Finding, SubmissionResult, TestInfo, TestResult
 from judge.report.scoreboard import Cell, Scoreboard
 
 JUDGE_ERROR = "The judge could not finish grading this program. The grade is pending; it is not a zero."
@@ -29,6 +29,7 @@ _UNSPACED = re.compile("[\u0e00-\u11ff\u3040-\u9fff]")  # scripts in which no sp
 class OwnWork:
     """One problem on a student's page."""
 
+    id: str
     title: str
     max_score: float
     weight: float
@@ -39,10 +40,9 @@ class OwnWork:
     tests: dict[str, TestInfo]  # the open ones
 
 
-def _test(number: int, test: TestResult, opened: TestInfo | None, hides_unit_tests: bool) -> TestResult:
+def _test(name: str, test: TestResult, opened: TestInfo | None, hides_unit_tests: bool) -> TestResult:
     # A checker that crashed may have printed its own code.
     if not opened or test.verdict is Verdict.JE:
-        name = test.name if opened else f"#{number}"  # a name such as `n-is-zero` gives the input away
         measured = test.cpu_s, test.wall_s, test.memory_mib
         why = test.message if test.verdict is Verdict.CE else ""  # see SubmissionResult.misfits
         return TestResult(name, test.group, test.verdict, 0, *measured, why, runs=test.runs)
@@ -67,10 +67,22 @@ def _test(number: int, test: TestResult, opened: TestInfo | None, hides_unit_tes
     )
 
 
+def _finding(whole: Finding, test_name: str, opened: dict[str, TestInfo], hides_unit_tests: bool) -> Finding:
+    # The compiler and the runtime quote values and lines of source, also those of a unit test.
+    may_quote = not hides_unit_tests and (not whole.test or whole.test in opened)
+    detail = whole.detail if may_quote else ""
+    return Finding(whole.code, whole.message, whole.file, whole.line, test_name, detail)
+
+
 def _submission(
-    whole: SubmissionResult, opened: dict[str, TestInfo], hides_unit_tests: bool
+    whole: SubmissionResult, opened: dict[str, TestInfo], hides_unit_tests: bool, shows_names: bool
 ) -> SubmissionResult:
     failed = whole.verdict is Verdict.JE
+    names = {  # a name such as `n-is-zero` gives the input away
+        test.name: test.name if shows_names or test.name in opened else f"#{number}"
+        for number, test in enumerate(whole.tests, 1)
+    }
+    findings = (_finding(each, names.get(each.test, ""), opened, hides_unit_tests) for each in whole.findings)
     return SubmissionResult(
         author=whole.author,
         problem=whole.problem,
@@ -80,8 +92,7 @@ def _submission(
         score=whole.score,
         max_score=whole.max_score,
         tests=tuple(
-            _test(number, test, opened.get(test.name), hides_unit_tests)
-            for number, test in enumerate(whole.tests, 1)
+            _test(names[test.name], test, opened.get(test.name), hides_unit_tests) for test in whole.tests
         ),
         message=JUDGE_ERROR if failed else whole.message if whole.verdict is Verdict.CE else "",
         compiler_output="" if failed else whole.compiler_output,
@@ -89,6 +100,8 @@ def _submission(
         limits=whole.limits,
         files=whole.files,
         late=whole.late,
+        findings=() if failed else tuple(findings),
+        counterexample=None if failed else whole.counterexample,
     )
 
 
@@ -111,6 +124,13 @@ class StudentView:
             }
             for problem, column in board.column_of.items()
         }
+        self._hides_unit_tests = {
+            problem: any(
+                test.framework and test.name not in self._open[problem] for test in column.problem.tests
+            )
+            for problem, column in board.column_of.items()
+        }
+        self._shows_names = board.results.show_test_names
         self._owners: dict[str, set[str]] = defaultdict(set)
         for row in board.rows:
             names = f"{row.author.name} {row.author.username} {row.author.email}"
@@ -130,17 +150,21 @@ class StudentView:
 
         return tuple(WITHHELD if names_another(reason) else reason for reason in reasons)
 
+    def submission(self, whole: SubmissionResult) -> SubmissionResult:
+        """A copy with only what its author may see."""
+        problem = whole.problem
+        return _submission(whole, self._open[problem], self._hides_unit_tests[problem], self._shows_names)
+
     def own_work(self, cell: Cell) -> OwnWork:
         problem = cell.column.problem
-        opened = self._open[problem.id]
-        hides_unit_tests = any(test.framework and test.name not in opened for test in problem.tests)
         return OwnWork(
-            problem.title or problem.id,
+            problem.id,
+            problem.title,
             problem.max_score,
             cell.column.weight,
-            cell.submission and _submission(cell.submission, opened, hides_unit_tests),
+            cell.submission and self.submission(cell.submission),
             cell.final,
             cell.adjusted,
             self.reasons(cell.row.author.id, cell.reasons),
-            opened,
+            self._open[problem.id],
         )

@@ -1,11 +1,8 @@
 """Small pieces of a page. Those drawn for every test are Python, which is quicker than a macro."""
 
 import functools
-import posixpath
 import re
 import shlex
-from collections import defaultdict
-from dataclasses import dataclass
 from datetime import datetime
 from html import escape
 
@@ -14,7 +11,8 @@ from markupsafe import Markup
 from judge.base.text import format_score
 from judge.model.job import CONTAINS, RAISES, REGEX, RETURNS, Verdict
 from judge.model.problem import Statement
-from judge.model.results import AppliedLimits, GroupResult, SourceFile, SubmissionResult, TestInfo, TestResult
+from judge.model.results import AppliedLimits, Counterexample, TestInfo, TestResult
+from judge.report.explanation import NOT_RUN
 from judge.report.scoreboard import Cell, Column
 
 # The name in words, and the mark that stands for it where there is room for one character.
@@ -30,7 +28,6 @@ VERDICTS = {
     Verdict.JE: ("Judge error", "?"),
     Verdict.SKIP: ("Skipped", "–"),
 }
-NOT_RUN = (Verdict.SKIP, Verdict.CE)
 SCORING = {
     "sum": "the tests share the points",
     "min": "the worst test decides",
@@ -42,6 +39,7 @@ EXPECTS = {RETURNS: "Must return", RAISES: "Must raise"}
 PATTERNS = {CONTAINS: "must contain", REGEX: "must match the regex"}
 # What a notice offers to type. A file's name may hold backticks too, so only these forms count.
 _TO_TYPE = re.compile(r"""`("(?:[^"\\]|\\.)*": [^`]+|files:|judge [a-z -]+)`""")
+_BACKTICKS = re.compile(r"`([^`]+)`")
 _LANGUAGES = {"en": "English", "el": "Ελληνικά"}
 
 
@@ -55,9 +53,41 @@ def points(score: float | None, maximum: float | None = None) -> str:
     return "pending" if score is None else format_score(score, maximum)
 
 
-def with_code(message: str) -> Markup:
-    parts = enumerate(map(escape, _TO_TYPE.split(message)))
+def with_code(message: str, code: re.Pattern[str] = _TO_TYPE) -> Markup:
+    parts = enumerate(map(escape, code.split(message)))
     return Markup("".join(f"<code>{part}</code>" if index % 2 else part for index, part in parts))
+
+
+def backticks(message: str) -> Markup:
+    """A finding's message, in which all that stands between backticks is code."""
+    return with_code(message, _BACKTICKS)
+
+
+def problem_name(title: str, id: str) -> Markup:
+    """Files, commands and the course file call a problem by its id, so that stands beside the title."""
+    if title in ("", id):
+        return Markup(escape(id))
+    return Markup(f'{escape(title)} <small class="id">{escape(id)}</small>')
+
+
+def marked_difference(parts: tuple[str, str, str], other: tuple[str, str, str]) -> Markup:
+    """One side of a difference. Real white space sets a gap apart, so that it is copied and spoken apart."""
+    before, part, after = map(escape, parts)
+    if part:
+        part = part.replace("\n", "↵\n")
+        return Markup(f"{before}<mark>{part}</mark>{after}")
+    if other[0].rstrip(" \t").endswith("\n") and before and not before.endswith("\n"):
+        before, after = before + "\n", after.removeprefix("\n")  # a whole line is missing
+    left, right = (" " if neighbour.strip() else "" for neighbour in (before[-1:], after[:1]))
+    return Markup(f'{before}<mark class="gap">{left}(nothing){right}</mark>{after}')
+
+
+def shows_all(example: Counterexample) -> bool:
+    """Whether the text around the difference is all of the answer and of the output."""
+    if not (difference := example.difference):
+        return False
+    sides = (difference.expected, example.answer), (difference.actual, example.output)
+    return all("".join(parts).rstrip("\n") == whole.rstrip("\n") for parts, whole in sides)
 
 
 def percent(value: float, whole: float) -> int:
@@ -124,42 +154,6 @@ def heat_cells(cell: Cell) -> Markup:
     return Markup("".join(parts))
 
 
-@dataclass(frozen=True)
-class GroupView:
-    name: str
-    result: GroupResult | None
-    tests: list[TestResult]
-
-    @property
-    def ran(self) -> list[TestResult]:
-        return [test for test in self.tests if test.verdict not in NOT_RUN]
-
-    @property
-    def uneventful(self) -> bool:
-        verdicts = {test.verdict for test in self.tests}
-        return verdicts in ({Verdict.AC}, {Verdict.SKIP}) and not any(test.runs for test in self.tests)
-
-    @property
-    def cpu_s(self) -> float:
-        return max(test.cpu_s for test in self.tests)
-
-    @property
-    def memory_mib(self) -> float:
-        return max(test.memory_mib for test in self.tests)
-
-
-def groups(submission: SubmissionResult) -> list[GroupView]:
-    tests = defaultdict(list)
-    for test in submission.tests:
-        tests[test.group].append(test)
-    results = {group.name: group for group in submission.groups}
-    return [GroupView(name, results.get(name), members) for name, members in tests.items()]
-
-
-def first_failure(submission: SubmissionResult) -> TestResult | None:
-    return next((test for test in submission.tests if test.verdict not in (Verdict.AC, Verdict.SKIP)), None)
-
-
 def command_line(test: TestInfo) -> str:
     return shlex.join(test.arguments)
 
@@ -168,6 +162,12 @@ def differing_file(test: TestResult, info: TestInfo | None) -> str:
     """The output file that the test's difference is in, if any. Only tasks/output_files.py's message says."""
     names = (file.name for file in info.output_files) if info else ()
     return next((name for name in names if test.message.startswith(f"the file {name}: ")), "")
+
+
+def printed_wrongly(test: TestResult, info: TestInfo) -> bool:
+    """Whether the test failed for what the program printed, so that even an empty output is worth a box."""
+    is_elsewhere = info.call or info.expects == "unchecked" or differing_file(test, info) or test.transcript
+    return test.verdict in (Verdict.WA, Verdict.PA) and not is_elsewhere
 
 
 def states(cells: list[Cell]) -> str:
@@ -179,7 +179,7 @@ def states(cells: list[Cell]) -> str:
         marks = {
             "pending": cell.pending,
             "missing": not submission and not cell.pending,
-            "flagged": cell.flags,
+            "flagged": cell.open_flags,
             "late": submission and submission.late,
             "adjusted": cell.adjusted,
             "changed": cell.change,
@@ -187,10 +187,6 @@ def states(cells: list[Cell]) -> str:
         }
         found.update(name for name, present in marks.items() if present)
     return " ".join(sorted(found))
-
-
-def extension(file: SourceFile) -> str:
-    return posixpath.splitext(file.name)[1].removeprefix(".")
 
 
 def size(count: int) -> str:

@@ -1,8 +1,8 @@
 """A Gradescope autograder's results.json. Students read all of it.
 
-Each group is one of Gradescope's tests. A hidden test shows its verdict, time and memory alone,
-as on the student's page. Gradescope has no pending grade. A lone student who can mend the upload gets
-the points so far. After a failure of the judge there is no score, so that none is recorded.
+Each group is one of Gradescope's tests. It is written from the copies that the student's page is made
+from, so it hides what that page hides. Gradescope has no pending grade. A lone student who can mend the
+upload gets the points so far. After a failure of the judge there is no score, so that none is recorded.
 """
 
 import json
@@ -19,7 +19,7 @@ from judge.gradebook.exports.request import Export, Request, zipped
 from judge.gradebook.names import label
 from judge.gradebook.policy import exact
 from judge.model.job import Verdict
-from judge.model.results import Results, SubmissionResult, TestResult
+from judge.model.results import SubmissionResult, TestResult
 
 # Notices speak to the teacher, so these say the same to a student. By the notice's code.
 _ABOUT_A_FILE = {
@@ -33,6 +33,7 @@ _ABOUT_A_FILE = {
     "beaten-by-name": "it was not used. If it is the solution, name it after {problem} or hand it in alone.",
 }
 _MAX_FILES = 20
+_MAX_BLOCK_CHARACTERS = 10_000
 _NOT_FINAL = (
     "This score is not final: part of your work is not graded yet. "
     "If nothing below tells you what to change, ask your teacher."
@@ -40,13 +41,33 @@ _NOT_FINAL = (
 _JUDGE_FAILED = "The judge could not grade your work, through no fault of yours. Tell your teacher."
 
 
-def _line(number: int, test: TestResult, is_open: bool) -> str:
-    name = test.name if is_open else f"#{number}"  # a name such as `n-is-zero` gives the input away
-    line = f"{name}: {test.verdict.value}"
+def _line(test: TestResult) -> str:
+    line = f"{test.name}: {test.verdict.value}"
     if test.verdict not in (Verdict.SKIP, Verdict.CE):
         line += f", {test.cpu_s:.2f} s, {test.memory_mib:.0f} MB"
-    is_told = is_open and test.message and test.verdict not in (Verdict.JE, Verdict.CE)
-    return f"{line}: {test.message}" if is_told else line
+    return f"{line}: {test.message}" if test.message and test.verdict is not Verdict.CE else line
+
+
+def _block(label: str, text: str) -> list[str]:
+    lines = excerpt(text, _MAX_BLOCK_CHARACTERS).removesuffix("\n").split("\n") if text else ["(empty)"]
+    return [f"{label}:", *(f"    {line}" for line in lines)]
+
+
+def _cause(work: SubmissionResult) -> Iterator[str]:
+    """The first finding with its line of source, and the counterexample."""
+    for finding in work.findings[:1]:
+        yield from ("", f"{work.problem}: {finding.message}")
+        source = next((file.text for file in work.files if file.name == finding.file), "").split("\n")
+        if 1 <= finding.line <= len(source) and (code := source[finding.line - 1].strip()):
+            yield from _block(f"{finding.file}, line {finding.line}", code)
+        if finding.test:
+            yield f"Seen on test {finding.test}."
+    if example := work.counterexample:
+        why = f": {example.message}" if example.message else ""
+        yield from ("", f"{work.problem}: a small input that it fails ({example.verdict.value}{why})")
+        yield from _block("Input", example.input)
+        yield from _block("Expected", example.answer)
+        yield from _block("Actual", example.output)
 
 
 def _entry(name: str, score: Fraction, maximum: Fraction, passed: bool, output: str) -> dict[str, Any]:
@@ -62,15 +83,11 @@ def _entry(name: str, score: Fraction, maximum: Fraction, passed: bool, output: 
 
 
 class _Writer:
-    def __init__(self, results: Results, grades: ExportedGrades, maximum: Fraction) -> None:
-        self.grades, self.notices = grades, results.notices
+    def __init__(self, request: Request, grades: ExportedGrades, maximum: Fraction) -> None:
+        self.grades, self.notices = grades, request.results.notices
         self.scale = maximum / grades.maximum
-        self.submissions = {(each.author_id, each.problem): each for each in results.submissions}
-        self.open = {
-            (problem.id, test.name)
-            for problem in results.problems
-            for test in problem.tests
-            if results.is_open(problem.id, test)
+        self.submissions = {
+            (each.author_id, each.problem): request.for_author(each) for each in request.results.submissions
         }
 
     def groups(self, work: SubmissionResult, worth: Fraction) -> Iterator[dict[str, Any]]:
@@ -80,15 +97,14 @@ class _Writer:
             return
         scale = worth / exact(work.max_score) if work.max_score else Fraction(0)
         for group in work.groups:
-            tests = {number: test for number, test in enumerate(work.tests, 1) if test.group == group.name}
-            lines = (_line(n, test, (work.problem, test.name) in self.open) for n, test in tests.items())
-            misfits = [test.message for test in tests.values() if test.verdict == Verdict.CE]
+            tests = [test for test in work.tests if test.group == group.name]
+            misfits = [test.message for test in tests if test.verdict == Verdict.CE]
             yield _entry(
                 f"{work.problem}: {group.name}" if group.name else work.problem,
                 exact(group.score or 0) * scale,
                 exact(group.max_score) * scale,
-                all(test.verdict == Verdict.AC for test in tests.values()),
-                "\n".join([*dict.fromkeys(misfits), *lines]),
+                all(test.verdict == Verdict.AC for test in tests),
+                "\n".join([*dict.fromkeys(misfits), *map(_line, tests)]),
             )
 
     def about_files(self, grade: ExportedGrade) -> list[str]:
@@ -118,6 +134,7 @@ class _Writer:
 
     def scored(self, grade: ExportedGrade) -> dict[str, Any]:
         tests: list[dict[str, Any]] = []
+        causes: list[str] = []
         so_far = Fraction(0)
         for line in grade.lines:
             work = self.submissions.get((grade.author.id, line.problem))
@@ -126,6 +143,7 @@ class _Writer:
             so_far += score
             if work and work.score is not None and line.final is not None:
                 tests += self.groups(work, worth)
+                causes += _cause(work)
             else:
                 reasons = "\n".join(self.grades.readable(grade.author.id, line.reasons))
                 tests.append(_entry(line.problem, score, worth, 0 < worth == score, reasons))
@@ -134,7 +152,7 @@ class _Writer:
             share, heading = so_far / (self.grades.maximum * self.scale), [_NOT_FINAL]
         return {
             "score": float(self.grades.text(share)),
-            "output": "\n".join([*heading, *self.grades.comment(grade), *self.about_files(grade)]),
+            "output": "\n".join([*heading, *self.grades.comment(grade), *self.about_files(grade), *causes]),
             "tests": tests,
         }
 
@@ -160,7 +178,7 @@ def export(request: Request) -> Export:
     grades, output = ExportedGrades(request), Export()
     maximum = request.maximum or grades.maximum
     grades.scale_to(maximum, output)
-    writer, chosen = _Writer(request.results, grades, maximum), _chosen(request, grades)
+    writer, chosen = _Writer(request, grades, maximum), _chosen(request, grades)
     is_autograder = len(request.results.authors) == 1
     files = {
         grade.author.id: writer.results(grade) for grade in chosen if is_autograder or grade.share is not None
