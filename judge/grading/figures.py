@@ -14,24 +14,30 @@ from judge.tasks import Worker
 from judge.tasks.tools import checking
 
 _Subject = tuple[Program, Case, Digest]  # the visualizer, the test and the output
+_CHECKED = (Verdict.AC, Verdict.PA, Verdict.WA)
+_FAILED = (Verdict.PA, Verdict.WA, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
 
 
 def _worth_drawing(store: Store, graded: Graded) -> dict[str, _Subject]:
-    """One sample, a wrong one if there is any, and the smallest hidden test that went wrong."""
+    """The first failed sample, or else the smallest sample; and the smallest hidden test with a wrong output.
+
+    A sample on which the program crashed is drawn too, with whatever it had printed.
+    """
     problem, outcomes = graded.problem, graded.evaluation.score.outcomes
     if problem.visualizer is None:
         return {}
+
+    def tests(sample: bool, *verdicts: Verdict) -> list[Test]:
+        every = (test for group in problem.groups if group.sample == sample for test in group.tests)
+        return [test for test in every if outcomes[test.name].verdict in verdicts]
+
+    def smallest_first(tests: list[Test]) -> list[Test]:
+        return sorted(tests, key=lambda test: store.size(test.case.input))
+
+    samples = tests(True, *_FAILED) + smallest_first(tests(True, Verdict.AC))
     chosen = {}
-
-    def preference(test: Test) -> tuple[bool, int]:
-        return outcomes[test.name].verdict is Verdict.AC, store.size(test.case.input)
-
-    for samples in (True, False):
-        verdicts = (Verdict.WA, Verdict.PA, Verdict.AC) if samples else (Verdict.WA, Verdict.PA)
-        tests = (test for group in problem.groups if group.sample == samples for test in group.tests)
-        for test in sorted(
-            (test for test in tests if outcomes[test.name].verdict in verdicts), key=preference
-        ):
+    for candidates in (samples, smallest_first(tests(False, Verdict.WA, Verdict.PA))):
+        for test in candidates:
             if (output := outcomes[test.name].output_digest) and store.has(output):
                 chosen[test.name] = problem.visualizer, test.case, output
                 break
@@ -46,6 +52,12 @@ def draw_figures(engine: Engine, graded: Sequence[Graded]) -> tuple[list[dict[st
         for one, chosen in zip(graded, wanted, strict=True)
         for subject in chosen.values()
     }
+    checked = {
+        subject
+        for one, chosen in zip(graded, wanted, strict=True)
+        for name, subject in chosen.items()
+        if one.evaluation.score.outcomes[name].verdict in _CHECKED
+    }
     faults: dict[str, Notice] = {}
 
     def draw(worker: Worker, subject: _Subject) -> str:
@@ -58,6 +70,8 @@ def draw_figures(engine: Engine, graded: Sequence[Graded]) -> tuple[list[dict[st
                 figure = checking.draw(worker, visualizer, case, worker.store.read(output))
                 journal.put("svg", figure)
             except JudgeError as error:
+                if subject not in checked:  # a visualizer need not understand an unfinished output
+                    return ""
                 faults[problem.id] = Notice(
                     str(problem.path), f"No figure was drawn: {error}", problem=problem.id, code="no-figure"
                 )

@@ -56,7 +56,9 @@ def _limit_verdict(limit: str, facts: Facts, limits: Limits) -> tuple[Verdict, s
         case "memory" if facts.memory_bytes <= limits.memory_bytes:
             return Verdict.MLE, f"asked for more memory than it could have; the limit is {memory}"
         case "memory":
-            return Verdict.MLE, f"reached {facts.memory_bytes / MIB:.1f} MB of memory; the limit is {memory}"
+            # A stopped run might have gone on to need far more.
+            how = "stopped at" if facts.stopped else "used"
+            return Verdict.MLE, f"{how} {facts.memory_bytes / MIB:.1f} MB of memory; the limit is {memory}"
         case "output":
             return Verdict.OLE, f"wrote more than the limit of {limits.output_bytes / MIB:g} MB"
         case "scratch":

@@ -47,12 +47,10 @@ class Floor:
         return self.numbers[2 * tile - 2 + half]
 
 
-def follow(floor: Floor, out: Tokens) -> tuple[list[int], int | None, str]:
+def follow(floor: Floor, out: Tokens, stated: int) -> tuple[list[int], int | None, str]:
     """The legal start of the path, the tile to which it then steps illegally, and why it stops."""
     path: list[int] = []
-    while not out.at_end():
-        if len(path) == floor.tiles:
-            return path, None, "The path has more tiles than the floor."
+    while len(path) < stated and not out.at_end():
         try:
             tile = out.integer(1, floor.tiles)
         except WrongAnswer:
@@ -72,13 +70,22 @@ def follow(floor: Floor, out: Tokens) -> tuple[list[int], int | None, str]:
     return path, None, "" if path else "The output has no path."
 
 
-def shortfall(path: list[int], stated: str | None, length: int, target: int) -> str:
-    """What is wrong with a path whose every step is legal."""
-    if path[-1] != target:
-        return f"The path ends on tile {path[-1]}, not on tile {target}."
-    if len(path) != length:
-        return f"The path has {len(path)} tiles; the shortest has {length}."
-    return "" if stated == str(length) else f"The path is right, but its length is not given as {length}."
+def examine(floor: Floor, out: Tokens, length: int, target: int) -> tuple[list[int], int | None, list[str]]:
+    """As `follow`, with the faults that the checker names, in its order."""
+    if out.at_end():
+        return [], None, ["The output is empty."]
+    try:
+        stated = out.integer(1, 500 * 500)
+    except WrongAnswer:
+        return [], None, [f"The output does not start with the length, {length}."]
+    path, wrong, fault = follow(floor, out, stated)
+    if not fault and path[-1] != target:
+        fault = f"The path ends on tile {path[-1]}, not on tile {target}."
+    if stated != length:
+        return path, wrong, [f"The shortest path has length {length}, not {stated}.", *filter(None, [fault])]
+    if not fault and not out.at_end():
+        fault = "There is more after the path."
+    return path, wrong, [fault] if fault else []
 
 
 def element(name: str, content: object = "", **attributes: object) -> str:
@@ -196,11 +203,9 @@ def draw(input: str, output: str, answer: str) -> str:
     floor, best, out = Floor(input), Tokens(answer, trusted=True), Tokens(output)
     length = best.integer(1)
     target = best.integers(length)[-1]
-    stated = None if out.at_end() else out.word()
-    path, wrong, fault = follow(floor, out)
-    fault = fault or shortfall(path, stated, length, target)
+    path, wrong, faults = examine(floor, out, length, target)
 
-    parts, captions, top = [], [fault] if fault else [], MARGIN
+    parts, captions, top = [], [*faults], MARGIN
     xs, ys = range(2 * floor.n), range(floor.n)
     if floor.n > WHOLE_UP_TO:
         x, y = floor.corner(path[-1] if path else wrong or 1)
@@ -218,7 +223,7 @@ def draw(input: str, output: str, answer: str) -> str:
     if captions:
         for caption in captions:
             top += 20
-            weight = "bold" if caption == fault else "normal"
+            weight = "bold" if caption in faults else "normal"
             parts.append(element("text", caption, x=MARGIN, y=top, font_size=12, font_weight=weight))
         top += 22
         legend = [(dot, "start"), (star, "target")] + [(cross, "first illegal step")] * bool(wrong)
@@ -228,7 +233,7 @@ def draw(input: str, output: str, answer: str) -> str:
 
     width = 2 * MARGIN + max([len(xs) * HALF, *(max(15 * len(caption) // 2, 290) for caption in captions)])
     height = top + MARGIN
-    title = element("title", f"The floor. {fault or f'A shortest path, of length {length}.'}")
+    title = element("title", "The floor. " + (" ".join(faults) or f"A shortest path, of length {length}."))
     paper = element("rect", width=width, height=height, rx=8, fill=PAPER)
     picture = element(
         "svg",

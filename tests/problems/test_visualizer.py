@@ -44,9 +44,12 @@ def test_the_statements_figure_is_what_the_visualizer_draws():
         ("7 1 <script>", "Item 2 of the path is not a tile's number.", False),
         ("7", "The output has no path.", False),
         ("3 1 2 7", "The path ends on tile 7, not on tile 23.", False),
-        ("9 1 2 1 2 7 12 17 22 23", "The path has 9 tiles; the shortest has 7.", False),
-        ("6 1 2 7 12 17 22 23", "The path is right, but its length is not given as 7.", False),
-        ("7" + " 1 2" * 99, "The path has more tiles than the floor.", False),
+        ("9 1 2 1 2 7 12 17 22 23", "The shortest path has length 7, not 9.", False),
+        ("6 1 2 7 12 17 22 23", "The shortest path has length 7, not 6.", False),
+        ("7" + " 1 2" * 99, "The path ends on tile 1, not on tile 23.", False),
+        ("7 1 2 7 12 17 22 23 1", "There is more after the path.", False),
+        ("Length: 7", "The output does not start with the length, 7.", False),
+        ("", "The output is empty.", False),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -64,6 +67,20 @@ def test_the_picture_finds_a_fault_exactly_when_the_checker_does(floor, noise, d
     for output in (written(floor.best[-1]), written(path), noise, f"{len(path)} 1 {noise}"):
         fraction, _ = check("totem", floor.input, output, floor.answer)
         assert ("A shortest path" in draw(floor.input, output, floor.answer)[1]) == (fraction == 1)
+
+
+@given(floors(), st.data())
+def test_the_picture_and_the_checker_blame_the_same_step(floor, data):
+    start = floor.best[-1][: data.draw(st.integers(0, len(floor.best[-1])))]
+    path = [*start, *data.draw(st.lists(st.integers(0, floor.tiles + 1), max_size=4))]
+    for length in (len(floor.best[-1]), len(path), 1):
+        output = words([length, *path])
+        said = (
+            check("totem", floor.input, output, floor.answer)[1],
+            draw(floor.input, output, floor.answer)[1],
+        )
+        message, title = (re.findall(r"step \d+|starts on tile \d+|has length \d+", s.lower()) for s in said)
+        assert message == title
 
 
 def test_the_longest_path_on_the_largest_floor_makes_a_small_picture():
