@@ -3,29 +3,36 @@
 import argparse
 import fnmatch
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from judge.authoring import given_programs, given_runs, new_inputs
+from judge.authoring import given_programs, given_runs, new_inputs, saved_tests
 from judge.authoring.answers import answer_for, answer_words
 from judge.authoring.candidates import read_limited, read_typed, with_final_newline
-from judge.authoring.describing import Texts, expected_texts, given_texts
-from judge.authoring.phrases import message_of, points
-from judge.authoring.run_keys import listed, pattern_kind
+from judge.authoring.describing import given_texts
+from judge.authoring.phrases import points
+from judge.authoring.run_keys import listed
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
-from judge.base.text import format_score, one_line
+from judge.base.text import format_score, one_line, short_list
 from judge.cli.options import add_course_option, add_engine_options, add_run_options, encoding_in, open_engine
-from judge.cli.terminal import coloured, difference_lines, indented, time_and_memory
+from judge.cli.run_output import show_build, show_details, show_findings, show_output, show_rows, whole_output
+from judge.cli.terminal import coloured, time_and_memory
 from judge.formats import load_problem, resolve
 from judge.grading import Engine, evaluate, prepare, prepare_in_utf8
 from judge.grading.cache import JobResult
+from judge.grading.debugging import C_LANGUAGES, Debugger, warnings_job
 from judge.grading.legacy_text import forms
 from judge.grading.text_notices import about_program, about_tests
-from judge.model.job import Build, Case, Comparison, Outcome, Program
+from judge.model.job import Case, Comparison, Job, Outcome, Program
 from judge.model.problem import Problem, Test
+from judge.review.findings import compiler
+from judge.review.findings.sources import Sources
 from judge.tasks.kinds.table import kind_of
+
+_DEBUG_SLOWDOWN = 5  # times the time limit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +46,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     which.add_argument("--input", metavar="FILE", help="run on this input; - reads standard input")
     add_run_options(parser)
+    add("--debug", action="store_true", help="build C and C++ with sanitizers, to find the line of a fault")
+    add("--save", type=Path, metavar="DIR", help="write the test that is shown there, whole, with the output")
+    add("--fresh", action="store_true", help="build and run again, whatever the cache holds")
     add_course_option(parser)
     add_engine_options(parser)
 
@@ -70,108 +80,134 @@ def _selected(problem: Problem, patterns: list[str]) -> list[Test]:
     return [test for test in problem.tests if test.name in chosen]
 
 
-def _show_build(build: Build) -> None:
-    if build.failure:
-        print(f"{coloured(build.failure)} {one_line(build.message)}")
-    if build.output.strip():
-        print(indented(build.output, max_lines=60 if build.failure else 15))
-
-
-def _show_rows(outcomes: dict[str, Outcome]) -> None:
-    width = max(len(one_line(name)) for name in outcomes)
-    for name, outcome in outcomes.items():
-        cost = "" if outcome.verdict == "SKIP" else f"{time_and_memory(outcome)}  "
-        print(
-            f"{one_line(name):<{width}}  {coloured(outcome.verdict, 5)}{cost}{message_of(outcome)}".rstrip()
-        )
-
-
-def _whole_output(engine: Engine, outcome: Outcome) -> bytes | str:
-    kept = outcome.output_digest
-    return engine.store.read(kept) if kept and engine.store.has(kept) else outcome.output
-
-
-def _show_details(
-    engine: Engine, given: Texts, case: Case, outcome: Outcome, *, is_judged: bool = True
-) -> None:
-    texts = dict(given)
-    if outcome.transcript:
-        texts["conversation (> to the program, < from it)"] = outcome.transcript
-    else:
-        output = _whole_output(engine, outcome)
-        if output or case.has_whole_answer or pattern_kind(case.checker):
-            texts["output"] = output
-        texts |= expected_texts(engine.store, case) if is_judged and outcome.verdict != "AC" else {}
-    if outcome.stderr:
-        texts["details" if case.unit_test else "standard error"] = outcome.stderr
-    for label, text in texts.items():
-        print(f"{one_line(label)}\n{indented(text, max_lines=40 if case.unit_test else 12, width=100)}")
-    if outcome.difference:
-        where = "" if case.output_files else " of the output"  # the test's row names the file
-        print(f"first difference, on line {outcome.difference.line}{where}")
-        print(indented("\n".join(difference_lines(outcome.difference))))
-
-
-def _show_test(engine: Engine, problem: Problem, test: Test, outcome: Outcome) -> None:
-    _show_details(engine, given_texts(engine.store, problem, test), test.case, outcome)
-
-
-def _show_first_failure(engine: Engine, problem: Problem, outcomes: dict[str, Outcome]) -> None:
-    failed = (
-        t for t in problem.tests if t.name in outcomes and outcomes[t.name].verdict not in ("AC", "SKIP")
-    )
-    if test := next(failed, None):
-        print(f"\nThe first failing test is {one_line(test.name)}.")
-        _show_test(engine, problem, test, outcomes[test.name])
-
-
-def _on_all_tests(engine: Engine, problem: Problem, program: Program) -> bool:
-    (evaluation,) = evaluate(engine, [(problem, program)])
-    score = evaluation.score
-    _show_build(evaluation.build)
-    if not evaluation.build.failure:
-        _show_rows(score.outcomes)
-        _show_first_failure(engine, problem, score.outcomes)
-    groups = [
-        f"{one_line(group.name)} {format_score(group.points, group.max_points)}"
-        f"/{format_score(group.max_points)}"
-        for group in score.groups
-        if group.name and group.max_points and group.points is not None
-    ]
-    parts = f" ({', '.join(groups)})" if groups else ""
-    print(f"\n{one_line(problem.id)}: {coloured(score.verdict)} {points(problem, score)}{parts}")
-    return score.verdict != "JE"
-
-
 def _earned(result: JobResult) -> Fraction:
     fractions = (outcome.fraction for outcome in result.outcomes.values())
     return Fraction(-1) if result.build.failure else sum(fractions, Fraction(0))
 
 
-def _on_some_tests(engine: Engine, problem: Problem, program: Program, tests: list[Test]) -> bool:
-    names, runs = {test.name for test in tests}, []
-    for form, built in forms(engine.store, problem, program):
-        chosen = [test for test in form.tests if test.name in names]
-        job = form.job_for(built, dict.fromkeys(test.case for test in chosen))
-        (result,) = engine.run_jobs([replace(job, keep_output=len(tests) == 1)])
-        runs.append((chosen, result))
-        if _earned(result) == len(job.cases):
-            break
-    tests, result = max(runs, key=lambda run: _earned(run[1]))
-    _show_build(result.build)
-    if result.build.failure:
-        return result.build.failure != "JE"
-    outcomes = {test.name: result.outcomes[test.case] for test in tests}
-    _show_rows(outcomes)
-    if len(tests) == 1:
-        _show_test(engine, problem, tests[0], outcomes[tests[0].name])
-    else:
-        _show_first_failure(engine, problem, outcomes)
-    return all(outcome.verdict != "JE" for outcome in outcomes.values())
+class _Run:
+    """One program on one problem. Each `on_` method says whether the judge did its work."""
+
+    def __init__(self, engine: Engine, problem: Problem, program: Program, args: argparse.Namespace) -> None:
+        self._engine, self._store, self._problem, self._program = engine, engine.store, problem, program
+        self._save: Path | None = args.save
+        self._sources = Sources(engine.store, problem, program)
+        self.debugger = None
+        if args.debug and Debugger.knows(program.language):
+            try:
+                self.debugger = Debugger(engine, program.language)
+            except JudgeError as error:
+                raise UserError(
+                    f"--debug: the sanitizers do not work here: {str(error).strip():.400}"
+                ) from None
+        elif args.debug:
+            print("--debug changes only how C, C++ and Pascal are built.", file=sys.stderr)
+
+    def _run(self, job: Job) -> JobResult:
+        if self.debugger:
+            return self._engine.run_plans([self.debugger.run(job, _DEBUG_SLOWDOWN * job.limits.time_s)])[0]
+        return self._engine.run_jobs([job])[0]
+
+    def show_warnings(self) -> None:
+        if self.debugger and self._program.language in C_LANGUAGES:
+            (result,) = self._engine.run_jobs([warnings_job(self._problem.job_for(self._program))])
+            warned = compiler.warnings(self._sources, result.build.output)
+            show_findings(
+                dict.fromkeys(replace(each.finding, detail="") for each in warned), self._sources.texts
+            )
+
+    def _conclude(self, name: str, job: Job, case: Case, outcome: Outcome) -> None:
+        if outcome.crash:
+            show_findings([self._sources.of_crash(outcome.crash, name)], self._sources.texts)
+        if self._save:
+            whole = whole_output(self._store, outcome)
+            output = outcome.output.encode() if whole is None else whole
+            paths = saved_tests.save(self._store, self._save, name, job, case, output)
+            cut = "; only the start of the output was kept" * (whole is None)
+            print(one_line(f"Saved {short_list(map(str, paths), 6)}{cut}"))
+
+    def _show_test(self, job: Job, test: Test, outcome: Outcome) -> None:
+        if whole_output(self._store, outcome) is None and outcome.verdict != "OLE":
+            again = self._run(replace(job, cases=(test.case,), keep_output=True)).outcomes.get(test.case)
+            outcome = again if again and again.verdict == outcome.verdict else outcome
+        show_details(self._store, given_texts(self._store, self._problem, test), test.case, outcome)
+        self._conclude(test.name, job, test.case, outcome)
+
+    def _show_first_failure(self, job: Job, tests: Sequence[Test], outcomes: dict[str, Outcome]) -> None:
+        if test := next((test for test in tests if outcomes[test.name].verdict not in ("AC", "SKIP")), None):
+            print(f"\nThe first failing test is {one_line(test.name)}.")
+            self._show_test(job, test, outcomes[test.name])
+        elif self._save:
+            print("No test fails, so nothing was saved.")
+
+    def on_all_tests(self) -> bool:
+        (evaluation,) = evaluate(self._engine, [(self._problem, self._program)])
+        problem, program = forms(self._store, self._problem, self._program)[-1 if evaluation.as_saved else 0]
+        score = evaluation.score
+        show_build(evaluation.build)
+        if not evaluation.build.failure:
+            show_rows(score.outcomes)
+            self._show_first_failure(problem.job_for(program), problem.tests, score.outcomes)
+        groups = [
+            f"{one_line(group.name)} {format_score(group.points, group.max_points)}"
+            f"/{format_score(group.max_points)}"
+            for group in score.groups
+            if group.name and group.max_points and group.points is not None
+        ]
+        parts = f" ({', '.join(groups)})" if groups else ""
+        print(f"\n{one_line(problem.id)}: {coloured(score.verdict)} {points(problem, score)}{parts}")
+        return score.verdict != "JE"
+
+    def on_some_tests(self, tests: list[Test]) -> bool:
+        names, runs = {test.name for test in tests}, []
+        for form, built in forms(self._store, self._problem, self._program):
+            chosen = [test for test in form.tests if test.name in names]
+            job = form.job_for(built, dict.fromkeys(test.case for test in chosen))
+            result = self._run(replace(job, keep_output=len(tests) == 1))
+            runs.append((chosen, job, result))
+            if _earned(result) == len(job.cases):
+                break
+        tests, job, result = max(runs, key=lambda run: _earned(run[2]))
+        show_build(result.build)
+        if result.build.failure:
+            return result.build.failure != "JE"
+        outcomes = {test.name: result.outcomes[test.case] for test in tests}
+        show_rows(outcomes)
+        if len(tests) == 1:
+            self._show_test(job, tests[0], outcomes[tests[0].name])
+        else:
+            self._show_first_failure(job, tests, outcomes)
+        return all(outcome.verdict != "JE" for outcome in outcomes.values())
+
+    def on_input(self, given: Case) -> bool:
+        engine = self._engine
+        problem = replace(self._problem, answer_words=answer_words(engine, self._problem))
+        runs = []
+        for form, built, input in new_inputs.forms_with_input(engine, problem, self._program, given.input):
+            job, why_unjudged = _job_on(engine, form, built, replace(given, input=input))
+            runs.append((job, self._run(job), why_unjudged))
+            if _earned(runs[-1][1]) == 1:
+                break
+        job, result, why_unjudged = max(runs, key=lambda run: (not run[2], _earned(run[1])))
+        show_build(result.build)
+        if result.build.failure:
+            return result.build.failure != "JE"
+        ((case, outcome),) = result.outcomes.items()
+        if why_unjudged:
+            print(f"The output is not judged: {one_line(why_unjudged)}", file=sys.stderr)
+            outcome = replace(outcome, difference=None)
+        if why_unjudged and outcome.verdict in ("AC", "WA") and not outcome.transcript:
+            print(f"input  {time_and_memory(outcome)}")
+            show_output(self._store, outcome)
+        else:
+            show_rows({"input": outcome})
+            show_details(self._store, {}, case, outcome, is_judged=not why_unjudged)
+        self._conclude("input", job, case, outcome)
+        return outcome.verdict != "JE"
 
 
-def _run_on(engine: Engine, problem: Problem, program: Program, given: Case) -> tuple[Case, JobResult, str]:
-    """The last is why the output cannot be judged, if it cannot."""
+def _job_on(engine: Engine, problem: Problem, program: Program, given: Case) -> tuple[Job, str]:
+    """With why the output cannot be judged, if it cannot."""
     groups = new_inputs.groups_for(problem, given)
     group = new_inputs.home_of(engine.worker, problem, given, groups)
     why_unjudged = f"the validator refuses this input: {group}" if isinstance(group, str) else ""
@@ -188,8 +224,7 @@ def _run_on(engine: Engine, problem: Problem, program: Program, given: Case) -> 
     if why_unjudged and kind_of(problem.task).needs_answers:
         case = replace(case, checker=None)
         job = replace(job, cases=(case,), checker=Comparison())
-    (result,) = engine.run_jobs([job])
-    return case, result, why_unjudged
+    return job, why_unjudged
 
 
 def _given(args: argparse.Namespace, engine: Engine, problem: Problem) -> Case:
@@ -209,33 +244,12 @@ def _given(args: argparse.Namespace, engine: Engine, problem: Problem) -> Case:
     )
 
 
-def _on_input(engine: Engine, problem: Problem, program: Program, given: Case) -> bool:
-    problem = replace(problem, answer_words=answer_words(engine, problem))
-    runs = []
-    for form, built, input in new_inputs.forms_with_input(engine, problem, program, given.input):
-        runs.append(_run_on(engine, form, built, replace(given, input=input)))
-        if _earned(runs[-1][1]) == 1:
-            break
-    case, result, why_unjudged = max(runs, key=lambda run: (not run[2], _earned(run[1])))
-    _show_build(result.build)
-    if result.build.failure:
-        return result.build.failure != "JE"
-    outcome = result.outcomes[case]
-    if why_unjudged:
-        print(f"The output is not judged: {one_line(why_unjudged)}", file=sys.stderr)
-        outcome = replace(outcome, difference=None)
-    if why_unjudged and outcome.verdict in ("AC", "WA") and not outcome.transcript:
-        print(f"input  {time_and_memory(outcome)}\noutput\n{indented(_whole_output(engine, outcome))}")
-    else:
-        _show_rows({"input": outcome})
-        _show_details(engine, {}, case, outcome, is_judged=not why_unjudged)
-    return outcome.verdict != "JE"
-
-
 def run(args: argparse.Namespace) -> int:
     if not args.file.exists():
         raise UserError(f"{args.file}: no such file or folder. Check the name.")
     is_new_run = bool(args.input or args.files) or args.args is not None
+    if args.save and args.save.exists() and not args.save.is_dir():
+        raise UserError(f"{args.save}: is a file. Name a folder for --save.")
     if args.test and is_new_run:
         raise UserError("a test has its own arguments and files. Drop --test, or --args and --file.")
     choices = (
@@ -245,6 +259,10 @@ def run(args: argparse.Namespace) -> int:
     )
     with encoding_in(args.course), open_engine(args, private=choices) as engine:
         problem = _problem(args, engine, choices)
+        if args.save and args.save.resolve().is_relative_to(problem.path.resolve()):
+            raise UserError(
+                f"{args.save}: lies inside the problem, where it could become a test. Name another."
+            )
         program = given_programs.program_at(engine, problem, args.file, args.language)
         for message in about_program(engine.store, problem, program):
             print(one_line(f"{args.file}: {message}"), file=sys.stderr)
@@ -260,8 +278,10 @@ def run(args: argparse.Namespace) -> int:
         program, notices = given_programs.as_it_builds(engine, problem, args.file, program, tests)
         for notice in notices:
             print(one_line(notice.message))
+        attempt = _Run(engine, problem, program, args)
+        attempt.show_warnings()
         if given:
-            return 0 if _on_input(engine, problem, program, given) else 1
-        if args.test:
-            return 0 if _on_some_tests(engine, problem, program, tests) else 1
-        return 0 if _on_all_tests(engine, problem, program) else 1
+            return 0 if attempt.on_input(given) else 1
+        if args.test or attempt.debugger:  # a score under the sanitizers would mean nothing
+            return 0 if attempt.on_some_tests(tests) else 1
+        return 0 if attempt.on_all_tests() else 1

@@ -16,6 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("problem", nargs="*", metavar="PROBLEM", help="an id or a path (default: every problem)")
     add("--pin", action="store_true", help="write the checksums of generated tests into tests/generated.txt")
     add("--only", action="append", choices=CHECKS, help="run this check alone; may be repeated")
+    add("--fresh", action="store_true", help="build and run the solutions again, whatever the cache holds")
     add_course_option(parser)
     add_engine_options(parser)
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.base.errors import JudgeError
-from judge.grading.engine import Engine
+from judge.grading.cache import JobResult
+from judge.grading.engine import Engine, Plan
 from judge.languages.variants import DEBUG, FILLED, WARNINGS, Variant
-from judge.model.job import MIB, Case, File, Job, Limits, Verdict
+from judge.model.job import MIB, Case, File, Job, Limits, Outcome, Verdict
 
 C_LANGUAGES = ("c", "cpp")
 SMALL_BYTES = 4096  # on an input of this size, a time-out is most likely a loop that never ends
@@ -31,6 +32,13 @@ def warnings_job(job: Job) -> Job:
     return replace(built_using(job, WARNINGS), cases=())
 
 
+def _as_meant(outcome: Outcome) -> Outcome:
+    if outcome.crash is None or outcome.verdict is not Verdict.RE:
+        return outcome
+    verdict = Verdict.TLE if outcome.crash.code == "never-ends" else Verdict.RE
+    return replace(outcome, verdict=verdict, message=outcome.crash.detail)
+
+
 class Debugger:
     """Raises JudgeError, with the reason, if a known good program fails in every way of building it."""
 
@@ -52,6 +60,13 @@ class Debugger:
     @staticmethod
     def knows(language: str) -> bool:
         return language in _WAYS
+
+    def run(self, job: Job, seconds: float) -> Plan[JobResult]:
+        """Its outcomes are by the job's own cases, and tell the fault in place of the sanitizer's status."""
+        debugged = self.job(job, seconds)
+        result = yield debugged
+        pairs = zip(job.cases, map(result.outcomes.get, debugged.cases), strict=True)
+        return JobResult(result.build, {case: _as_meant(outcome) for case, outcome in pairs if outcome})
 
     def job(self, job: Job, seconds: float) -> Job:
         """After `seconds` of CPU time, a C or C++ program is stopped and tells where it is."""

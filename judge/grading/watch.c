@@ -42,6 +42,12 @@ __attribute__((weak)) int scanf(const char *format, ...) {
     return counted(result);
 }
 
+/* A sanitizer calls this after its report, and would go on with a long dump of memory. */
+void __sanitizer_report_error_summary(const char *summary) {
+    (void)summary;
+    _exit(1);
+}
+
 static void stop(int number) {
     (void)number;
     report("\njudge: still running\n");

@@ -63,7 +63,7 @@ def read_crash(language: str, stderr: str) -> Crash | None:
         return None
     error = errors[-1 if runtime.innermost_last else 0]
     if runtime.innermost_last:
-        report, trace = error[0], text[max(0, error.start() - _REPORT_CHARACTERS) :]
+        report, trace = error["detail"], text[max(0, error.end() - _REPORT_CHARACTERS) :]
     else:
         report = trace = text[error.start() : error.start() + _REPORT_CHARACTERS]
     frames = list(re.finditer(runtime.frame, trace, re.MULTILINE))

@@ -83,30 +83,30 @@
       says: It does something whose result the language leaves undefined.
 
 - languages: [python, pypy]
-  error: '^(?:E +)?(?P<detail>[\w.]*(?:Error|Exception|Iteration)\b(?:: .*)?)$'
+  error: '^(?:  \S.*\n(?:    .*\n){0,20}|E   )(?P<detail>[A-Za-z_][\w.]*(?:: .*)?)$'
   frame: '^ +File "([^/<"][^"]*)", line (\d{1,9})|^([^/\s<][^\s:]*):(\d{1,9}): '
   innermost_last: true
   causes:
     - code: out-of-bounds
-      pattern: ^(?:E +)?(IndexError)
+      pattern: ^(IndexError)
       says: &index It uses an index that is outside its list, array or string, which raises the error{name}.
     - code: missing-key
-      pattern: ^(?:E +)?(KeyError)
+      pattern: ^(KeyError)
       says: It looks up a key that is not in the dictionary, which raises the error{name}.
     - code: division-by-zero
-      pattern: ^(?:E +)?(ZeroDivisionError)
+      pattern: ^(ZeroDivisionError)
       says: &divides It divides by zero, or takes a remainder by zero, which raises the error{name}.
     - code: endless-recursion
-      pattern: ^(?:E +)?(RecursionError)
+      pattern: ^(RecursionError)
       says: &recurses A function calls itself too deeply, which raises the error{name}. Check that the recursion stops.
     - code: reads-past-end
-      pattern: ^(?:E +)?(EOFError)
+      pattern: ^(EOFError)
       says: &ended It reads more than the input holds, which raises the error{name}.
     - code: bad-number
-      pattern: '^(?:E +)?(ValueError): (?:invalid literal|could not convert)'
+      pattern: '^(ValueError): (?:invalid literal|could not convert)'
       says: &number It takes text for a number that is not one, which raises the error{name}. Check what each line holds.
     - code: wrong-count
-      pattern: '^(?:E +)?(ValueError): .* values to unpack'
+      pattern: '^(ValueError): .* values to unpack'
       says: It unpacks more or fewer values than there are, which raises the error{name}.
     - code: uninitialised
       pattern: "UnboundLocalError: .*'(\\w+)'"
@@ -118,13 +118,13 @@
       pattern: "(TypeError|AttributeError): .*'NoneType'"
       says: It uses `None` as a value, which raises the error{name}. A function with no `return` gives `None`.
     - code: wrong-type
-      pattern: ^(?:E +)?(TypeError)
+      pattern: ^(TypeError)
       says: It gives a value of the wrong type, or the wrong number of values, which raises the error{name}.
     - code: missing-attribute
       pattern: "AttributeError: .* no attribute '(\\w+)'"
       says: An object lacks the method or attribute{name}, which raises `AttributeError`.
     - code: out-of-memory
-      pattern: ^(?:E +)?(MemoryError)
+      pattern: ^(MemoryError)
       says: &memory It asks for more memory than it may use, which raises the error{name}.
     - code: exception
       pattern: (\w+)(?::|$)

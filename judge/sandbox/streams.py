@@ -8,6 +8,7 @@ from typing import BinaryIO, Self
 
 _LIBC = ctypes.CDLL(None, use_errno=True)
 _MFD_CLOEXEC = 1
+_CHUNK_BYTES = 1 << 20
 
 
 def pipe() -> tuple[int, int]:
@@ -50,6 +51,10 @@ class Capture:
 
     def tail(self, limit: int) -> bytes:
         return os.pread(self.file.fileno(), limit, max(0, self.size() - limit))
+
+    def count(self, byte: bytes) -> int:
+        starts = range(0, self.size(), _CHUNK_BYTES)
+        return sum(os.pread(self.file.fileno(), _CHUNK_BYTES, start).count(byte) for start in starts)
 
     def __enter__(self) -> Self:
         return self

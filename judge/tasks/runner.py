@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from judge.base.errors import JudgeError
-from judge.base.text import visible
+from judge.base.text import count, visible
 from judge.languages.definition import command, fill
 from judge.languages.toolchain import Toolchain
 from judge.model.facts import Facts
@@ -31,6 +31,7 @@ OVERRUN = 1.5
 Source = Path | BinaryIO | bytes
 
 _STDERR_BYTES = 1500
+_STDERR_LINES = 30
 
 
 def placeholders(toolchain: Toolchain, box: Box, memory_bytes: int) -> dict[str, object]:
@@ -211,10 +212,19 @@ class Runner:
 
     def describe(self, stderr: Capture) -> str:
         """Standard error for people: its two ends, as runtimes differ in where they name the cause."""
-        if stderr.size() <= _STDERR_BYTES:
-            return readable(stderr.head(_STDERR_BYTES), self.box)
-        third = _STDERR_BYTES // 3
-        return readable(stderr.head(third) + "\n…\n".encode() + stderr.tail(2 * third), self.box)
+        whole = stderr.head(_STDERR_BYTES)
+        if stderr.size() <= _STDERR_BYTES and whole.count(b"\n") <= _STDERR_LINES:
+            return readable(whole, self.box)
+        third, lines = _STDERR_BYTES // 3, _STDERR_LINES // 3
+        start = whole[:third].splitlines(keepends=True)[:lines]
+        start = start[:-1] if len(start) > 1 and not start[-1].endswith(b"\n") else start
+        rest = stderr.size() - sum(map(len, start))
+        end = stderr.tail(min(rest, 2 * third)).splitlines(keepends=True)
+        end = (end[1:] if len(end) > 1 and rest > 2 * third else end)[-2 * lines :]
+        first, last = b"".join(start), b"".join(end)
+        hidden = stderr.count(b"\n") - first.count(b"\n") - last.count(b"\n")
+        gap = f"… {count(hidden, 'more line')}\n" if hidden else "…\n"
+        return readable(first.removesuffix(b"\n") + b"\n" + gap.encode() + last, self.box)
 
     def close(self) -> None:
         self.box.close()

@@ -196,9 +196,12 @@ class _Search:
         )
 
 
-def _key(engine: Engine, problem: Problem, job: Job) -> str:
+def _key(engine: Engine, problem: Problem, job: Job, accepted: Sequence[Program]) -> str:
     tools = problem.reference, problem.validators, problem.generator, problem.stress_args
-    return key_of(job, problem.groups, tools, engine.machine.toolchain(job.program.language).fingerprint)
+    voters = accepted[: fair_inputs.VOTERS + 1]
+    return key_of(
+        job, problem.groups, tools, voters, engine.machine.toolchain(job.program.language).fingerprint
+    )
 
 
 def _share_time(engine: Engine, searches: list[_Search], deadline: float, faults: dict[str, str]) -> None:
@@ -244,7 +247,7 @@ def find(
         inputs = None
         for one in wrong:
             job = problem.job_for(in_utf8(store, one.submission.program))
-            key = _key(engine, problem, job)
+            key = _key(engine, problem, job, accepted)
             if (
                 not engine.machine.fresh
                 and (stored := journal.get(key, tuple[Counterexample, ...])) is not None

@@ -31,9 +31,9 @@ def number_in(token: str) -> int | float | None:
     return int(token) if _INTEGER.fullmatch(token) else float(token) if _DECIMAL.fullmatch(token) else None
 
 
-def _counts(lines: Lines) -> dict[str, int]:
+def _counts(lines: Lines, header: int = _HEADER) -> dict[str, int]:
     """What the first numbers of an input may count."""
-    tokens = list(itertools.islice(itertools.chain.from_iterable(lines), _HEADER))
+    tokens = list(itertools.islice(itertools.chain.from_iterable(lines), header))
     first = {f"number {at}": int(token) for at, token in enumerate(tokens, 1) if _INTEGER.fullmatch(token)}
     counts = dict(first)
     for (a, x), (b, y) in itertools.combinations_with_replacement(first.items(), 2):
@@ -61,12 +61,21 @@ class _Count:
 
 
 def _count_rules(inputs: Sequence[Lines]) -> list[_Count]:
-    seen = [(_counts(lines), _sizes(lines)) for lines in inputs]
+    """With few tests, far-fetched rules would fit by chance, and hide that the true one is unknown."""
+    header = 0
+    for rows in zip(*inputs, strict=False):
+        widths = set(map(len, rows))
+        if len(widths) > 1:  # a list, which may start with its count
+            header += 1 if header else _HEADER
+            break
+        header += widths.pop()
+    seen = [(_counts(lines, min(header, _HEADER)), _sizes(lines)) for lines in inputs]
     rules = []
     for count, size, step in itertools.product(*seen[0], range(1, 7)):
         if all(count in counts and size in sizes for counts, sizes in seen):
             rests = {sizes[size] - step * counts[count] for counts, sizes in seen}
-            if len(rests) == 1 and len({sizes[size] for _, sizes in seen}) > 1:
+            varies = len({sizes[size] for _, sizes in seen}) > 1
+            if varies and len(rests) == 1 and -1 <= min(rests) <= _HEADER + 1:
                 rules.append(_Count(count, size, step, rests.pop()))
     return rules
 
@@ -97,6 +106,9 @@ class Shape:
                 if numbers := [int(token) for token in tokens if _INTEGER.fullmatch(token)]:
                     pairs = len(numbers) * (len(numbers) - 1) / 2
                     expected_repeats[role] += pairs / (max(numbers) - min(numbers) + 1)
+        for name, (low, high) in self._ranges.items():
+            if name.startswith("the length") and low < high:  # where texts vary, a short one is allowed
+                self._ranges[name] = min(low, 1), high
         # Words that keep coming back are commands or operators, and no others exist.
         self._vocabulary = {
             role: set(all) for role, all in words.items() if len(all) >= 2 * len(set(all)) > 0

@@ -5,6 +5,7 @@ removal is also tried with each earlier number that could be its count lowered t
 """
 
 import re
+import string
 from collections.abc import Callable, Iterator
 
 Lines = list[list[bytes]]
@@ -16,6 +17,8 @@ _HEADER_LINES = 2
 _MAX_COUNTS = 4
 _MAX_CUTS_TRIED = 40
 _MAX_ZEROS_REFUSED = 6  # in a row; then the format is taken to count from 1
+_MAX_LETTERS_TRIED = 30
+_FIRST_LETTERS = bytes.maketrans(f"{string.ascii_letters}23456789".encode(), b"a" * 26 + b"A" * 26 + b"1" * 8)
 
 
 class OutOfTime(Exception):
@@ -77,6 +80,7 @@ class Shrinker:
             self._drop_tokens,
             self._drop_letters,
             self._lower_numbers,
+            self._lower_letters,
         )
         before = None
         while before != self.best:
@@ -207,6 +211,18 @@ class Shrinker:
         return next(
             (n for n in lengths if 0 < n < len(lines) and not self._refusal(_render(lines[:n]))), None
         )
+
+    def _lower_letters(self) -> None:
+        """What is left of a word then shows which of its letters matter, and little of where it came from."""
+        for row, line in enumerate(self._lines):
+            for column, word in enumerate(line):
+                if _integer(word) is not None and len(word) <= 18:
+                    continue
+                singles = range(len(word)) if len(word) <= _MAX_LETTERS_TRIED else ()
+                for start, end in [(0, len(word)), *((at, at + 1) for at in singles)]:
+                    now = self._lines[row][column]
+                    plain = now[:start] + now[start:end].translate(_FIRST_LETTERS) + now[end:]
+                    self._attempt(_with(self._lines, (row, column), plain))
 
     def _lower_numbers(self) -> None:
         for row, line in enumerate(self._lines):

@@ -18,7 +18,7 @@ from judge.model.submission import Notice
 from judge.review.findings import compiler, endings
 from judge.review.findings.sources import Sources
 
-__all__ = ["Debugger", "Diagnosis", "explain"]
+__all__ = ["explain"]
 
 MAX_FINDINGS = 5
 _SLOWDOWN = 30  # under the sanitizers, of a run that did end
@@ -74,7 +74,7 @@ class Diagnosis:
             seconds = float(min(1 + int(_SLOWDOWN * outcome.cpu_s), _LONGEST_S))
         else:
             seconds = _SMALL_INPUT_S if is_small else job.limits.time_s
-        result = yield self._debugger.job(job, seconds)
+        result = yield from self._debugger.run(job, seconds)
         debugged = next(iter(result.outcomes.values()), None)
         if debugged is None or debugged.verdict is Verdict.JE:
             return None

@@ -1,0 +1,3 @@
+from tests.assignments.conftest import grade
+
+__all__ = ["grade"]
