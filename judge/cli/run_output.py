@@ -63,7 +63,7 @@ def show_details(store: Store, given: Texts, case: Case, outcome: Outcome, *, is
     if outcome.stderr:
         label = "details" if case.unit_test else "standard error"
         print(f"{label}\n{indented(outcome.stderr, max_lines=_LONG_LINES)}")
-    if outcome.difference:
+    if outcome.difference and outcome.difference.is_fault:
         where = "" if case.output_files else " of the output"  # the test's row names the file
         print(f"first difference, on line {outcome.difference.line}{where}")
         print(indented("\n".join(difference_lines(outcome.difference))))

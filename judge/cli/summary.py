@@ -62,12 +62,29 @@ def _print_section(heading: str, lines: Sequence[str]) -> None:
         print(f"\n{heading}:", *(f"  {one_line(line)}" for line in lines), sep="\n")
 
 
+def _authors(flag: Flag, names: dict[str, str]) -> str:
+    return ", ".join(names.get(id, id) for id in flag.author_ids[:4]) + ", …" * (len(flag.author_ids) > 4)
+
+
 def _describe_flag(flag: Flag, names: dict[str, str]) -> str:
-    who = ", ".join(names.get(id, id) for id in flag.author_ids[:4]) + (
-        ", …" if len(flag.author_ids) > 4 else ""
-    )
     would = "" if flag.would_score is None else f" (would score {format_score(flag.would_score)})"
-    return f"{flag.problem}: {who}: {flag.message}{would}"
+    return f"{flag.problem}: {_authors(flag, names)}: {flag.message}{would}"
+
+
+def _flags(results: Results, names: dict[str, str], out: Path) -> list[str]:
+    """Those that an override has settled come last, in a few words."""
+    overridden = results.overridden()
+    lines, settled = [], []
+    for flag in results.flags:
+        if flag.is_settled(overridden):
+            settled.append(f"{flag.problem}: {_authors(flag, names)}: settled by an override ({flag.kind})")
+        else:
+            lines.append(_describe_flag(flag, names))
+    if len(settled) > _FOLD_OVER:
+        settled = [f"{count(len(settled), 'flag')} settled by overrides"]
+    if results.suggestions and results.suggestions.overrides:
+        settled.append(f"To act on a flag, paste its lines from {out / 'pages/review.html'}")
+    return lines + settled
 
 
 def _moves(results: Results) -> list[str]:
@@ -127,7 +144,7 @@ def show(results: Results, counts: RunCounts, seconds: float, out: Path) -> None
     _print_section("Notices", _folded(routine, names) if fold else [*map(_line, routine)])
     _print_scores(results)
     _print_section("Grades that moved", _moves(results))
-    _print_section("Check these", [_describe_flag(flag, names) for flag in results.flags])
+    _print_section("Check these", _flags(results, names, out))
     ungraded = [each for each in results.submissions if each.verdict is Verdict.JE]
     said_below = {(MISSING_TOOLCHAIN, each.source) for each in ungraded}
     warnings = [n for n in notices if n.kind == "warning" and (n.code, n.path) not in said_below]

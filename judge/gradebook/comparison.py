@@ -1,4 +1,4 @@
-"""Whose grade moved between two gradings, and what moved it."""
+"""Whose grade moved between two gradings, and what moved it: the real cause first."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from judge.gradebook.scores import shown
 from judge.model.job import Verdict
 from judge.model.results import (
     REWEIGHTED,
+    SET,
     WAITING,
     AppliedLimits,
     Change,
@@ -21,6 +22,9 @@ from judge.model.results import (
 )
 
 MAX_TESTS_NAMED = 8
+_CHECKED = {Verdict.AC, Verdict.PA, Verdict.WA}
+
+_Difference = tuple[bool, str]  # whether it can have moved this score, and what it is
 
 
 class _Grading:
@@ -43,34 +47,42 @@ def _outcome(test: TestResult) -> str:
     )
 
 
-def _limits(old: AppliedLimits | None, new: AppliedLimits | None) -> Iterator[str]:
+def _limits(old: AppliedLimits | None, new: AppliedLimits | None) -> Iterator[tuple[Verdict, str]]:
+    """Each limit that changed, with the verdict for passing it."""
     if old and new:
-        for name, was, now, unit in (
-            ("time", old.time_s, new.time_s, "s"),
-            ("memory", old.memory_mib, new.memory_mib, "MB"),
-            ("output", old.output_mib, new.output_mib, "MB"),
+        for verdict, name, was, now, unit in (
+            (Verdict.TLE, "time", old.time_s, new.time_s, "s"),
+            (Verdict.MLE, "memory", old.memory_mib, new.memory_mib, "MB"),
+            (Verdict.OLE, "output", old.output_mib, new.output_mib, "MB"),
         ):
             if was != now:
-                yield f"{name} limit: {was:g} {unit} -> {now:g} {unit}"
+                yield verdict, f"{name} limit: {was:g} {unit} -> {now:g} {unit}"
 
 
-def _points(old: ProblemInfo, new: ProblemInfo) -> Iterator[str]:
+def _points(old: ProblemInfo, new: ProblemInfo) -> Iterator[tuple[str, str]]:
+    """Each change to a group's scoring, with the group's name."""
     was, now = ({group.name: group for group in problem.groups} for problem in (old, new))
     for name in was | now:
         what = f"group {name}" if name else "the problem"
         points = [groups[name].points if name in groups else 0 for groups in (was, now)]
         if points[0] != points[1]:
-            yield f"points of {what}: {format_score(points[0])} -> {format_score(points[1])}"
+            yield name, f"points of {what}: {format_score(points[0])} -> {format_score(points[1])}"
         if name in was and name in now:
             if was[name].scoring != now[name].scoring:
-                yield f"scoring of {what}: {was[name].scoring} -> {now[name].scoring}"
+                yield name, f"scoring of {what}: {was[name].scoring} -> {now[name].scoring}"
             if was[name].requires != now[name].requires:
-                yield f"{what} now requires {', '.join(now[name].requires) or 'no other group'}"
+                yield name, f"{what} now requires {', '.join(now[name].requires) or 'no other group'}"
+
+
+def _steady_groups(old: SubmissionResult, new: SubmissionResult) -> set[str]:
+    """Those in which the submission earns what it did."""
+    was, now = ({group.name: group.score for group in each.groups} for each in (old, new))
+    return {name for name in was | now if was.get(name, 0) == now.get(name, 0)}
 
 
 def _policy(was: tuple[str, ...], now: tuple[str, ...]) -> list[str]:
     dropped = [f"no longer {reason}" for reason in was if reason not in now]
-    return [*dropped, *(reason for reason in now if reason not in was)]
+    return [*(reason for reason in now if reason not in was), *dropped]
 
 
 @dataclass
@@ -78,51 +90,80 @@ class _Comparison:
     before: _Grading
     after: _Grading
 
-    def tests(self, old: SubmissionResult, new: SubmissionResult) -> list[str]:
-        old_files, new_files = (
-            {
-                t.name: (t.input_digest, t.answer_digest, t.run_digest)
-                for t in side.problems[new.problem].tests
-            }
+    def edited_tests(self, problem: str) -> set[str]:
+        """Those that are new, gone or changed."""
+        was, now = (
+            {t.name: (t.input_digest, t.answer_digest, t.run_digest) for t in side.problems[problem].tests}
             for side in (self.before, self.after)
         )
+        return {name for name in was | now if was.get(name) != now.get(name)}
+
+    def tests(self, old: SubmissionResult, new: SubmissionResult) -> list[str]:
+        edited, steady = self.edited_tests(new.problem), _steady_groups(old, new)
+        groups = {test.name: test.group for test in (*old.tests, *new.tests)}
         was, now = ({test.name: _outcome(test) for test in each.tests} for each in (old, new))
-        causes = []
+        causes = {}
         for name in now | was:
             if name not in was:
-                causes.append((now[name], f"new test {name}: {now[name]}"))
+                causes[name] = f"new test {name}: {now[name]}"
             elif name not in now:
-                causes.append(("", f"removed test {name}: was {was[name]}"))
+                causes[name] = f"removed test {name}: was {was[name]}"
             elif was[name] != now[name]:
-                edited = "changed " if old_files.get(name) != new_files.get(name) else ""
-                skipped = "SKIP" if "SKIP" in (was[name], now[name]) else ""
-                causes.append((skipped, f"{edited}test {name}: {was[name]} -> {now[name]}"))
-        # A skip follows from another test's failure, and a new test that passes only shifts the shares.
-        named = [text for _, text in sorted(causes, key=lambda cause: {"AC": 1, "SKIP": 2}.get(cause[0], 0))]
+                causes[name] = f"{'changed ' * (name in edited)}test {name}: {was[name]} -> {now[name]}"
+
+        def remoteness(name: str) -> tuple[bool, ...]:
+            # A skip follows from another test's failure, and a new test that passes only shifts the shares.
+            outcomes = was.get(name), now.get(name)
+            return "SKIP" in outcomes, outcomes == (None, "AC"), groups[name] in steady, name not in edited
+
+        named = [causes[name] for name in sorted(causes, key=remoteness)]
         more = len(named) - MAX_TESTS_NAMED
         return [*named[:MAX_TESTS_NAMED], f"and {count(more, 'more test')}"] if more > 0 else named
 
-    def judging(self, old: SubmissionResult, new: SubmissionResult) -> list[str]:
-        causes = []
-        if [(file.name, file.digest) for file in old.files] != [
-            (file.name, file.digest) for file in new.files
-        ]:
-            causes.append("the source changed")
-        was, now = self.before.toolchain(old), self.after.toolchain(new)
+    def flips(self, old: SubmissionResult, new: SubmissionResult) -> list[set[Verdict]]:
+        """The verdicts before and after, for each test that ends otherwise although it is the same test."""
+        if any(each.is_refused or not each.tests for each in (old, new)):
+            return [{old.verdict, new.verdict}] if old.verdict != new.verdict else []
+        was, edited = {test.name: test for test in old.tests}, self.edited_tests(new.problem)
+        pairs = ((was[test.name], test) for test in new.tests if test.name in was and test.name not in edited)
+        found = ({a.verdict, b.verdict} for a, b in pairs if _outcome(a) != _outcome(b))
+        return [verdicts for verdicts in found if Verdict.SKIP not in verdicts]
+
+    def conditions(self, old: SubmissionResult, new: SubmissionResult) -> Iterator[_Difference]:
+        """All that differs between the two gradings of a submission, but for its tests."""
+        flips = self.flips(old, new)
+        problems = self.before.problems[old.problem], self.after.problems[new.problem]
+        if [(f.name, f.digest) for f in old.files] != [(f.name, f.digest) for f in new.files]:
+            yield bool(flips), "the source changed"
         if old.language != new.language:
-            causes.append(f"language: {old.language} -> {new.language}")
+            yield bool(flips), f"language: {old.language} -> {new.language}"
         else:
-            causes += _limits(old.limits, new.limits)
-            if was and now and was != now:
-                versions = f"{was.version} -> {now.version}" if was.version != now.version else "other flags"
-                causes.append(f"{now.name}: {versions}")
-        causes += _points(self.before.problems[old.problem], self.after.problems[new.problem])
+            for verdict, text in _limits(old.limits, new.limits):
+                yield any(verdict in flip for flip in flips), text
+                flips = [flip for flip in flips if verdict not in flip]
+        checkers = {problem.checker_digest for problem in problems}
+        if len(checkers) > 1 and "" not in checkers and any(flip <= _CHECKED for flip in flips):
+            yield True, "the checker changed"
+            flips = [flip for flip in flips if not flip <= _CHECKED]
+        was, now = self.before.toolchain(old), self.after.toolchain(new)
+        if old.language == new.language and was and now and was != now:
+            versions = f"{was.version} -> {now.version}" if was.version != now.version else "other flags"
+            yield bool(flips), f"{now.name}: {versions}"
+        steady = _steady_groups(old, new)
+        for group, text in _points(*problems):
+            yield group not in steady, text
+
+    def judging(self, old: SubmissionResult, new: SubmissionResult) -> list[str]:
+        """What can have moved the score, then the tests that show it, then whatever else changed."""
+        conditions = list(self.conditions(old, new))
+        causes = [text for matters, text in conditions if matters]
         if any(each.is_refused or not each.tests for each in (old, new)):
             if old.verdict != new.verdict:
                 causes.append(f"verdict: {old.verdict.value} -> {new.verdict.value}")
         else:
             causes += self.tests(old, new)
-        return causes or ["the tests' weights or groups changed"]
+        others = [text for matters, text in conditions if not matters]
+        return [*(causes or ["the tests' weights or groups changed"]), *others]
 
     def problem(self, author_id: str, was: ProblemGrade | None, now: ProblemGrade | None) -> list[str]:
         if now is None:
@@ -132,11 +173,12 @@ class _Comparison:
         # "Nothing handed in" is a cause only if it is new, and no submission came or went to explain it.
         is_said = old or new or (was and was.code == now.code)
         causes = _policy(was.other_reasons if was else (), now.other_reasons if is_said else now.reasons)
-        if old and new:
-            return self.judging(old, new) + causes if old.score != new.score else causes
-        if old or new:
-            return ["a new submission" if new else "the submission is gone", *causes]
-        return causes
+        work = []
+        if old and new and old.score != new.score:
+            work = self.judging(old, new)
+        elif bool(old) != bool(new):
+            work = ["a new submission" if new else "the submission is gone"]
+        return causes + work if _is_set(was, now) else work + causes
 
     def author(self, author_id: str) -> Iterator[Change]:
         name = self.after.names.get(author_id) or self.before.names[author_id]
@@ -162,8 +204,14 @@ class _Comparison:
         rescaled = bool(now.total) and was.max_total != now.max_total  # 0 and pending have no scale
         if (was.total != now.total or rescaled) and (was.handed_in or now.handed_in):
             own = _policy(_reasons_for_total(was), _reasons_for_total(now))
-            if causes := (*_weights(was, now), *own):
+            weights = _weights(was, now)
+            if causes := tuple(own + weights if _is_set(was, now) else weights + own):
                 yield Change(author_id, name, "", was.total, now.total, causes, "" if own else REWEIGHTED)
+
+
+def _is_set(*grades: Grade | ProblemGrade | None) -> bool:
+    """An override that sets a grade, or did until now, outweighs whatever happened to the score."""
+    return any(grade and grade.override == SET for grade in grades)
 
 
 def _hidden_by_policy(was: ProblemGrade | None, now: ProblemGrade | None) -> list[str]:

@@ -63,6 +63,7 @@ def open_course(
         course,
         roster=roster or course.roster,
         notices=tuple(notices),
+        report_folder=stored_path("", out),
         course_file=_path_to_store(course.path, out),
         roster_file=_path_to_store(roster, out),
     )

@@ -9,7 +9,7 @@ from judge.gradebook.author_index import AuthorIndex
 from judge.gradebook.course import Course, Override
 from judge.gradebook.names import label
 from judge.gradebook.policy_warnings import not_graded
-from judge.model.results import Results
+from judge.model.results import ADDED, SET, Results
 from judge.model.submission import COURSE_POLICY, Author, Notice
 
 
@@ -18,6 +18,13 @@ class OverridesByAuthor:
     overrides: dict[str, list[Override]] = field(default_factory=lambda: defaultdict(list))  # by Author.id
     in_doubt: set[str] = field(default_factory=set)  # namesakes, one of whom an override is for
     notices: list[Notice] = field(default_factory=list)
+
+
+def strongest(overrides: list[Override]) -> str:
+    """What the overrides of one grade do to it, as results.json stores that."""
+    if any(override.score for override in overrides):
+        return SET
+    return ADDED if any(override.add for override in overrides) else ""
 
 
 def _check_no_clash(new: Override, earlier: list[Override], author: Author) -> None:

@@ -8,8 +8,9 @@ from fractions import Fraction
 from judge.base.errors import UserError
 from judge.base.text import format_score, one_line
 from judge.gradebook.course import DEFAULT_FILE, Amount, Course, Override
-from judge.gradebook.overrides import assign
+from judge.gradebook.overrides import assign, strongest
 from judge.gradebook.policy_warnings import not_graded, policy_warnings
+from judge.gradebook.suggestions import suggest
 from judge.model.results import (
     NO_PROGRAM,
     NOTHING_HANDED_IN,
@@ -112,7 +113,10 @@ class _Policy:
         final = _overridden(final, self.maxima[problem], own, reasons)
         weight = float(self.weights[problem])
         code = "" if work or unsettled or any(override.score for override in own) else NOTHING_HANDED_IN
-        return ProblemGrade(problem, _stored(raw), _stored(final), weight, tuple(reasons), code), final
+        line = ProblemGrade(
+            problem, _stored(raw), _stored(final), weight, tuple(reasons), code, strongest(own)
+        )
+        return line, final
 
     def open_problems(self, questions: set[str], handed_in: set[str]) -> set[str]:
         """The problems whose grade must wait.
@@ -151,6 +155,7 @@ class _Policy:
             exact_total=None if total is None else str(total),
             handed_in=handed_in,
             code=WAITING if total is None else "",
+            override=strongest(on_total),
         )
 
 
@@ -182,13 +187,19 @@ def apply(results: Results, course: Course) -> Results:
         grades.append(grade)
     path = one_line(str(course.path or DEFAULT_FILE))
     warnings = [Notice(path, remark, code=COURSE_POLICY) for remark in policy_warnings(results, course)]
-    return replace(
+    graded = replace(
         results,
         title=course.title or results.title,
         grades=tuple(grades),
         notices=(*results.notices, *course.notices, *assigned.notices, *warnings),
         open_tests=course.open_tests,
+        show_test_names=course.show_test_names,
         not_graded=not_graded(results, course),
         course_file=course.course_file,
         roster_file=course.roster_file,
     )
+
+    def grade_of(one: SubmissionResult) -> ProblemGrade:
+        return policy.problem_grade(one.problem, [one], False, assigned.overrides[one.author_id])[0]
+
+    return replace(graded, suggestions=suggest(graded, course, grade_of))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from judge.base.codec import key_of
 from judge.base.encoding import decode
 from judge.base.text import count, excerpt, visible
 from judge.grading.descriptions import describe_shared_files, describe_tests
@@ -43,6 +44,7 @@ def problem_info(store: Store, problem: Problem) -> stored.ProblemInfo:
         credit=problem.credit,
         data_files=data_files,
         more_data_files=len(problem.data_files) - len(data_files),
+        checker_digest=key_of(problem.checker),
     )
 
 

@@ -232,6 +232,7 @@ class Difference:
     line: int  # in the output, from 1
     expected: tuple[str, str, str]  # before, the part that differs, after
     actual: tuple[str, str, str]
+    is_fault: bool = True  # False under a setter's checker, which may accept many outputs: show no such one
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,9 +36,27 @@ def _serialise(element: Element) -> str:
     return f"<{tag}{written}>{escape(text)}{''.join(map(_serialise, element))}</{tag}>"
 
 
+def _fence_matrices(root: Element) -> Element:
+    """The converter writes a matrix's brackets as ordinary ones, which would stay one line high."""
+    for parent in list(root.iter()):
+        for index in reversed(range(len(parent) - 2)):
+            parts = parent[index : index + 3]
+            if [part.tag for part in parts] == ["mo", "mtable", "mo"]:
+                brackets = "".join(unescape(part.text or "") for part in parts[::2])
+                if brackets in ("()", "[]", "{}", "||"):
+                    for bracket in parts[::2]:
+                        bracket.set("fence", "true")
+                    row = Element("mrow")
+                    row.extend(parts)
+                    parent[index : index + 3] = [row]
+    return root
+
+
 def formula(latex: str, *, block: bool = False) -> str:
     """A formula that cannot be converted is shown as it was typed."""
     if len(latex) <= MAX_FORMULA:
         with suppress(Exception):  # the converter's errors have no common base, and some are built-in ones
-            return _serialise(convert_to_element(latex, display="block" if block else "inline"))
+            return _serialise(
+                _fence_matrices(convert_to_element(latex, display="block" if block else "inline"))
+            )
     return f"<code>{escape(latex)}</code>"

@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from pathlib import PurePath
 
-from judge.model.results import NO_PROGRAM, NOTHING_HANDED_IN, WAITING, Grade, Results
+from judge.model.results import ADDED, NO_PROGRAM, NOTHING_HANDED_IN, SET, WAITING, Grade, Results
 from judge.model.submission import COURSE_POLICY, IGNORED_BY_TEACHER, Notice
 
 _NOT_GRADED = re.compile("the total leaves out (.+), which this grading does not include")
@@ -23,6 +23,12 @@ def _notice(notice: Notice, course_file: str) -> Notice:
     return notice
 
 
+def _override(reasons: tuple[str, ...]) -> str:
+    if any(reason.startswith("set to ") for reason in reasons):
+        return SET
+    return ADDED if any(re.match("[^:]* (added|deducted): ", reason) for reason in reasons) else ""
+
+
 def _grade(grade: Grade) -> Grade:
     lines = tuple(
         replace(line, code=NOTHING_HANDED_IN) if line.reasons[:1] == ("nothing handed in",) else line
@@ -32,7 +38,8 @@ def _grade(grade: Grade) -> Grade:
         grade = replace(grade, code=NO_PROGRAM)
     elif grade.reasons and grade.reasons[0].startswith("pending: waits for "):
         grade = replace(grade, code=WAITING)
-    return replace(grade, problems=lines)
+    lines = tuple(replace(line, override=line.override or _override(line.reasons)) for line in lines)
+    return replace(grade, problems=lines, override=grade.override or _override(grade.reasons))
 
 
 def migrate(results: Results) -> Results:

@@ -1,12 +1,14 @@
 """The results arranged as authors by problems, which is how every page reads them."""
 
+import statistics
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from urllib.parse import quote
 
-from judge.base.text import natural_key
+from judge.base.text import natural_key, one_line
+from judge.model.job import Difference
 from judge.model.results import (
     AppliedLimits,
     Change,
@@ -15,6 +17,7 @@ from judge.model.results import (
     ProblemInfo,
     Results,
     SubmissionResult,
+    SuggestedOverride,
     TestInfo,
 )
 from judge.model.submission import Author, Notice
@@ -40,6 +43,26 @@ class Column:
     @cached_property
     def anchor(self) -> str:
         return quote(self.page.removesuffix(".html"))
+
+    @property
+    def subtitle(self) -> str:
+        """The title to show beside the id, unless it only repeats the id."""
+        title = self.problem.title
+        return "" if title.casefold() == self.problem.id.casefold() else title
+
+    @cached_property
+    def graded(self) -> list["Cell"]:
+        """Those with a grade, for work that was handed in or by an override."""
+        return [cell for cell in self.cells if not cell.pending and (cell.submission or cell.adjusted)]
+
+    @property
+    def mean(self) -> float | None:
+        return statistics.fmean(cell.final or 0 for cell in self.graded) if self.graded else None
+
+    @property
+    def solved(self) -> int:
+        """How many have full marks, before the course policy or after it."""
+        return sum(max(cell.raw or 0, cell.final or 0) >= self.problem.max_score for cell in self.graded)
 
     @cached_property
     def tests(self) -> dict[str, TestInfo]:
@@ -73,6 +96,16 @@ class Cell:
     reasons: tuple[str, ...] = ()
     flags: list[Flag] = field(default_factory=list)
     change: Change | None = None
+    overridden: bool = False  # the teacher has decided the grade, which settles its flags
+
+    @property
+    def open_flags(self) -> list[Flag]:
+        return [] if self.overridden else self.flags
+
+    @property
+    def rank(self) -> float | None:
+        """What the scoreboard sorts by: work that is missing comes below a zero."""
+        return self.final if self.submission or self.pending or self.adjusted else -1
 
     @property
     def submission(self) -> SubmissionResult | None:
@@ -143,6 +176,21 @@ def _author_id(submission: SubmissionResult) -> str:
     return submission.author_id or submission.author
 
 
+def _only_faults(work: SubmissionResult) -> SubmissionResult:
+    """Without the differences that a checker may allow, so that no page underlines one."""
+
+    def is_legal(difference: Difference | None) -> bool:
+        return difference is not None and not difference.is_fault
+
+    tests = tuple(
+        replace(test, difference=None) if is_legal(test.difference) else test for test in work.tests
+    )
+    example = work.counterexample
+    if example and is_legal(example.difference):
+        example = replace(example, difference=None)
+    return replace(work, tests=tests, counterexample=example)
+
+
 def _problems(results: Results) -> list[ProblemInfo]:
     """The stored problems, completed from the submissions: a results.json may hold nothing else."""
     known = {problem.id: problem for problem in results.problems}
@@ -169,6 +217,9 @@ class Scoreboard:
         self.rows = self._rows()
         self.by_id = {row.author.id: row for row in self.rows}
         self.cells: dict[tuple[str, str], Cell] = {}
+        self.overridden = results.overridden()
+        suggested = results.suggestions.overrides if results.suggestions else ()
+        self._suggested = {(each.kind, each.problem, each.author_id): each for each in suggested}
         self._fill()
 
     @property
@@ -184,6 +235,44 @@ class Scoreboard:
         column = self.column_of.get(problem)
         return column.problem.max_score if column else None if problem else self.max_total
 
+    @property
+    def settled_flags(self) -> list[Flag]:
+        return [flag for flag in self.results.flags if flag.is_settled(self.overridden)]
+
+    def open_flags(self, flags: list[Flag]) -> list[Flag]:
+        return [flag for flag in flags if not flag.is_settled(self.overridden)]
+
+    def suggested(self, flag: Flag, author_ids: tuple[str, ...]) -> list[SuggestedOverride]:
+        """The overrides that would settle the flag for these of its authors."""
+        found = (self._suggested.get((flag.kind, flag.problem, id)) for id in author_ids)
+        return [each for each in found if each]
+
+    @cached_property
+    def orders(self) -> dict[str, list[Row]]:
+        """The rows under each sort of the scoreboard, by the name that teacher.js puts in the address."""
+        values: dict[str, list[float | None]] = {
+            "author": [*range(len(self.rows))],
+            "total": [row.total for row in self.rows],
+            **{f"problem-{each.anchor}": [cell.rank for cell in each.cells] for each in self.columns},
+        }
+        orders = {}
+        for name, column in values.items():
+            for way, sign in (("up", 1), ("down", -1)):
+                keys = ((value is None, sign * (value or 0), place) for place, value in enumerate(column))
+                orders[f"{name}.{way}"] = [self.rows[place] for *_, place in sorted(keys)]
+        return orders
+
+    @cached_property
+    def neighbours(self) -> dict[str, dict[str, list[tuple[str, str] | None]]]:
+        """For each author and sort, the page and name of the author before and of the one after."""
+        links = {row.author.id: (row.href, one_line(row.author.name)) for row in self.rows}
+        found: dict[str, dict[str, list[tuple[str, str] | None]]] = defaultdict(dict)
+        for name, rows in self.orders.items():
+            line = [None, *(links[row.author.id] for row in rows), None]
+            for place, row in enumerate(rows):
+                found[row.author.id][name] = [line[place], line[place + 2]]
+        return found
+
     def _rows(self) -> list[Row]:
         authors = {author.id: author for author in self.results.authors}
         for submission in self.results.submissions:
@@ -198,14 +287,14 @@ class Scoreboard:
     def _fill(self) -> None:
         submissions = defaultdict(list)
         for each in self.results.submissions:
-            submissions[_author_id(each), each.problem].append(each)
+            submissions[_author_id(each), each.problem].append(_only_faults(each))
         grades = {grade.author_id: grade for grade in self.results.grades}
         for row in self.rows:
             grade = grades.get(row.author.id)
             by_problem = {each.problem: each for each in grade.problems} if grade else {}
             for column in self.columns:
                 key = row.author.id, column.problem.id
-                cell = Cell(row, column, submissions[key])
+                cell = Cell(row, column, submissions[key], overridden=key in self.overridden)
                 if policy := by_problem.get(column.problem.id):
                     cell.final, cell.reasons = policy.final, policy.reasons
                 elif cell.submissions:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from judge.model.job import Verdict
 from judge.model.results import AppliedLimits, Flag, TestResult
+from judge.report.explanation import NOT_FAILURES
 from judge.report.scoreboard import Cell, Column, Scoreboard
 
-NOT_FAILURES = (Verdict.AC, Verdict.SKIP, Verdict.JE)
 MOST_FAILED = 8
 
 
@@ -125,8 +125,8 @@ class ToReview:
             (cell, test) for cell in cells for each in cell.submissions for test in each.tests if test.runs
         ]
         self.changes = results.changes
+        self.open_flags = board.open_flags([*results.flags])
 
     @property
     def to_check(self) -> int:
-        flags = self.zeros + self.disputed + self.identical + self.dialects + self.unchecked + self.under_load
-        return len(self.judge_errors) + len(flags)
+        return len(self.judge_errors) + len(self.open_flags)

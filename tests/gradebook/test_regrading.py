@@ -54,9 +54,25 @@ def test_limits_and_points_are_causes(regrade):
     moved = regrade({"problems/double/problem.yaml": "time_limit: 5 s\nmemory_limit: 40 MB\npoints: 30\n"})
     assert moved["half", "double"] == (
         20,
-        ["memory limit: 128 MB -> 40 MB", "points of the problem: 100 -> 30"],
+        ["points of the problem: 100 -> 30", "memory limit: 128 MB -> 40 MB"],
     )
+    assert moved["full", "double"][1][0] == "memory limit: 128 MB -> 40 MB"
     assert "test 1: AC -> MLE" in moved["full", "double"][1]
+
+
+def test_the_real_cause_comes_first(regrade):
+    half = ("half", "double")
+    regrade({})
+    slower = {"problems/double/problem.yaml": "time_limit: 7 s\nmemory_limit: 128 MB\n"}
+    commented = {"class/half/double.py": f"# a remark\n{HALF}"}
+    causes = regrade(slower | commented | {f"{TESTS}/3.in": "5\n", f"{TESTS}/3.ans": "10\n"})[half][1]
+    assert causes[0] == "changed test 3: WA -> AC"
+    assert causes[-1] == "time limit: 5 s -> 7 s"
+    rejects = {"problems/double/checker.py": "def check(input, output, answer):\n    return False\n"}
+    assert regrade(rejects)[half][1][:2] == ["the checker changed", "test 1: AC -> WA"]
+    accepts = {name: text.replace("False", "True") for name, text in rejects.items()}
+    assert regrade(accepts | {"course.yaml": OVERRIDE})[half][1][0] == "set to 90: on appeal"
+    assert regrade({"course.yaml": OVERRIDE.replace("90", "80")})[half][1][0] == "set to 80: on appeal"
 
 
 def test_overrides_survive_a_regrade_without_the_flag_and_never_vanish_unasked(regrade, judge, tmp_path):

@@ -53,8 +53,12 @@ def test_the_message_and_the_drawing_blame_one_step_and_nothing_is_underlined(ro
         "the length is right, but step 2: tiles 4 and 8 do not touch",
     )
     assert ">Step 2: tiles 4 and 8 do not touch.<" in test.figure
-    assert test.difference is None
-    assert "<mark>4</mark>" not in (root / "reports/class/students/illegal-step.html").read_text("utf-8")
+    assert (test.difference.actual[1], test.difference.is_fault) == ("4", False)
+    for page in ("students/illegal-step", "pages/author-illegal-step", "pages/problem-totem"):
+        assert "<mark>" not in (root / f"reports/class/{page}.html").read_text("utf-8")
+    said = run_judge("run", "class/illegal-step/totem.py", cwd=root).stdout
+    assert "tiles 4 and 8 do not touch" in said
+    assert "first difference" not in said
 
 
 def test_both_name_a_wrong_length_first(root):

@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from judge.checkers import prompts
 from judge.model.facts import Facts
-from judge.model.job import CONTAINS, REGEX, Case, Comparison, Job, Judgement, Outcome, Program, Verdict
+from judge.model.job import CONTAINS, REGEX, Case, Comparison, Job, Judgement, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, RunSpec, pipe
 from judge.scoring import blame_thread, run_failure
 from judge.tasks import hints, output_files
@@ -85,7 +85,14 @@ def _check_output(worker: Worker, job: Job, case: Case, output: BinaryIO) -> Jud
     if isinstance(checker, Comparison) and checker.ignore_prompts and judgement.verdict is Verdict.WA:
         answer = worker.store.read(case.answer)
         return prompts.compare_without(checker, output, answer, _vocabulary(worker, job)) or judgement
-    # A setter's checker gets no difference: it may accept many outputs, so leaving the answer is no fault.
+    if (
+        isinstance(checker, Tool)
+        and judgement.verdict in (Verdict.WA, Verdict.PA)
+        and worker.store.size(case.answer)
+    ):
+        # For scripts that read results.json. The output may leave the answer at a step that is legal.
+        difference = checking.check(worker, Comparison(), case, output).difference
+        return replace(judgement, difference=difference and replace(difference, is_fault=False))
     return judgement
 
 
