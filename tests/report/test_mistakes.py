@@ -77,7 +77,9 @@ def test_the_page_shows_the_largest_group_first_with_an_example_and_links(tmp_pa
     assert outputs.locator(".authors a").count() == 10
     assert crash.locator("mark").inner_text().strip() == 'return puts("3") < 0;'
     assert compile_error.locator("pre").inner_text() == "oops"
-    assert page.text_content(".single") == "slow: It runs out of time on 1 of 5 tests."
+    assert (
+        page.text_content(".single") == "slow: It runs out of time on 1 of 5 tests. Test main/4: ended as TLE"
+    )
     with page.expect_navigation():
         crash.get_by_role("link", name="sum.c, line 5").click()
     assert page.inner_text("h1") == "crash-0"
