@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* A right program may meet the end of its input a few times. */
-#define READS_PAST_END 20
+#define READS_PAST_END 5
 
 #ifdef __cplusplus
 extern "C" {

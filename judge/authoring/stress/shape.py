@@ -66,7 +66,7 @@ def _count_rules(inputs: Sequence[Lines]) -> list[_Count]:
     for rows in zip(*inputs, strict=False):
         widths = set(map(len, rows))
         if len(widths) > 1:  # a list, which may start with its count
-            header += 1 if header else _HEADER
+            header = header or _HEADER
             break
         header += widths.pop()
     seen = [(_counts(lines, min(header, _HEADER)), _sizes(lines)) for lines in inputs]

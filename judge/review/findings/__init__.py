@@ -24,7 +24,8 @@ MAX_FINDINGS = 5
 _SLOWDOWN = 30  # under the sanitizers, of a run that did end
 _LONGEST_S = 20
 _SMALL_INPUT_S = 0.3  # a loop that is still running by then, on a small input, is the one that fails
-_ORDER = (Verdict.RE, Verdict.WA, Verdict.PA, Verdict.OLE, Verdict.MLE, Verdict.TLE)
+_LIMITS = (Verdict.MLE, Verdict.OLE, Verdict.TLE)
+_ORDER = (Verdict.RE, *_LIMITS, Verdict.WA, Verdict.PA)
 
 
 class Diagnosis:
@@ -38,11 +39,20 @@ class Diagnosis:
         self._is_c = self._program.language in C_LANGUAGES
         outcomes = graded.evaluation.score.outcomes
         failed = [(test, outcomes[test.name]) for test in self._problem.tests]
-        # A crash shows the most, and a student can follow a small test.
-        self._failed = sorted(
-            (pair for pair in failed if pair[1].verdict in _ORDER),
-            key=lambda pair: (_ORDER.index(pair[1].verdict), self._store.size(pair[0].case.input)),
-        )
+        samples = {test.name for group in self._problem.groups if group.sample for test in group.tests}
+
+        def preference(pair: tuple[Test, Outcome]) -> tuple[int, bool, int]:
+            """A crash or a hang shows the most. A student can see a sample, and follow a small test."""
+            test, outcome = pair
+            size = self._store.size(test.case.input)
+            is_only_slow = outcome.verdict in _LIMITS and size > SMALL_BYTES
+            return (
+                len(_ORDER) if is_only_slow else _ORDER.index(outcome.verdict),
+                test.name not in samples,
+                size,
+            )
+
+        self._failed = sorted((pair for pair in failed if pair[1].verdict in _ORDER), key=preference)
 
     def findings(self) -> Plan[tuple[Finding, ...]]:
         if self._evaluation.build.failure:
@@ -108,7 +118,7 @@ class Diagnosis:
                 if (miss := endings.near_miss(self._store, test.name, test.case, outcome)) is None:
                     return []
                 found.append(miss)
-        return found
+        return [miss for miss in found if miss.code != "final-newline"] or found
 
 
 def _differ(one: Outcome, other: Outcome) -> bool:
