@@ -25,8 +25,8 @@ def flag(graded: Graded, reviewed: ReviewedProblem) -> Plan[Flag | None]:
     failed = [
         test for test in reviewed.smallest_first if ran[test.name].verdict not in (Verdict.AC, Verdict.SKIP)
     ]
-    ended = [test for test in failed if ran[test.name].verdict is not Verdict.TLE]
-    # A time-out is dear to repeat, and on a large input no slower build will mend it.
+    ended = [test for test in failed if ran[test.name].verdict not in (Verdict.TLE, Verdict.OLE)]
+    # A run to a limit is dear to repeat, and on a large input no slower build will mend it.
     tests = ended[:_PROBES] or [t for t in failed[:1] if engine.store.size(t.case.input) <= SMALL_BYTES]
     if not tests:
         return None

@@ -1,12 +1,13 @@
 """The exception and the innermost line of the student's own code, in each language."""
 
 import os
+import re
 
 import pytest
 
 from judge.languages import crashes
 from tests.steps import assert_linear
-from tests.support import require, require_language
+from tests.support import ROOT, require, require_language
 
 TESTS = 'tests: {a: {input: "7 x", output: 3}}'
 PYTHON = "import json\ndef f(v):\n    return v[int(input()[0])]\nf([1])"
@@ -125,3 +126,9 @@ def test_an_output_that_is_nearly_right(grade):
 @pytest.mark.parametrize("noise", ["a\n", " at x (\n", "ValueError: a\n"])
 def test_standard_error_is_read_in_linear_time(language, noise):
     assert_linear(lambda size: crashes.read_crash(language, noise * size), "judge.languages.crashes")
+
+
+def test_the_manual_lists_every_code():
+    tables = ("judge/languages/crashes.yaml", "judge/review/findings/compiler.yaml")
+    codes = {code for table in tables for code in re.findall(r"\bcode: ([\w-]+)", (ROOT / table).read_text())}
+    assert codes - set(re.findall(r"`([\w-]+)`", (ROOT / "docs/findings.md").read_text())) == set()
