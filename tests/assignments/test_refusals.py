@@ -120,3 +120,9 @@ def test_files_as_people_save_them(load, store, encoding):
     written, method = load(saved(settings), {"t.py": saved(source + "\n")}).tests
     assert store.read(written.case.input).decode() == "καλημέρα\nκόσμε\n"
     assert method.source == source
+
+
+def test_a_lone_entry_that_is_no_test_says_what_it_lacks(tmp_path, store, languages):
+    write_tree(tmp_path, {"problem.yaml": LIMITS + "tests:\n  copy: {output_files: {b: hi}}"})
+    with pytest.raises(UserError, match=r"problem.yaml:4: .*only if it states"):
+        load_problem(tmp_path, store, languages)

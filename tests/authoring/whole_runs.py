@@ -53,7 +53,7 @@ tests:
         "problem.yaml": LIMITS
         + """\
 tests:
-  short: {args: [a.txt, b.txt], files: {a.txt: "hi\\n"}, output_files: {b.txt: "hi\\n"}}
+  short: {args: [a.txt, b.txt], files: {a.txt: "hi\\n"}, output_files: {b.txt: "hi\\n"}, exit: 0}
 """,
         "solutions/reference.py": COPY,
     },

@@ -55,7 +55,9 @@ def test_every_key_is_documented():
     models = [
         each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, schema.Keys)
     ]
-    assert [key for model in models for key in model.model_fields if f"`{key}`" not in PAGE] == []
+    pages = PAGE + (ROOT / "docs/assignments.md").read_text()
+    keys = [key for model in models for key in model.model_fields if key != "text"]  # written bare
+    assert [key for key in keys if not re.search(rf"`{key}`|`[^`\n]*\{{{key}: ", pages)] == []
 
 
 def test_every_comparison_can_be_named():

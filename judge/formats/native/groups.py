@@ -2,6 +2,7 @@
 
 import graphlib
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 
@@ -139,6 +140,12 @@ def load(
     found = _all_tests(directory, keys)
     groups = _declared_groups(directory, keys, found)
     uses = Counter(name for tests in found.values() for name in tests)
+    # First, or a group that is empty for this reason would be blamed.
+    on_disk = [full_name(group, name) for group, tests in found.items() for name in tests]
+    described = (key for key, own in keys.tests.items() if own.model_fields_set & RunKeys.model_fields.keys())
+    _refuse_unknown(
+        directory, keys, [key for key in described if key.rpartition("/")[2] not in uses], on_disk
+    )
     plain = TestKeys()
     loaded = []
     for name in _running_order(directory, groups):
@@ -189,11 +196,16 @@ def load(
             )
         )
     names = {test.name for group in loaded for test in group.tests}
-    for key in keys.tests:
-        if key not in names:
-            hint = runs.HOW_TO_WRITE * bool(keys.tests[key].model_fields_set & RunKeys.model_fields.keys())
-            raise directory.error(("tests", key), f"there is no test '{key}'. {suggestion(key, names)}{hint}")
+    _refuse_unknown(directory, keys, [key for key in keys.tests if key not in names], names)
     return tuple(loaded)
+
+
+def _refuse_unknown(
+    directory: Directory, keys: ProblemKeys, unknown: list[str], names: Collection[str]
+) -> None:
+    for key in unknown:
+        hint = runs.HOW_TO_WRITE * bool(keys.tests[key].model_fields_set & RunKeys.model_fields.keys())
+        raise directory.error(("tests", key), f"there is no test '{key}'. {suggestion(key, names)}{hint}")
 
 
 def validator_args(keys: ProblemKeys, group: GroupKeys) -> tuple[str, ...]:

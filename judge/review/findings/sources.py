@@ -25,6 +25,7 @@ _STANDARD_NAMES = {
     IllegalFormatConversionException IndexOutOfBoundsException InputMismatchException IOException
     NegativeArraySizeException NoSuchElementException NullPointerException NumberFormatException
     OutOfMemoryError StackOverflowError StringIndexOutOfBoundsException UnsupportedOperationException
+    JSONDecodeError StatisticsError InvalidOperation DivisionByZero UnsupportedOperation Empty
     Error RangeError ReferenceError bad_alloc invalid_argument logic_error""".split(),
 }
 
