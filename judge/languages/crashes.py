@@ -40,6 +40,10 @@ def _runtimes() -> dict[str, _Runtime]:
     return {language: runtime for runtime in listed for language in runtime.languages}
 
 
+def sentence(language: str, code: str) -> str:
+    return next(cause.says for cause in _runtimes()[language].causes if cause.code == code)
+
+
 def name_in(match: re.Match[str]) -> str:
     return next(filter(None, match.groups()), "")
 

@@ -28,7 +28,7 @@
       says: Its local arrays are too large for the memory that it may use.
     - code: unterminated-string
       pattern: '\A.*-buffer-overflow.*\nREAD .*\n +#0 .* in (?:__interceptor_)?(?:printf_common|puts|fputs|strlen)\b'
-      says: It uses a string that has no `'\0'` at its end, and so reads past its array.
+      says: It reads past the array of a string that was never filled, or has no `'\0'` at its end.
     - code: out-of-bounds
       pattern: >-
         \A.*stack-buffer-(?:ov|und)erflow(?s:.*?)'(\w+)'.*<== Memory|\A.*global-buffer-overflow(?s:.*?)variable '(\w+)'|\A.*(?:-buffer-(?:ov|und)erflow|runtime error: index |with insufficient space)

@@ -33,6 +33,11 @@ FAULTS = {
     "overflow": (c("a = (a + 99999) * (b + 99999);"), "overflow", 6),
     "freed": (c("int *p = malloc(4); *p = 9; free(p); a = 100 + !*p;"), "use-after-free", 6),
     "unterminated": (c("char s[8]; s[0] = 120; puts(s);"), "unterminated-string", 6),
+    "seeks-end": (
+        c("char s[8]; s[0] = 120; for (a = 50; s[a - 50] != '\\0'; a++);"),
+        "unterminated-string",
+        6,
+    ),
     "no-address": (c('scanf("%d %d", a, b);', read="int a = 0, b = 0;"), "missing-address", 6),
     "format": (c('printf("%f\\n", a + b);', write=""), "wrong-format", 6),
     "assigns": (c("if (a = 99) b++;"), "assignment-as-condition", 6),

@@ -89,10 +89,12 @@ def test_calls_and_unit_tests_name_the_file_as_the_student_did(grade):
     files = {"test_maths.py": "from maths import f\ndef test_f(): assert f({}) == 1"}
     settings = "unit_tests: test_maths.py\ntests: {a: {call: 'f([])', returns: 1}}"
     results = grade(
-        settings, {"a/task.py": "def f(v):\n    return v[0]", "b/task.py": "def f(v): return 2"}, files
+        settings,
+        {"a/task.py": "def f(v):\n    if v == []: v[0]\n    return v[0]", "b/task.py": "def f(v): return 2"},
+        files,
     )
     assert {author: sorted(found) for author, found in places(results).items()} == {
-        "a": [("missing-key", "task.py", 2), ("out-of-bounds", "task.py", 2)],
+        "a": [("missing-key", "task.py", 3), ("out-of-bounds", "task.py", 2)],
         "b": [],
     }
 

@@ -1,6 +1,6 @@
 """Why each submission lost points: the cause, the file and the line. Nothing here changes a grade."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from judge.base.errors import JudgeError
@@ -65,14 +65,18 @@ class Diagnosis:
         debugged = yield from self._debug(job, test, outcome)
         crashes = self._crashes([(test, debugged)] if debugged and debugged.crash else self._failed)
         warned = (yield from self._warnings(job, outcome, debugged)) if self._is_c else []
-        found = [each.finding for each in warned if each.leads] + crashes
+
+        def leads(warning: compiler.Warned) -> bool:
+            explains = (self._sources.has_name(warning.name, (crash.file, crash.line)) for crash in crashes)
+            return warning.leads and (not warning.doubtful or all(explains))
+
+        found = [each.finding for each in warned if leads(each)] + crashes
         if not crashes and (status := endings.exit_status(self._sources, test.name, outcome, self._is_c)):
             found.append(status)
-        found += [each.finding for each in warned if not each.leads] + self._near_misses()
-        distinct: dict[object, Finding] = {}
-        for finding in found:
-            distinct.setdefault(finding.message, finding)
-        return tuple(distinct.values())[:MAX_FINDINGS]
+        found += [each.finding for each in warned if not leads(each)] + self._near_misses()
+        # One fault often draws several complaints at its line.
+        found = _first_by(lambda each: (each.file, each.line or each.code), found)
+        return tuple(_first_by(lambda each: each.message, found)[:MAX_FINDINGS])
 
     def _debug(self, job: Job, test: Test, outcome: Outcome) -> Plan[Outcome | None]:
         if self._debugger is None:
@@ -119,6 +123,13 @@ class Diagnosis:
                     return []
                 found.append(miss)
         return [miss for miss in found if miss.code != "final-newline"] or found
+
+
+def _first_by(key: Callable[[Finding], object], findings: Sequence[Finding]) -> list[Finding]:
+    first: dict[object, Finding] = {}
+    for finding in findings:
+        first.setdefault(key(finding), finding)
+    return list(first.values())
 
 
 def _differ(one: Outcome, other: Outcome) -> bool:

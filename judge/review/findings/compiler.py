@@ -35,6 +35,7 @@ class _Table:
 @dataclass(frozen=True, slots=True)
 class Warned:
     finding: Finding
+    name: str
     doubtful: bool
     leads: bool
 
@@ -78,4 +79,4 @@ def warnings(sources: Sources, output: str) -> Iterator[Warned]:
                 finding = sources.finding(
                     row.code, row.says, name_in(match), place, "", excerpt(said, _SHOWN)
                 )
-                yield Warned(finding, row.doubtful, row.leads)
+                yield Warned(finding, name_in(match), row.doubtful, row.leads)

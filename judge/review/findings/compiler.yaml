@@ -22,12 +22,12 @@ errors:
     says: 'It does not compile: the name{name} is not declared. Check its spelling, and declare it before this line.'
   - code: missing-header
     pattern: '\A.?([\w./+-]+)(?:: No such file|. file not found)'
-    says: 'It does not compile: the header{name} is not on the grading machine.'
+    says: 'It does not compile: the header{name} is not on the grading machine. Check its spelling.'
   - code: indentation
     pattern: '\A(?:Indentation|Tab)Error'
     says: 'It does not compile: this line is not indented as its block needs, or tabs and spaces are mixed.'
 
-# leads: it explains a crash better than the crash does.
+# leads: it explains a crash better than the crash does; if doubtful, only a crash on a line with its name.
 # doubtful: it counts only if the failing test goes differently in another build.
 warnings:
   - code: missing-address

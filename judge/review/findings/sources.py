@@ -7,7 +7,7 @@ from posixpath import basename
 
 from judge.base.encoding import decode
 from judge.base.text import visible
-from judge.languages import java
+from judge.languages import crashes, java
 from judge.model.facts import Crash
 from judge.model.job import Program
 from judge.model.problem import Problem
@@ -17,6 +17,7 @@ from judge.store import Store
 Place = tuple[str, int]  # a file and a line
 NOWHERE: Place = "", 0
 
+_SEEKS_STRING_END = r"\b(?:for|while)\b.*\]\s*!=\s*'\\0'\s*[;)]"
 # Names that tell nothing of a test, though a source need not hold them.
 _STANDARD_NAMES = {
     *dir(builtins),
@@ -58,6 +59,9 @@ class Sources:
             if re.search(pattern, line.partition("//")[0][:1000])
         ]
 
+    def has_name(self, name: str, place: Place) -> bool:
+        return bool(name) and place in self.search(rf"\b{re.escape(name)}\b")
+
     def finding(
         self, code: str, says: str, name: str, place: Place, test: str = "", detail: str = ""
     ) -> Finding:
@@ -67,4 +71,7 @@ class Sources:
         return Finding(code, message, visible(place[0]), place[1], test, detail)
 
     def of_crash(self, crash: Crash, test: str) -> Finding:
-        return self.finding(crash.code, crash.says, crash.name, self.place(crash.places), test, crash.detail)
+        code, says, place = crash.code, crash.says, self.place(crash.places)
+        if code == "out-of-bounds" and place in self.search(_SEEKS_STRING_END):
+            code, says = "unterminated-string", crashes.sentence("c", "unterminated-string")
+        return self.finding(code, says, crash.name, place, test, crash.detail)
