@@ -24,6 +24,13 @@ _PROMPT = re.compile(rb"[A-Za-z\x80-\xff][^:?>]{0,120}[:?>]+")
 _LETTER = re.compile(rb"[A-Za-z\x80-\xff]")
 _ESCAPE = re.compile(rb"\\[a-z]|%[-+ #0-9.]*l*[a-z]")  # as in "\nTotal" or "%dcm"
 
+_MINUS_MONEY = re.compile(r"-(?:\$|€|£)(?=[0-9])".encode())
+# Without one of these, `not prime` would be the answer `prime`. `isn't` is read as three atoms.
+_NEGATIONS = frozenset(
+    """not no non never cannot isn isnt aren don doesn didn wasn won nicht kein pas não nao nie niet inte
+    δεν όχι μη не нет""".encode().split()
+)
+
 
 def words_in(texts: Iterable[bytes]) -> frozenset[bytes]:
     return frozenset(atom for text in texts for atom in _ATOM.findall(text.lower()))
@@ -42,7 +49,9 @@ class Vocabulary:
     def is_foreign(self, atom: bytes) -> bool:
         if atom in self.in_answers:
             return False
-        return self.in_source is None or atom in self.in_source or not _LETTER.match(atom)
+        if self.in_source is None:
+            return True
+        return (atom in self.in_source and atom not in _NEGATIONS) or not _LETTER.match(atom)
 
 
 def _is_noisy(text: bytes, known: Vocabulary) -> bool:
@@ -50,6 +59,7 @@ def _is_noisy(text: bytes, known: Vocabulary) -> bool:
 
 
 def _without_words(line: bytes, known: Vocabulary) -> bytes:
+    line = _MINUS_MONEY.sub(b"-", line) if known.is_foreign(b"$") else line
     return _ATOM.sub(lambda match: b" " if known.is_foreign(match[0].lower()) else match[0], line)
 
 

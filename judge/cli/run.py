@@ -118,7 +118,8 @@ class _Run:
 
     def _conclude(self, name: str, job: Job, case: Case, outcome: Outcome) -> None:
         if outcome.crash:
-            show_findings([self._sources.of_crash(outcome.crash, name)], self._sources.texts)
+            crashes = filter(None, (outcome.crash, outcome.crash.then))
+            show_findings((self._sources.of_crash(crash, name) for crash in crashes), self._sources.texts)
         if self._save:
             whole = whole_output(self._store, outcome)
             output = outcome.output.encode() if whole is None else whole

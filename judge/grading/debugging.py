@@ -35,8 +35,10 @@ def warnings_job(job: Job) -> Job:
 def _as_meant(outcome: Outcome) -> Outcome:
     if outcome.crash is None or outcome.verdict is not Verdict.RE:
         return outcome
-    verdict = Verdict.TLE if outcome.crash.code == "never-ends" else Verdict.RE
-    return replace(outcome, verdict=verdict, message=outcome.crash.detail)
+    last = outcome.crash.then or outcome.crash
+    return replace(
+        outcome, verdict=Verdict.TLE if last.code == "never-ends" else Verdict.RE, message=last.detail
+    )
 
 
 class Debugger:

@@ -36,7 +36,8 @@ def _shared_files(problem: Problem, test: Test, input: str) -> tuple[str, ...]:
     if not problem.data_files:
         return ()
     case = test.case
-    words = _WORD.findall(" ".join((*case.arguments, case.call, test.source, input)))
+    words = _WORD.findall(" ".join((*case.arguments, case.call, test.source)))
+    words += [word for word in _WORD.findall(input) if "." in word or "/" in word]  # not prose
     named = {*map(posixpath.normpath, {*case.arguments, *words})} - {file.name for file in case.data_files}
     return tuple(visible(file.name) for file in problem.data_files if file.name in named)[:_FILES_OF_TEST]
 

@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from judge.base.text import short_list
 from judge.grading.engine import Engine
 from judge.grading.evaluation import Evaluation, Graded, evaluate
 from judge.languages.variants import Variant
-from judge.model.job import Verdict
+from judge.model.job import Outcome, Verdict
 from judge.model.problem import Problem, Solution
 from judge.model.submission import Notice
 
@@ -56,38 +57,50 @@ def check_graders(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Graded
     return checked, notices
 
 
-def _verdicts(evaluation: Evaluation, tests: list[str]) -> set[Verdict]:
-    return {evaluation.score.outcomes[name].verdict for name in tests} - {Verdict.SKIP}
+def _outcome(evaluation: Evaluation, test: str) -> Outcome:
+    return evaluation.score.outcomes[test]
 
 
 def _check_unit_tests(engine: Engine, graded: list[Graded], indexes: list[int]) -> Iterator[Notice]:
-    """Looks into each file of which nobody passed a test. Changes `graded` if the file is at fault."""
+    """Looks into the unit tests that nobody passed. Changes `graded` if one is at fault."""
     problem = graded[indexes[0]].problem
     files: dict[str, list[str]] = defaultdict(list)
     for test in problem.tests:
         if test.case.unit_test:
             files[test.case.unit_test.suite.files[0].name].append(test.name)
+    right = [solution for solution in problem.solutions if _is_right(problem, solution)]
     for file, tests in files.items():
-        failed = [index for index in indexes if _verdicts(graded[index].evaluation, tests)]
-        if not failed or any(Verdict.AC in _verdicts(graded[index].evaluation, tests) for index in failed):
-            continue
-        right = [solution for solution in problem.solutions if _is_right(problem, solution)]
-        tried = evaluate(engine, [(problem, solution.program) for solution in right])
-        if any(Verdict.AC in _verdicts(evaluation, tests) for evaluation in tried):
-            continue
-        if right:
-            why = f"the problem's own {right[0].name} passes no test of {file} either."
-            why += f" See `judge verify {problem.id}`."
-            for index in failed:
-                graded[index] = _left_open(graded[index], why)
-        else:
-            outcomes = (graded[failed[0]].evaluation.score.outcomes[name] for name in tests)
-            example = next(outcome.message for outcome in outcomes if outcome.verdict is not Verdict.SKIP)
-            message = (
-                f"Nobody passed any test of {file}, so the fault may lie there (one failure: {example}). "
-                "Add a right solution as solutions/reference.* to find out."
-            )
-            yield Notice(str(problem.path), message, "warning", "", problem.id, "doubtful-grader")
+        ran = {name: [_outcome(graded[index].evaluation, name) for index in indexes] for name in tests}
+        verdicts = {name: {outcome.verdict for outcome in ran[name]} - {Verdict.SKIP} for name in tests}
+        unpassed = [name for name in tests if verdicts[name] and Verdict.AC not in verdicts[name]]
+        if unpassed and right:
+            tried = evaluate(engine, [(problem, solution.program) for solution in right])
+            for name in unpassed:
+                if any(_outcome(one, name).verdict is Verdict.AC for one in tried):
+                    continue
+                if all(
+                    _outcome(one, name).verdict is Verdict.SKIP and not one.build.failure for one in tried
+                ):
+                    continue
+                why = f"the problem's own {right[0].name} fails {name} of {file} too."
+                for index, outcome in zip(indexes, ran[name], strict=True):
+                    if (
+                        outcome.verdict is not Verdict.SKIP
+                        and graded[index].evaluation.score.points is not None
+                    ):
+                        graded[index] = _left_open(graded[index], f"{why} See `judge verify {problem.id}`.")
+        elif unpassed:
+            is_whole_file = not any(Verdict.AC in each for each in verdicts.values())
+            # A failed assertion is the test's own work; an error that strikes everyone may be its fault.
+            broken = [name for name in unpassed if verdicts[name] == {Verdict.RE} and len(indexes) > 1]
+            if doubted := unpassed if is_whole_file else broken:
+                example = next(each.message for each in ran[doubted[0]] if each.verdict is not Verdict.SKIP)
+                which = "any test" if is_whole_file else short_list(doubted)
+                message = (
+                    f"Nobody passed {which} of {file}, so the fault may lie there (one failure: {example}). "
+                    "Add a right solution as solutions/reference.* to find out."
+                )
+                yield Notice(str(problem.path), message, "warning", "", problem.id, "doubtful-grader")
 
 
 def _check_languages(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Graded], list[Notice]]:

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.base import yamlfile
@@ -32,6 +32,7 @@ class _Runtime:
     frame: str
     causes: tuple[Cause, ...]
     innermost_last: bool = False
+    last_error: bool = False
 
 
 @functools.cache
@@ -65,7 +66,13 @@ def read_crash(language: str, stderr: str) -> Crash | None:
     errors = list(re.finditer(runtime.error, text, re.MULTILINE))
     if not errors:
         return None
-    error = errors[-1 if runtime.innermost_last else 0]
+    crash = _read(runtime, text, errors[-1 if runtime.last_error else 0])
+    if crash and crash.code == "reads-past-end" and not runtime.last_error and errors[1:]:
+        return replace(crash, then=_read(runtime, text, errors[1]))
+    return crash
+
+
+def _read(runtime: _Runtime, text: str, error: re.Match[str]) -> Crash | None:
     if runtime.innermost_last:
         report, trace = error["detail"], text[max(0, error.end() - _REPORT_CHARACTERS) :]
     else:

@@ -2,7 +2,8 @@
 #
 #   error           where the report starts; its group `detail` is shown with the finding
 #   frame           a file and a line of the call stack, but not of the language's library
-#   innermost_last  the frames come before the error, and the last error counts
+#   innermost_last  the frames come before the error
+#   last_error      of several errors the last counts, and not the first
 #   causes          the first row whose pattern is in the report; its first group is {name}
 #
 # {name} becomes a space and the name, or nothing. A sentence must read well both ways.
@@ -19,7 +20,8 @@
         which may come with no newline before it.
     - code: never-ends
       pattern: \Ajudge. still running
-      says: It was running this line when it was stopped. The loop around it never ends, or is too slow.
+      says: >-
+        It was running this line when it was stopped. A loop around it, or around its call, never ends or is too slow.
     - code: endless-recursion
       pattern: '\A.*AddressSanitizer: stack-overflow(?s:.*)#40 '
       says: &recursion A function calls itself too deeply. Check that the recursion stops.
@@ -86,6 +88,7 @@
   error: '^(?:  \S.*\n(?:    .*\n){0,20}|E   )(?P<detail>[A-Za-z_][\w.]*(?:: .*)?)$'
   frame: '^ +File "([^/<"][^"]*)", line (\d{1,9})|^([^/\s<][^\s:]*):(\d{1,9}): '
   innermost_last: true
+  last_error: true
   causes:
     - code: out-of-bounds
       pattern: ^(IndexError)
@@ -114,6 +117,9 @@
     - code: undefined-name
       pattern: "NameError: name '(\\w+)'"
       says: The name{name} is not defined here, which raises `NameError`. Check its spelling.
+    - code: undefined-name
+      pattern: "ImportError: cannot import name '(\\w+)'"
+      says: The name{name} cannot be imported, as the file does not define it. Check its spelling.
     - code: null-pointer
       pattern: "(TypeError|AttributeError): .*'NoneType'"
       says: It uses `None` as a value, which raises the error{name}. A function with no `return` gives `None`.
@@ -131,7 +137,8 @@
       says: *exception
 
 - languages: [java]
-  error: '^(?:Exception in thread "[^"]*" )?(?P<detail>[\w.$]+(?:Exception|Error)\b(?:: .*)?)$'
+  error: '(?:Exception in thread "[^"\n]*" |^Caused by: |^(?=\w+\.))(?P<detail>[\w.$]+(?:: .*)?)$(?=\n(?:.*\n){0,3}\tat )'
+  last_error: true
   frame: '^\s+at (?!java\.\w+/|jdk\.)\S+\(([^\s:()]+):(\d{1,9})\)'
   causes:
     - {code: out-of-bounds, pattern: '\A.*?\.(\w*IndexOutOfBoundsException)', says: *index}
@@ -143,7 +150,7 @@
     - code: null-pointer
       pattern: '\A.*?\.(NullPointerException)'
       says: It uses `null` as an object, which raises the error{name}.
-    - {code: exception, pattern: '(?m)\A.*?\b(\w+(?:Exception|Error))(?::|$)', says: *exception}
+    - {code: exception, pattern: '(?m)\A(?:.*?" |Caused by: )?[\w.$]*?(\w+)(?::|$)', says: *exception}
 
 - languages: [javascript]
   error: '^(?:Uncaught )?(?P<detail>\w*Error\b(?: \[\w+\])?(?:: .*)?)$'

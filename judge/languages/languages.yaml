@@ -87,7 +87,6 @@ python: &python
   env: {PYTHONUTF8: 1, PYTHONHASHSEED: 0, OPENBLAS_NUM_THREADS: 1}
   start_pattern: '__name__\s*=='
   out_of_memory: '(?m)^(\S+\.\w*)?MemoryError\b'
-  uncaught: '(?m)^[ +]*(Exception Group )?Traceback \(most recent call last\):'
   thread_died: 'Exception in thread |Exception ignored in thread (\d+ )?started by'
   needs_utf8: true
   kit: true

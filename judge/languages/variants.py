@@ -148,8 +148,10 @@ def _with_debug_checks(language: Language) -> Language:
     if language.base_id == "pascal":
         return _with_flags(language, "-O- -Xs- -gl -Cr -Co")
     checked = _with_sanitizer(language)
+    # To watch locals after their function has returned would make deep recursion many times slower.
+    more = "detect_stack_use_after_return=0:handle_abort=1:handle_sigill=1:print_legend=0"
     options = {
-        "ASAN_OPTIONS": checked.env["ASAN_OPTIONS"] + ":handle_abort=1:handle_sigill=1:print_legend=0",
+        "ASAN_OPTIONS": f"{checked.env['ASAN_OPTIONS']}:{more}",
         "UBSAN_OPTIONS": "print_stacktrace=1",
     }
     flags = "-fsanitize=undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"

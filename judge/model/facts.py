@@ -16,6 +16,7 @@ class Crash:
     name: str = ""  # of a variable or an exception
     detail: str = ""  # in the runtime's own words
     places: tuple[tuple[str, int], ...] = ()  # the innermost line in each file, the innermost file first
+    then: "Crash | None" = None  # the next report, where the program went on after this one
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,6 +101,7 @@ class Counterexample:
     verdict: Verdict = Verdict.WA
     message: str = ""
     difference: Difference | None = None
+    validated: bool = True  # False: there is no validator, and it only keeps what the tests have in common
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,7 +49,8 @@ def misplaced_streams(
     if output_file and bytes_printed:
         yield f"the program printed to standard output, but only the file {output_file} is judged"
     elif not output_file and not bytes_printed and (written := set(os.listdir(folder)) - known):
-        yield f"the program wrote the file {one_line(min(written)[:60])}, but only standard output is judged"
+        judged = "" if case.output_files else ", but only standard output is judged"
+        yield f"the program wrote the file {one_line(min(written)[:60])}{judged}"
 
 
 def in_conversation(facts: Facts, program: Verdict, interactor: Verdict) -> str:

@@ -59,10 +59,12 @@ CLASSES = """
 
 def test_values(grade):
     entries = (
-        f"  t{index}:\n    call: {json.dumps(call)}\n    returns: {expected}\n"
+        f"  t{index}:\n    call: {json.dumps(f'same({call})')}\n    returns: {expected}\n"
         for index, (call, expected, _) in enumerate(VALUES)
     )
-    results = grade("tests:\n" + "".join(entries), {"values/task.py": CLASSES})
+    results = grade(
+        "tests:\n" + "".join(entries), {"values/task.py": CLASSES + "def same(value): return value"}
+    )
     found = zip(VALUES, results.verdicts("values").values(), strict=True)
     assert [value for value, verdict in found if verdict != ("AC" if value[2] else "WA")] == []
     assert results.test("values", "t2")["message"] == "returned '5'; expected 5: a number, not a string"
@@ -111,7 +113,7 @@ def test_how_a_call_may_end(grade, mode):
         "hangs": "AC TLE",
         "raises-on-import": "RE RE",
         "reads-on-import": "RE RE",
-        "misnamed": "RE WA",
+        "misnamed": "RE RE",
         "in-c": "SKIP SKIP",
     }
     traceback = results.test("other-error", "error")["stderr"]
@@ -161,3 +163,17 @@ def test_calls_go_to_the_named_module(grade, whole_run):
         },
     )
     assert results.scores() == {"two-files": 100, "other-name": 100}
+
+
+def test_a_function_that_is_missing_passes_nothing(grade):
+    settings = """
+        tests:
+          built-in: {call: "pow(2, 3)", returns: 8}
+          fails: {call: "[half(n) for n in [None]]", raises: Exception}
+          mixed: {call: "sorted(map(half, [4, 2]))", returns: [1, 2]}
+    """
+    right = "def pow(a, b): return a ** b\ndef half(n): return n // 2"
+    results = grade(settings, {"right/task.py": right, "misnamed/task.py": "def halve(n): return n // 2"})
+    assert results.scores() == {"right": 100, "misnamed": 0}
+    assert results.test("misnamed", "built-in")["message"] == "the program does not define pow"
+    assert "`pow`" in str(results["misnamed"]["findings"])

@@ -173,6 +173,21 @@ def test_broken_tests_are_no_zero(grade):
     assert (result["verdict"], result["score"]) == ("JE", None)
 
 
+def test_one_method_that_cannot_work_here_costs_nobody_points(grade):
+    tests = """
+        import runpy, subprocess, maths
+        def test_script(): assert runpy.run_path("maths.py")["double"](2) == 4
+        def test_process(): subprocess.run(["true"])
+    """
+    right = "def double(n): return 2 * n"
+    submissions = {"a/maths.py": right, "b/maths.py": right + " # b"}
+    results = grade("unit_tests: test_maths.py", submissions, {"test_maths.py": tests})
+    assert results.verdicts("a") == {"test_script": "AC", "test_process": "RE"}
+    assert "Nobody passed test_process of test_maths.py" in results.notices()
+    results = grade("unit_tests: test_maths.py", {}, {"solutions/reference.py": right}, status=1)
+    assert results.scores() == {"a": None, "b": None}
+
+
 def test_a_module_named_like_one_of_pythons_with_data_and_a_helper(grade):
     results = grade(
         "unit_tests: [test_queue.py, helper.py]\nfiles: [data.txt]",

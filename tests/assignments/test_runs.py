@@ -213,6 +213,42 @@ def test_prompts_cost_nothing_but_guesses_do(grade):
     assert "expected '-7', found '7'" in results.test("unsigned", "b")["message"]
 
 
+def test_a_negation_and_a_sign_are_no_labels(grade):
+    results = grade(
+        PROMPTS + "tests: {a: {input: 7, output: prime}, b: {input: 8, output: 5}}",
+        {
+            "labels/task.py": "print('Number (not 0): It is', 'prime' if input() == '7' else '$5')",
+            "denies/task.py": "print('It is', 'Not prime' if input() == '7' else '-$5')",
+        },
+    )
+    assert results.scores() == {"labels": 100, "denies": 0}
+
+
+def test_a_printed_traceback_is_no_crash_and_a_prompt_hides_none(grade):
+    handles = """
+        import sys, traceback
+        try: int(sys.argv[1])
+        except ValueError:
+            traceback.print_exc()
+            sys.exit(1)
+    """
+    crashes = "import sys\nsys.stderr.write('Key: ')\nif __name__ == '__main__': int(sys.argv[1])"
+    results = grade(
+        "tests: {a: {args: [x], exit: 1}}", {"handles/task.py": handles, "crashes/task.py": crashes}
+    )
+    assert results.scores() == {"handles": 100, "crashes": 0}
+    assert [(each["code"], each["line"]) for each in results["crashes"]["findings"]] == [("bad-number", 3)]
+
+
+def test_a_data_file_that_is_cleaned_is_named_and_binary_keeps_it(grade):
+    settings = "files: [a.txt]\ntests: {a: {output: 6}}\n"
+    counts = {"a/task.py": "print(len(open('a.txt', 'rb').read()))"}
+    results = grade(settings, counts, {"a.txt": b"a\r\nb\r\n"})
+    assert results.scores() == {"a": 0}
+    assert "`binary: true`" in results.notices()
+    assert grade(settings + "binary: true", counts).scores() == {"a": 100}
+
+
 def test_printing_every_word_earns_nothing(grade):
     shifts = """
         word = input('plaintext: ')

@@ -136,6 +136,22 @@ def test_a_warning_that_does_not_bear_on_the_failure_is_left_out(grade):
     assert grade(TESTS, {"a/task.c": source})["a"]["findings"] == []
 
 
+def test_harmless_habits_are_not_blamed_and_hide_nothing(grade):
+    widths = 'printf("%ld %d", (long long)a, sizeof a); { char s[2], *d = s, *e = ""; while (*d++ = *e++); }'
+    far = "\n" * 12 + "{ volatile int v[2] = {0}; a += 1 + v[b]; }"
+    results = grade(
+        TESTS,
+        {
+            "widths/task.c": c(widths),
+            "narrow/task.c": c('printf("%d", a * 5000000000LL);'),
+            "extra-reads/task.c": c("for (int i = 0; i < 9; i++) getchar();" + far),
+        },
+    )
+    assert results["widths"]["findings"] == []
+    assert "The format `%d` does not fit" in results["narrow"]["findings"][0]["message"]
+    assert first(results["extra-reads"]) == ("out-of-bounds", 18)
+
+
 def test_findings_are_cached(grade):
     sources = {"a/task.c": FAULTS["divides"][0], "b/task.c": FAULTS["assigns"][0]}
     before, after = grade(TESTS, sources), grade(TESTS, sources)

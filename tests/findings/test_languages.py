@@ -110,6 +110,18 @@ def test_an_exception_under_junit(grade):
     assert places(results) == {"a": [("null-pointer", "task.java", 3)]}
 
 
+@pytest.mark.slow
+def test_a_wrapped_java_exception_after_a_prompt(grade, engine):
+    require_language(engine, "java")
+    source = """public class Main { public static void main(String[] a) { System.err.print("Key: "); try {
+        a[3] = "";
+        } catch (Exception e) { throw new IllegalStateException(e); } } }"""
+    own = "class Oops extends Error {}\nclass M { public static void main(String[] a) { throw new Oops(); } }"
+    results = grade(TESTS, {"a/task.java": source, "b/task.java": own})
+    assert places(results) == {"a": [("out-of-bounds", "task.java", 2)], "b": [("exception", "task.java", 2)]}
+    assert "`Oops`" in results["b"]["findings"][0]["message"]
+
+
 def test_an_output_that_is_nearly_right(grade):
     outputs = {
         "final-newline": "Sum 3",
@@ -117,7 +129,7 @@ def test_an_output_that_is_nearly_right(grade):
         "letter-case": "sum 3\n",
         "stray-character": "Sum 3\0\n",
         "no-output": "",
-        "wrong": "Sum 4\n",
+        "wrong": "Su m3\n",
     }
     sources = {f"{code}/task.py": f"print({text!r}, end='')" for code, text in outputs.items()}
     results = grade('checker: exact\ntests: {a: {output: "Sum 3\\n"}}', sources)

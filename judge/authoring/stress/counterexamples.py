@@ -35,6 +35,10 @@ _FIRST_INPUTS = 30  # tried before the program's own failed tests
 _FAILED_TESTS = 3
 _DRAWS_FOR_ONE = 300  # with no new valid input among so many, there are no more
 _QUICK_S = 0.03
+_NO_VALIDATOR = (
+    "With no validator, a counterexample only keeps what the tests have in common, "
+    "so it may break a rule of the statement."
+)
 
 
 class _Inputs:
@@ -191,9 +195,8 @@ class _Search:
         if data not in self.inputs.found:
             self.inputs.found.append(data)
         answer = excerpt(worker.store.read(case.answer, 4 * _ANSWER_CHARACTERS + 4), _ANSWER_CHARACTERS)
-        self.example = Counterexample(
-            visible(data), answer, outcome.output, outcome.verdict, outcome.message, outcome.difference
-        )
+        failure = outcome.output, outcome.verdict, outcome.message, outcome.difference
+        self.example = Counterexample(visible(data), answer, *failure, bool(self.graded.problem.validators))
 
 
 def _key(engine: Engine, problem: Problem, job: Job, accepted: Sequence[Program]) -> str:
@@ -244,6 +247,8 @@ def find(
             notes.append(
                 (id, "With no reference solution, accepted programs vote on a counterexample's answer.")
             )
+        if wrong and not problem.validators:
+            notes.append((id, _NO_VALIDATOR))
         inputs = None
         for one in wrong:
             job = problem.job_for(in_utf8(store, one.submission.program))

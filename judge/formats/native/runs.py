@@ -30,6 +30,10 @@ from judge.model.job import (
 from judge.model.problem import Problem
 from judge.tasks.kinds.table import kind_of
 
+_CLEANED = (
+    "Programs get its data files as UTF-8 with LF line ends, which is not how some are saved. "
+    "If their bytes matter, write `binary: true` in problem.yaml."
+)
 HOW_TO_WRITE = " An entry is a test of its own only if it states input, output, exit or call."
 MAX_ARGUMENT_BYTES = 32 * 1024
 MAX_DATA_FILES = 1000
@@ -111,7 +115,9 @@ def data_files(directory: Directory, listed: Mapping[str, ContentKeys], at: Loca
             raise directory.error(place, f"that is over {MAX_DATA_FILES:,} files, the limit for one list.")
         for path in found.values():
             inner = PurePosixPath(_working_name(directory, name, place), path.relative_to(source))
-            files[inner.as_posix()] = directory.put_text(path)
+            files[inner.as_posix()] = digest = directory.put_text(path)
+            if directory.store.size(digest) != path.stat().st_size:
+                directory.notes.append(_CLEANED)
     return tuple(File(name, files[name]) for name in sorted(files))
 
 

@@ -118,6 +118,8 @@ def arguments(value: object) -> tuple[str, ...]:
     """A list of words, or one line that is split as a shell would."""
     if isinstance(value, list) and all(isinstance(word, str) for word in value):
         return tuple(value)
+    if isinstance(value, list):
+        raise ValueError("must be a list of words. Put a word such as null in quotes.")
     line = _text(value, "random 10 (in quotes if it starts with '{')")
     try:
         return tuple(shlex.split(line))

@@ -68,6 +68,8 @@ def _cause(work: SubmissionResult) -> Iterator[str]:
         yield from _block("Input", example.input)
         yield from _block("Expected", example.answer)
         yield from _block("Actual", example.output)
+        if not example.validated:
+            yield "This input is modelled on the tests. If the assignment rules it out, ignore it."
 
 
 def _entry(name: str, score: Fraction, maximum: Fraction, passed: bool, output: str) -> dict[str, Any]:

@@ -22,6 +22,7 @@ __all__ = ["explain"]
 
 MAX_FINDINGS = 5
 _SLOWDOWN = 30  # under the sanitizers, of a run that did end
+_LOOP_LINES = 8
 _LONGEST_S = 20
 _SMALL_INPUT_S = 0.3  # a loop that is still running by then, on a small input, is the one that fails
 _LIMITS = (Verdict.MLE, Verdict.OLE, Verdict.TLE)
@@ -62,7 +63,9 @@ class Diagnosis:
             return ()
         test, outcome = self._failed[0]
         job = self._problem.job_for(self._program, [test.case])
-        debugged = yield from self._debug(job, test, outcome)
+        debugged = (
+            None if outcome.crash and test.case.memcheck else (yield from self._debug(job, test, outcome))
+        )
         crashes = self._crashes([(test, debugged)] if debugged and debugged.crash else self._failed)
         warned = (yield from self._warnings(job, outcome, debugged)) if self._is_c else []
 
@@ -71,7 +74,9 @@ class Diagnosis:
             return warning.leads and (not warning.doubtful or all(explains))
 
         found = [each.finding for each in warned if leads(each)] + crashes
-        if not crashes and (status := endings.exit_status(self._sources, test.name, outcome, self._is_c)):
+        if not (crashes or test.case.exit) and (
+            status := endings.exit_status(self._sources, test.name, outcome, self._is_c)
+        ):
             found.append(status)
         found += [each.finding for each in warned if not leads(each)] + self._near_misses()
         # One fault often draws several complaints at its line.
@@ -103,11 +108,19 @@ class Diagnosis:
             if crash := outcome.crash:
                 first.setdefault((crash.code, crash.places), (crash, test.name))
         found = [self._sources.of_crash(*each) for each in list(first.values())[: 4 * MAX_FINDINGS]]
+        if first and (then := (pair := next(iter(first.values())))[0].then):
+            later = self._sources.of_crash(then, pair[1])
+            # Reading past the end leads to a fault in the same loop. One that is far away has its own cause.
+            is_near = later.file == found[0].file and abs(later.line - found[0].line) <= _LOOP_LINES
+            if later.code != "never-ends":
+                found.insert(int(is_near), later)
         return [each for each in found if each.line] or found[:1]
 
     def _warnings(self, job: Job, outcome: Outcome, debugged: Outcome | None) -> Plan[list[compiler.Warned]]:
         result = yield warnings_job(job)
         warned = list(compiler.warnings(self._sources, result.build.output))
+        if debugged is None and outcome.crash:  # memcheck has named the fault
+            return [each for each in warned if not each.doubtful]
         if debugged is None or _differ(outcome, debugged) or not any(each.doubtful for each in warned):
             return warned
         result = yield replace(built_using(job, UNOPTIMISED), keep_output=True)  # as review runs it
@@ -122,6 +135,8 @@ class Diagnosis:
                 if (miss := endings.near_miss(self._store, test.name, test.case, outcome)) is None:
                     return []
                 found.append(miss)
+        if len({miss.code == "no-output" for miss in found}) > 1:
+            found = [miss for miss in found if miss.code != "no-output"]
         return [miss for miss in found if miss.code != "final-newline"] or found
 
 

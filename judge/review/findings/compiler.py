@@ -23,12 +23,14 @@ _NOT_LINKED = re.compile(r"undefined reference to .(\w+)")
 class _Warning(Cause):
     doubtful: bool = False
     leads: bool = False
+    unless_line: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class _Table:
     formats: tuple[str, ...]
     errors: tuple[Cause, ...]
+    harmless: str
     warnings: tuple[_Warning, ...]
 
 
@@ -73,9 +75,13 @@ def warnings(sources: Sources, output: str) -> Iterator[Warned]:
     found = [
         (sources.place([(file, int(line))]), said) for file, line, said in _WARNING.findall(_cut(output))
     ]
+    found = [
+        (place, said) for place, said in found if place != NOWHERE and not re.match(_table().harmless, said)
+    ]
     for row in _table().warnings:
         for place, said in found:
-            if place != NOWHERE and (match := re.search(row.pattern, said)):
+            match = re.search(row.pattern, said)
+            if match and not (row.unless_line and re.search(row.unless_line, sources.line(place))):
                 finding = sources.finding(
                     row.code, row.says, name_in(match), place, "", excerpt(said, _SHOWN)
                 )

@@ -17,6 +17,9 @@ errors:
     pattern: '\A.*(?:at end of input|reached end of file|was never closed|unclosed delimiter|Unexpected end of input)'
     says: 'It does not compile: a bracket or a brace is opened and never closed.'
   - code: undefined-name
+    pattern: '\A.*?(\w+). was not declared.*did you mean .std::|\Ause of undeclared identifier .(\w+).; did you mean .std::'
+    says: 'It does not compile: the name{name} needs `std::` before it.'
+  - code: undefined-name
     pattern: >-
       \A(?:.(\w+). (?:undeclared|was not declared)|use of undeclared identifier .(\w+)|undefined: (\w+)|cannot find (?:value|function) .(\w+)|Identifier not found .(\w+)|cannot find symbol(?:\n.*){2}\n +symbol: +\w+ (\w+))
     says: 'It does not compile: the name{name} is not declared. Check its spelling, and declare it before this line.'
@@ -27,6 +30,11 @@ errors:
     pattern: '\A(?:Indentation|Tab)Error'
     says: 'It does not compile: this line is not indented as its block needs, or tabs and spaces are mixed.'
 
+# Integers of another width or sign that still print rightly.
+harmless: >-
+  format .%[\w.]+. expects argument of type .(?:(?:long )+(?:unsigned )?int|(?:unsigned )?int(?!., but argument \d+ has type .(?:long )+int.))., but argument \d+ has type .(?:size_t|.*size_type|(?:long |short |unsigned )*int.(?: \[|$))|format specifies type .[a-z ]*(?:int|long). but the argument has type .(?:unsigned|size_|int. )|format specifies type .long. but the argument has type .long long. 
+
+# unless_line: it does not count on such a line of the source.
 # leads: it explains a crash better than the crash does; if doubtful, only a crash on a line with its name.
 # doubtful: it counts only if the failing test goes differently in another build.
 warnings:
@@ -65,6 +73,7 @@ warnings:
   - code: assignment-as-condition
     pattern: assignment used as truth value|result of an assignment as a condition
     says: This condition assigns with `=`. To compare, write `==`.
+    unless_line: \b(?:while|for)\b
   - code: chained-comparison
     pattern: comparisons like .X<=Y<=Z|\[-Wbool-compare\]
     says: It compares the result of a comparison. For `a < b < c`, write `a < b && b < c`.

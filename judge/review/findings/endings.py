@@ -1,5 +1,6 @@
 """Findings in how a failing run ended: its exit status, or an output that is nearly right."""
 
+import itertools
 import re
 
 from judge.model.job import Case, Outcome, Verdict
@@ -38,6 +39,12 @@ def exit_status(sources: Sources, test: str, outcome: Outcome, has_main: bool) -
     return sources.finding("exit-status", says, "", place, test, outcome.message)
 
 
+def _is_split_alike(output: bytes, answer: bytes) -> bool:
+    """Spaces may be missing or added. In `1 23` for `12 3`, the numbers are wrong."""
+    one, other = (set(itertools.accumulate(map(len, text.split()))) for text in (output, answer))
+    return one <= other or other <= one
+
+
 def near_miss(store: Store, test: str, case: Case, outcome: Outcome) -> Finding | None:
     digest = outcome.output_digest
     if outcome.verdict is not Verdict.WA or not (case.is_judged_by_output and digest and store.has(digest)):
@@ -50,13 +57,13 @@ def near_miss(store: Store, test: str, case: Case, outcome: Outcome) -> Finding 
         return None
     if output + b"\n" == answer:
         code, message = "final-newline", "Its output is right, but lacks the newline at its end."
-    elif printed == expected:
+    elif printed == expected and _is_split_alike(output, answer):
         code, message = "spacing", "Its output is right, but for its spaces and line ends."
     elif not printed:
-        code, message = "no-output", "It prints nothing."
-    elif printed.lower() == expected.lower():
+        code, message = "no-output", "It prints nothing on the tests that it gets wrong."
+    elif output.lower().split() == answer.lower().split():
         code, message = "letter-case", "Its output is right, but for capital and small letters."
-    elif printed.replace(b"\0", b"").replace(b"\xff", b"") == expected:
+    elif output.translate(None, b"\0\xff").split() == answer.split():
         code = "stray-character"
         message = (
             "Its output is right, but for a character that does not show. It may print `EOF` or `'\\0'`."

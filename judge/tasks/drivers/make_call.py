@@ -1,13 +1,16 @@
 """Evaluate one expression in a student's module: `make_call.py MODULE_FILE CALL_FILE RESULT_FILE ARGS...`.
 
-The result is one line, `returned` or `raised` with the exception's classes, and then a literal or the
-exception's message. The expected result is never here, so nothing is gained by forging it.
+The result is one line, `returned`, `missing` with a name or `raised` with the exception's classes, and then
+a literal or the exception's message. The expected result is never here, so nothing is gained by forging it.
 """
 
+import builtins
+import dis
 import importlib.machinery
 import importlib.util
 import os
 import sys
+from types import CodeType
 from typing import Any
 
 _HUGE = 10**4000  # Python refuses to print or read much longer numbers, except in hexadecimal
@@ -61,6 +64,20 @@ def report(error: BaseException) -> str:
     return " ".join(kind.__name__ for kind in type(error).__mro__) + f"\n{error}"
 
 
+def names_in(code: CodeType) -> list[str]:
+    """Those that the code looks up in its module."""
+    own = [step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_NAME", "LOAD_GLOBAL")]
+    return own + [name for inner in code.co_consts if isinstance(inner, CodeType) for name in names_in(inner)]
+
+
+def missing_name(call: CodeType, defined: dict[str, Any]) -> str:
+    """If the call uses nothing of the student's, a built-in such as `pow` would pass the test for them."""
+    names = names_in(call)
+    assigned = {step.argval for step in dis.get_instructions(call) if step.opname.startswith("STORE")}
+    unknown = [name for name in names if name not in (*defined, *assigned) and not hasattr(builtins, name)]
+    return next(iter(unknown or ([] if any(name in defined for name in names) else names)), "")
+
+
 def main() -> None:
     entry, call_file, result_file = sys.argv[1:4]
     path = os.path.join(os.path.dirname(sys.path[0]), entry)
@@ -73,7 +90,10 @@ def main() -> None:
     try:
         module = load(path)
         stage = "raised"
-        result = "returned\n" + literal(eval(call, vars(module)))
+        if name := missing_name(call, vars(module)):
+            result = f"missing {name}"
+        else:
+            result = "returned\n" + literal(eval(call, vars(module)))
     except MemoryError:
         raise
     except BaseException as error:

@@ -12,11 +12,12 @@ from functools import partial
 from typing import BinaryIO
 
 from judge.checkers import prompts
+from judge.languages.variants import Variant
 from judge.model.facts import Facts
 from judge.model.job import CONTAINS, REGEX, Case, Comparison, Job, Judgement, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, RunSpec, pipe
 from judge.scoring import blame_thread, run_failure
-from judge.tasks import hints, output_files
+from judge.tasks import drivers, hints, output_files
 from judge.tasks.outcome import make_outcome
 from judge.tasks.runner import Runner
 from judge.tasks.tools import checking
@@ -38,7 +39,11 @@ def run(worker: Worker, job: Job, case: Case) -> Outcome:
 
 def run_once(worker: Worker, job: Job, case: Case, check: checking.Check, *, quick: bool = False) -> Outcome:
     task, store = job.task, worker.store
-    runner = worker.runner_for(job, case)
+    started, args = job, case.arguments
+    if case.exit and Variant.of(job.program.language).base in ("python", "pypy"):
+        started = replace(job, program=drivers.started_by(store, job.program, "run_main.py"))
+        args = job.program.entry, *args
+    runner = worker.runner_for(started, case)
     spec = runner.spec(job.limits, quick=quick)
     if task.output_file:
         spec = replace(spec, output_file=task.output_file)
@@ -48,9 +53,9 @@ def run_once(worker: Worker, job: Job, case: Case, check: checking.Check, *, qui
         Capture() as stderr,
     ):
         if _names_stdout(worker, job.program):
-            facts = _run_through_pipe(runner, spec, stdin, stdout, stderr, case.arguments)
+            facts = _run_through_pipe(runner, spec, stdin, stdout, stderr, args)
         else:
-            runner.launch(spec, stdin.fileno(), stdout.writer, stderr.writer, case.arguments)
+            runner.launch(spec, stdin.fileno(), stdout.writer, stderr.writer, args)
             facts = runner.wait(stderr)
         judgement = run_failure(facts, runner.limits, case.exit)
         output = runner.open_result(task.output_file) if task.output_file else stdout.file

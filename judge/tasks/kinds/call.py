@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from judge.checkers import returned
 from judge.checkers.comparing import ACCEPTED
+from judge.model.facts import Crash
 from judge.model.job import RAISES, Case, Comparison, File, Job, Judgement, Outcome, Task, Verdict
 from judge.sandbox import Capture
 from judge.scoring import run_failure
@@ -39,17 +40,22 @@ def run_once(worker: Worker, job: Job, case: Case, check: Check, *, raises: str 
         judgement = run_failure(facts, runner.limits)
         if judgement is None and (result := runner.open_result(_RESULT_FILE)):
             with result:
-                judgement = _judge(result, check, raises)
+                ending, *names = result.readline(4096).decode(errors="replace").split() or [""]
+                judgement = _judge(ending, names, result, check, raises)
+            if ending == "missing" and names:
+                says = "It does not define the name{name} that the test calls. Check its spelling."
+                facts = replace(facts, crash=Crash("undefined-name", says, names[0]))
         judgement = judgement or Judgement(Verdict.RE, message="the program ended before the call returned")
         if judgement.verdict is Verdict.AC:
             return make_outcome(store, job, judgement, facts, None)
         return make_outcome(store, job, judgement, facts, stdout.file, runner.describe(stderr))
 
 
-def _judge(result: BinaryIO, check: Check, raises: str) -> Judgement:
-    ending, *classes = result.readline(4096).decode(errors="replace").split() or [""]
+def _judge(ending: str, classes: list[str], result: BinaryIO, check: Check, raises: str) -> Judgement:
     if ending == "returned" or not classes:
         return check(io.BytesIO(result.read()))
+    if ending == "missing":
+        return Judgement(Verdict.RE, message=f"the program does not define {returned.shown(classes[0])}")
     said = returned.shown(f"{classes[0]}: {result.read(1024).decode(errors='replace')}").removesuffix(":")
     if ending == "unloaded":
         is_reading = classes[0] == "EOFError"

@@ -29,8 +29,12 @@ def _pytest(store: Store, program: Program, suite: Suite) -> Start:
     """The tests lie in the working folder, where pytest finds no conftest.py but the teacher's."""
     driven = drivers.started_by(store, program, "run_pytest.py")
     language = Variant.of(program.language).using(PYTEST).id
-    args = METHODS_FILE, suite.files[0].name, program.module or program.entry
-    return Start(replace(driven, language=language), suite.files, args)
+    module = program.module or program.entry
+    taken = {"conftest.py", *(file.name for file in suite.files)}
+    # A test may read the student's file, or run it with runpy.
+    copy = (file for file in program.files if file.name == module and basename(module) not in taken)
+    args = METHODS_FILE, suite.files[0].name, module
+    return Start(replace(driven, language=language), (*copy, *suite.files), args)
 
 
 def _junit(store: Store, program: Program, suite: Suite) -> Start:
