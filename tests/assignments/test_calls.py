@@ -43,6 +43,7 @@ VALUES = [
     ("wide", "[]", False),
 ]
 CLASSES = """
+    def same(value): return value
     class Anything:
         def __eq__(self, other): return True
         def __repr__(self): return "5"
@@ -62,9 +63,7 @@ def test_values(grade):
         f"  t{index}:\n    call: {json.dumps(f'same({call})')}\n    returns: {expected}\n"
         for index, (call, expected, _) in enumerate(VALUES)
     )
-    results = grade(
-        "tests:\n" + "".join(entries), {"values/task.py": CLASSES + "def same(value): return value"}
-    )
+    results = grade("tests:\n" + "".join(entries), {"values/task.py": CLASSES})
     found = zip(VALUES, results.verdicts("values").values(), strict=True)
     assert [value for value, verdict in found if verdict != ("AC" if value[2] else "WA")] == []
     assert results.test("values", "t2")["message"] == "returned '5'; expected 5: a number, not a string"
