@@ -199,6 +199,16 @@ class _Search:
         self.example = Counterexample(visible(data), answer, *failure, bool(self.graded.problem.validators))
 
 
+def _is_wrong(store: ScratchStore, graded: Graded) -> bool:
+    """No small input shows that a program is too slow, or too greedy, for a large one."""
+    for test in graded.problem.tests:
+        verdict = graded.evaluation.score.outcomes[test.name].verdict
+        is_large = verdict in (Verdict.TLE, Verdict.MLE) and store.size(test.case.input) > MAX_BYTES
+        if verdict not in (Verdict.AC, Verdict.SKIP) and not is_large:
+            return True
+    return False
+
+
 def _key(engine: Engine, problem: Problem, job: Job, accepted: Sequence[Program]) -> str:
     tools = problem.reference, problem.validators, problem.generator, problem.stress_args
     voters = accepted[: fair_inputs.VOTERS + 1]
@@ -239,7 +249,7 @@ def find(
         built = [one for one in scored if not (one.evaluation.build.failure or one.evaluation.as_saved)]
         right = [one for one in built if one.evaluation.score.verdict is Verdict.AC]
         accepted = [in_utf8(store, one.submission.program) for one in right]
-        wrong = [one for one in built if one.evaluation.score.verdict is not Verdict.AC]
+        wrong = [one for one in built if _is_wrong(store, one)]
         if wrong and (why := fair_inputs.why_not(engine, problem, accepted)):
             notes.append((id, f"No counterexamples were looked for: {why}."))
             continue

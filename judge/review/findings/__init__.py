@@ -42,16 +42,14 @@ class Diagnosis:
         failed = [(test, outcomes[test.name]) for test in self._problem.tests]
         samples = {test.name for group in self._problem.groups if group.sample for test in group.tests}
 
-        def preference(pair: tuple[Test, Outcome]) -> tuple[int, bool, int]:
+        def preference(pair: tuple[Test, Outcome]) -> tuple[int, bool, bool, int]:
             """A crash or a hang shows the most. A student can see a sample, and follow a small test."""
             test, outcome = pair
             size = self._store.size(test.case.input)
             is_only_slow = outcome.verdict in _LIMITS and size > SMALL_BYTES
-            return (
-                len(_ORDER) if is_only_slow else _ORDER.index(outcome.verdict),
-                test.name not in samples,
-                size,
-            )
+            rank = len(_ORDER) if is_only_slow else _ORDER.index(outcome.verdict)
+            # An empty input has faults of its own, which say nothing of the other failures.
+            return rank, test.name not in samples, not size, size
 
         self._failed = sorted((pair for pair in failed if pair[1].verdict in _ORDER), key=preference)
 

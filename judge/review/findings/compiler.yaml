@@ -11,10 +11,10 @@ formats:
 
 errors:
   - code: missing-semicolon
-    pattern: '\A(?:expected (?:.,. or )?.;. (?:before|after|at)|.;. expected|expected .=., .,., .;.|Syntax error, ";" expected)'
+    pattern: '\A(?!.*at end of input)(?:expected (?:.,. or )?.;. (?:before|after|at)|.;. expected|expected .=., .,., .;.|Syntax error, ";" expected)'
     says: 'It does not compile: a `;` is missing on this line or just before it.'
   - code: unclosed-bracket
-    pattern: '\A.*(?:at end of input|reached end of file|was never closed|unclosed delimiter|Unexpected end of input)'
+    pattern: '\A.*(?:(?:statement|.[})].) at end of input|reached end of file|was never closed|unclosed delimiter|Unexpected end of input)'
     says: 'It does not compile: a bracket or a brace is opened and never closed.'
   - code: undefined-name
     pattern: '\A.*?(\w+). was not declared.*did you mean .std::|\Ause of undeclared identifier .(\w+).; did you mean .std::'
