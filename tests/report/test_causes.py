@@ -184,7 +184,7 @@ def test_a_missing_line_is_copied_as_a_line(tmp_path, visit):
 
 
 def test_every_field_of_a_counterexample_is_known_to_be_public():
-    public = {"input", "answer", "output", "verdict", "message", "difference"}
+    public = {"input", "answer", "output", "verdict", "message", "difference", "validated"}
     assert {field.name for field in fields(Counterexample)} == public
 
 
