@@ -92,6 +92,8 @@ def grade(
         title = course.title or name_of(request.paths[0])
         results = _results(engine, title, problems, intake, graded, flags, grader_notices)
 
+        counts = replace(engine.counts)  # what follows builds and probes, and runs no test for a grade
+
         # 7. Explain each failure: the line and the cause and, if asked, a small input that shows it.
         results = _explained(engine, results, graded, request, progress)
         del graded  # a large class's outcomes would stay in memory beside its pages
@@ -105,7 +107,7 @@ def grade(
     # 9. Write the folder (report/folder.py): results.json, scores.csv and the pages (report/pages.py).
     progress.say("Writing the report")
     report.write(results, request.out, {"scores.csv": gradebook.scores_csv(results)})
-    return results, engine.counts
+    return results, counts
 
 
 def name_of(path: Path) -> str:

@@ -89,7 +89,7 @@ def test_a_stated_value_has_the_problems_tolerance(judge, assignment):
         ("maths", ["--call", "add(2, 3)"], "the same call as adds"),
         ("maths", ["--call", "add(1, 1)", "--returns", "3"], "returned 2; expected 3"),
         ("maths", ["--call", "divide(2, 0)"], "give --raises"),
-        ("maths", ["--call", "object()"], "no plain value"),
+        ("maths", ["--call", "add"], "no plain value"),
         ("maths", ["--call", "add("], "not a Python expression"),
         ("maths", ["--call", "add(1, 1)", "--returns", "two"], "not a Python literal"),
         ("maths", ["--returns", "1"], "need a --call"),
@@ -140,7 +140,8 @@ def test_a_new_test_has_memcheck(judge, assignment, engine, group):
 
 
 OLD = "a: {call: 'add(1, 2)', returns: 3}"
-NEW = """1: {call: "len('é')", returns: 1}"""
+CALL = "len(add('é', ''))"
+NEW = f'1: {{call: "{CALL}", returns: 1}}'
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
@@ -151,7 +152,7 @@ def test_the_file_keeps_its_comments_line_ends_and_encoding(judge, assignment, e
     folder = assignment(
         "maths", changes={"problem.yaml": (start + rest).replace("\n", ending).encode(encoding)}
     )
-    judge("add-test", "maths", "--call", "len('é')", status=0)
+    judge("add-test", "maths", "--call", CALL, status=0)
     line = NEW.replace("é", r"\U000000e9") if encoding == "cp1251" else NEW
     expected = f"{start}    {line}\n{rest}\n".replace("\n", ending)
     assert (folder / "problem.yaml").read_bytes() == expected.encode(encoding)
@@ -167,12 +168,12 @@ def test_the_file_keeps_its_comments_line_ends_and_encoding(judge, assignment, e
 )
 def test_an_entry_follows_the_last_one(judge, assignment, old, added):
     folder = assignment("maths", changes={"problem.yaml": LIMITS + old})
-    judge("add-test", "maths", "--call", "len('é')", status=0)
+    judge("add-test", "maths", "--call", CALL, status=0)
     assert (folder / "problem.yaml").read_text() == LIMITS + old + added
 
 
 @pytest.mark.parametrize("tests", ["tests: {}\n", f"tests: {{{OLD}}}\n", f"tests: {{\n  {OLD}\n}}\n"])
 def test_where_no_line_fits_the_entry_is_printed(judge, assignment, tests):
     before = snapshot(folder := assignment("maths", changes={"problem.yaml": LIMITS + tests}))
-    assert judge("add-test", "maths", "--call", "len('é')", status=2).stderr.endswith(f"\n  {NEW}\n")
+    assert judge("add-test", "maths", "--call", CALL, status=2).stderr.endswith(f"\n  {NEW}\n")
     assert snapshot(folder) == before

@@ -152,10 +152,15 @@ def test_harmless_habits_are_not_blamed_and_hide_nothing(grade):
     assert first(results["extra-reads"]) == ("out-of-bounds", 18)
 
 
-def test_findings_are_cached(grade):
+def test_findings_are_cached(grade, cache_dir):
+    def recorded():
+        return {path: path.stat().st_size for path in (cache_dir / "journals").rglob("*")}
+
     sources = {"a/task.c": FAULTS["divides"][0], "b/task.c": FAULTS["assigns"][0]}
-    before, after = grade(TESTS, sources), grade(TESTS, sources)
-    assert ": 0 tests run" in after.printed
+    before, runs = grade(TESTS, sources), recorded()
+    after = grade(TESTS, sources)
+    assert runs
+    assert recorded() == runs
     assert [after[author]["findings"] for author in "ab"] == [before[author]["findings"] for author in "ab"]
     assert after["a"]["findings"]
 

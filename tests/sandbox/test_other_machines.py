@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import judge.sandbox
+from judge.sandbox.loader import loader_of
 from tests.support import SUM_C, SUM_PROBLEM, require, write_tree
 
 pytestmark = pytest.mark.slow
@@ -74,7 +75,7 @@ def test_a_launcher_and_programs_built_with_musl(grade, tmp_path):
 def test_a_loader_outside_the_toolchain_s_folder_is_named(grade, tmp_path):
     loader = tmp_path / "brew/lib/ld.so"
     write_tree(tmp_path, {"tool.c": SUM_C, "brew/lib/.keep": "", "brew/Cellar/adder/bin/.keep": ""})
-    shutil.copy(next(Path("/").glob("lib*/ld-linux*.so.*")), loader)
+    shutil.copy(loader_of(Path("/bin/sh")), loader)
     tool = tmp_path / "brew/Cellar/adder/bin/adder"
     subprocess.run(["gcc", f"-Wl,--dynamic-linker={loader}", "-o", tool, tmp_path / "tool.c"], check=True)
     language = f'adder: {{name: Adder, extensions: [.add], tool: ["{tool}"], run: "{{tool}}", expose: [%s]}}'
