@@ -84,6 +84,7 @@ def grade(
         graded, intake = _evaluate(engine, problems, intake, progress)
         # A zero becomes a JE if the setter's own code, built into the program, turns out to be broken.
         graded, grader_notices = check_graders(engine, graded)
+        counts = replace(engine.counts)  # later runs only probe, and are no part of a grade
 
         # 6. Review: flag what the teacher should look at. No score changes.
         progress.say("Checking the low scores")
@@ -91,8 +92,6 @@ def grade(
 
         title = course.title or name_of(request.paths[0])
         results = _results(engine, title, problems, intake, graded, flags, grader_notices)
-
-        counts = replace(engine.counts)  # what follows builds and probes, and runs no test for a grade
 
         # 7. Explain each failure: the line and the cause and, if asked, a small input that shows it.
         results = _explained(engine, results, graded, request, progress)

@@ -154,7 +154,7 @@ def test_harmless_habits_are_not_blamed_and_hide_nothing(grade):
 
 def test_findings_are_cached(grade, cache_dir):
     def recorded():
-        return {path: path.stat().st_size for path in (cache_dir / "journals").rglob("*")}
+        return {path: path.stat().st_size for path in cache_dir.glob("*/journals/*")}
 
     sources = {"a/task.c": FAULTS["divides"][0], "b/task.c": FAULTS["assigns"][0]}
     before, runs = grade(TESTS, sources), recorded()
