@@ -23,9 +23,10 @@ from judge.cli.terminal import coloured, time_and_memory
 from judge.formats import load_problem, resolve
 from judge.grading import Engine, evaluate, prepare, prepare_in_utf8
 from judge.grading.cache import JobResult
-from judge.grading.debugging import C_LANGUAGES, Debugger, warnings_job
+from judge.grading.debugging import Debugger, warnings_job
 from judge.grading.legacy_text import forms
 from judge.grading.text_notices import about_program, about_tests
+from judge.languages.variants import C_LANGUAGES
 from judge.model.job import Case, Comparison, Job, Outcome, Program
 from judge.model.problem import Problem, Test
 from judge.review.findings import compiler

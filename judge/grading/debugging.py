@@ -7,10 +7,17 @@ from pathlib import Path
 from judge.base.errors import JudgeError
 from judge.grading.cache import JobResult
 from judge.grading.engine import Engine, Plan
-from judge.languages.variants import DEBUG, FILLED, WARNINGS, Variant
+from judge.languages.variants import (
+    C_LANGUAGES,
+    DEBUG,
+    FILLED,
+    WARNINGS,
+    Variant,
+    built_using,
+    checked_memory,
+)
 from judge.model.job import MIB, Case, File, Job, Limits, Outcome, Verdict
 
-C_LANGUAGES = ("c", "cpp")
 SMALL_BYTES = 4096  # on an input of this size, a time-out is most likely a loop that never ends
 # The variants to try, the best first. GCC fills variables that were never set only from version 12.
 _WAYS = {"c": ((DEBUG, FILLED), (DEBUG,)), "cpp": ((DEBUG, FILLED), (DEBUG,)), "pascal": ((DEBUG,),)}
@@ -21,11 +28,6 @@ _REPORT_S = 10  # for a sanitizer to look up the lines
 @functools.cache
 def _watch() -> str:
     return Path(__file__).with_name("watch.c").read_text()
-
-
-def built_using(job: Job, *uses: str) -> Job:
-    language = Variant.of(job.program.language).using(*uses).id
-    return replace(job, program=replace(job.program, language=language))
 
 
 def warnings_job(job: Job) -> Job:
@@ -86,5 +88,5 @@ class Debugger:
             job,
             program=replace(program, language=variant.id, files=files),
             cases=tuple(replace(case, memcheck=False) for case in job.cases),
-            limits=replace(job.limits, time_s=seconds + _REPORT_S, memory_bytes=4 * memory + 512 * MIB),
+            limits=replace(job.limits, time_s=seconds + _REPORT_S, memory_bytes=checked_memory(memory)),
         )

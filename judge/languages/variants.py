@@ -16,7 +16,9 @@ from dataclasses import dataclass, replace
 
 from judge.languages.definition import VARIANT_MARK, Language
 from judge.languages.toolchain import MissingToolchain
+from judge.model.job import MIB, Job
 
+C_LANGUAGES = ("c", "cpp")
 PYTEST, SANITIZER, VALGRIND = "pytest", "sanitizer", "valgrind"
 # To explain a failure:
 DEBUG, FILLED, UNOPTIMISED, WARNINGS, ZEROED = "debug", "filled", "unoptimised", "warnings", "zeroed"
@@ -62,6 +64,16 @@ class Variant:
 
     def using(self, *names: str) -> "Variant":
         return replace(self, uses=tuple(dict.fromkeys((*self.uses, *names))))
+
+
+def built_using(job: Job, *uses: str) -> Job:
+    language = Variant.of(job.program.language).using(*uses).id
+    return replace(job, program=replace(job.program, language=language))
+
+
+def checked_memory(limit: int) -> int:
+    """What a program with this limit may need under a sanitizer or Valgrind."""
+    return 4 * limit + 512 * MIB
 
 
 def takes_flags(language: Language) -> bool:

@@ -7,9 +7,9 @@ from functools import cached_property
 from judge.base.errors import JudgeError
 from judge.checkers.prompts import AS_IT_IS, Cleanup, Vocabulary, words_in
 from judge.grading import Engine
-from judge.grading.debugging import built_using
 from judge.grading.engine import Plan
 from judge.grading.evaluation import Outcomes, score_in_stages
+from judge.languages.variants import built_using
 from judge.model.job import Case, Digest, Judgement, Outcome, Program, Verdict
 from judge.model.problem import Problem, Test
 from judge.scoring import Score

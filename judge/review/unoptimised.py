@@ -3,9 +3,9 @@
 import re
 
 from judge.grading import Graded
-from judge.grading.debugging import C_LANGUAGES, SMALL_BYTES, built_using, warnings_job
+from judge.grading.debugging import SMALL_BYTES, warnings_job
 from judge.grading.engine import Plan
-from judge.languages.variants import UNOPTIMISED, ZEROED, takes_flags
+from judge.languages.variants import C_LANGUAGES, UNOPTIMISED, ZEROED, built_using, takes_flags
 from judge.model.job import Verdict
 from judge.model.results import Flag
 from judge.review.trial import ReviewedProblem, Trial

@@ -16,15 +16,22 @@ from xml.etree.ElementTree import Element, ParseError
 from judge.base.errors import JudgeError
 from judge.base.text import excerpt, one_line
 from judge.languages.crashes import read_crash
-from judge.languages.variants import SANITIZER, VALGRIND, VALGRIND_REPORT, Variant
+from judge.languages.variants import (
+    C_LANGUAGES,
+    SANITIZER,
+    VALGRIND,
+    VALGRIND_REPORT,
+    Variant,
+    built_using,
+    checked_memory,
+)
 from judge.model.facts import Crash, Facts
-from judge.model.job import MIB, Case, Job, Limits, Outcome, Verdict
+from judge.model.job import Case, Job, Limits, Outcome, Verdict
 from judge.sandbox import Capture
 from judge.scoring import run_failure
 from judge.tasks.runner import Runner, readable
 from judge.tasks.worker import Worker
 
-LANGUAGES = ("c", "cpp")
 LONGEST_S = 300  # for each of its two runs
 
 _SLOWDOWN = 300  # of Valgrind on unoptimised code, at worst
@@ -46,15 +53,14 @@ class _Fault:
 
 def check(worker: Worker, job: Job, case: Case, passed: Outcome) -> Outcome:
     """Raises JudgeError if the check cannot be made, or does not finish."""
-    if Variant.of(job.program.language).base not in LANGUAGES:
+    if Variant.of(job.program.language).base not in C_LANGUAGES:
         return passed
-    memory = 4 * job.limits.memory_bytes + 512 * MIB
+    memory = checked_memory(job.limits.memory_bytes)
     limits = Limits(min(20 + _SLOWDOWN * passed.cpu_s, LONGEST_S), memory, job.limits.output_bytes)
     own = {basename(file.name) for file in job.program.files}
     doubts = []
     for tool in (VALGRIND, SANITIZER):  # only Valgrind names the line under every compiler
-        language = Variant.of(job.program.language).using(tool).id
-        checked = replace(job, program=replace(job.program, language=language), limits=limits)
+        checked = replace(built_using(job, tool), limits=limits)
         if (build := worker.artifact(checked.program).build).failure:
             raise JudgeError(
                 f"the program cannot be built for memcheck: {one_line(build.output.strip()[-400:])}"

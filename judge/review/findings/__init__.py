@@ -6,10 +6,10 @@ from dataclasses import replace
 from judge.base.errors import JudgeError
 from judge.base.text import excerpt, one_line
 from judge.grading import Engine, Graded
-from judge.grading.debugging import C_LANGUAGES, SMALL_BYTES, Debugger, built_using, warnings_job
+from judge.grading.debugging import SMALL_BYTES, Debugger, warnings_job
 from judge.grading.engine import Plan
 from judge.grading.legacy_text import forms
-from judge.languages.variants import UNOPTIMISED
+from judge.languages.variants import C_LANGUAGES, UNOPTIMISED, built_using
 from judge.model.facts import Crash
 from judge.model.job import Job, Outcome, Verdict
 from judge.model.problem import Test

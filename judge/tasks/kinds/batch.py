@@ -121,8 +121,8 @@ def _is_on_stderr(worker: Worker, case: Case, stdout: Capture, stderr: Capture) 
         isinstance(case.checker, Comparison) and case.checker.kind in (CONTAINS, REGEX) and stderr.size()
     ):
         return False
-    printed, complained = (checking.check(worker, case.checker, case, each.file) for each in (stdout, stderr))
-    return printed.verdict is Verdict.WA and complained.verdict is Verdict.AC
+    verdicts = (checking.check(worker, case.checker, case, each.file).verdict for each in (stderr, stdout))
+    return next(verdicts) is Verdict.AC and next(verdicts) is Verdict.WA
 
 
 def _names_stdout(worker: Worker, program: Program) -> bool:
