@@ -52,6 +52,13 @@ def program_at(engine: Engine, problem: Problem, path: Path, language: str | Non
                 files[header.name] = header.read_bytes()
     try:
         entry = path.name if path.is_file() and len(files) > 1 else None
+        if (
+            path.is_dir()
+            and problem.unit_test_files
+            and not (problem.starts_programs or problem.module_names)
+        ):
+            # The unit tests start it, so any class that they use will do.
+            entry = next((name for name in files if Path(name).stem in problem.tested_names), None)
         return engine.languages.program(files, engine.store, language=language, entry=entry)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None

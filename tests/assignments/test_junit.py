@@ -102,6 +102,17 @@ def test_thirty_tests_share_one_jvm(grade):
     assert [*results.verdicts("right").values()] == ["AC"] * 30
 
 
+def test_run_takes_a_folder_of_classes_with_no_main(judge, tmp_path):
+    files = {
+        "problems/task/problem.yaml": "time_limit: 5 s\nmemory_limit: 128 MB\n" + SETTINGS,
+        "problems/task/MathsTest.java": JUNIT4,
+        "work/Maths.java": maths(),
+        "work/Unused.java": "class Unused {}",
+    }
+    write_tree(tmp_path, files)
+    assert judge("run", "work", status=0).stdout.endswith("AC 100/100\n")
+
+
 def test_a_missing_junit_is_named(grade, tmp_path):
     write_tree(tmp_path, {"problems/languages.yaml": "java: {jars: {junit5: [/nowhere/*.jar]}}"})
     result = grade(SETTINGS, {"right/Maths.java": maths()}, {"MathsTest.java": JUNIT5}, status=1)["right"]
