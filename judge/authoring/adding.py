@@ -10,13 +10,13 @@ from pathlib import Path
 
 from judge.authoring import new_inputs
 from judge.authoring.answers import answer_for
-from judge.authoring.candidates import Candidate, with_final_newline
+from judge.authoring.candidates import Candidate, refuse_all, with_final_newline
 from judge.authoring.phrases import sameness, verdict_and_message
-from judge.authoring.run_keys import given_keys, listed
+from judge.authoring.run_keys import given_keys, listed, pattern_kind
 from judge.authoring.saving import NewTest, save
+from judge.authoring.verify.findings import identity
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
-from judge.base.text import count
 from judge.formats import load_problem
 from judge.formats.detect import is_native
 from judge.formats.native.groups import SAMPLE, full_name
@@ -32,7 +32,6 @@ from judge.tasks.kinds.table import kind_of
 from judge.tasks.tools.checking import check_bytes
 
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
-_LISTED = 10
 _NO_PROGRAM = {"call", "unit_tests"}
 _PYTHONS = {"python", "pypy"}
 # Under these, a final newline is part of the answer.
@@ -77,25 +76,31 @@ class TestAdder:
             tests = prepare(self._engine, self._problem).tests
         # An interactor may keep a test's real content in the answer file.
         by_answer = kind_of(self._problem.task).has_interactor
-        known: dict[tuple[str, object], str] = {}
+        known: dict[tuple[str, object], dict[str | None, str]] = {}  # by group, the test's name
+        homes = {test.name: group.name for group in self._problem.groups for test in group.tests}
         for test in tests:
             # A pin is the start of the input's digest, so large tests need not be built to compare them.
             prefix = test.case.input or (test.recipe.input_pin if test.recipe else "")
-            known.setdefault(
-                (prefix, _beside_input(test.case, test.case.answer if by_answer else "")), test.name
-            )
+            rest = _beside_input(test.case, test.case.answer, by_answer)
+            known.setdefault((prefix, rest), {}).setdefault(homes[test.name], test.name)
         lengths = {64, *(len(prefix) for prefix, _ in known)}
         fresh, repeats = [], []
         for candidate in candidates:
             digests = [self._put(candidate.input, typed=typed) for typed in (candidate.is_typed, False)]
             if candidate.is_typed and not self._problem.binary:  # an inline input may lack its last newline
                 digests.append(self._put(normalise(candidate.input).removesuffix(b"\n"), typed=False))
-            rest = _beside_input(candidate.given, self._put(candidate.answer or b"") if by_answer else "")
+            answer = self._put(candidate.answer or b"", typed=candidate.given.has_whole_answer)
+            rest = _beside_input(candidate.given, answer, by_answer)
             keys = ((digest[:length], rest) for digest in digests for length in lengths)
-            if twin := next((known[key] for key in keys if key in known), None):
+            # Subtasks often share a test, and each needs it.
+            is_bound = candidate.subtask and candidate.group is not None
+            twins = (each for key in keys for each in known.get(key, {}).items())
+            if twin := next(
+                (name for group, name in twins if group == candidate.group or not is_bound), None
+            ):
                 repeats.append(f"{candidate.source}: a duplicate, with {sameness(candidate.given)} as {twin}")
             else:
-                known[digests[0], rest] = candidate.source
+                known.setdefault((digests[0], rest), {})[candidate.group] = candidate.source
                 fresh.append(candidate)
         return fresh, repeats
 
@@ -104,8 +109,8 @@ class TestAdder:
     ) -> NewTest | str:
         """The test, or why it is refused."""
         data = self._put(candidate.input, typed=candidate.is_typed)
-        named = [self._groups[folder] for folder in candidate.folders if folder in self._groups]
-        choices = [chosen] if chosen else named[-1:] or new_inputs.groups_for(problem, candidate.given)
+        chosen = chosen or (None if candidate.group is None else self.group(candidate.group))
+        choices = [chosen] if chosen else new_inputs.groups_for(problem, candidate.given)
         group = new_inputs.home_of(worker, problem, replace(candidate.given, input=data), choices)
         if isinstance(group, str):
             return f"the validator refuses it: {group}"
@@ -113,6 +118,10 @@ class TestAdder:
         case = self._cases.case_in(group, data, "", candidate.given)
         if candidate.given.call:
             return self._check_call(worker, problem, NewTest(candidate, group, case), has_reference)
+        is_own = candidate.given.checker not in (None, case.checker or problem.checker)
+        case = replace(
+            case, checker=candidate.given.checker if is_own else case.checker, exit=candidate.given.exit
+        )
         if candidate.answer is None and not has_reference and kind_of(problem.task).needs_answers:
             return "it has no answer. Give one with --answer FILE, or add solutions/reference.* to make it."
         if candidate.answer is None and (why := new_inputs.why_unanswerable(problem)):
@@ -130,9 +139,10 @@ class TestAdder:
         if candidate.answer is not None:
             checker = case.checker or problem.checker
             counts_spaces = isinstance(checker, Comparison) and checker.kind in _STRICT_COMPARISONS
-            case = replace(case, answer=self._put(candidate.answer, typed=not counts_spaces))
+            is_loose = case.has_whole_answer and not counts_spaces
+            case = replace(case, answer=self._put(candidate.answer, typed=is_loose))
         fault = self._disagreement(worker, problem, candidate, case, made) if has_reference else ""
-        return fault or NewTest(candidate, group, case)
+        return fault or NewTest(candidate, group, case, has_own_comparison=is_own)
 
     def _check_call(
         self, worker: Worker, problem: Problem, test: NewTest, has_reference: bool
@@ -252,15 +262,14 @@ class TestAdder:
         """Raises UserError unless every one can be added."""
         if name and not _NAME.fullmatch(name):
             raise UserError(f"'{name}' cannot name a test. Use letters, digits, '.', '+', '-' and '_'.")
-        if len({test.origin for test in self._problem.tests}) + len(candidates) > MAX_TESTS:
+        if len({identity(test) for test in self._problem.tests}) + len(candidates) > MAX_TESTS:
             raise UserError(f"{self._problem.path}: would hold over {MAX_TESTS:,} tests, the limit.")
         for candidate in candidates:
             self._refuse_misfit(candidate.given)
         results = self._check_all(candidates, group)
-        refused = [f"{c.source}: {r}" for c, r in zip(candidates, results, strict=True) if isinstance(r, str)]
-        if refused:
-            more = [f"and {count(len(refused) - _LISTED, 'more test')}"] * (len(refused) > _LISTED)
-            raise UserError("\n".join([*refused[:_LISTED], *more, "Nothing was added."]))
+        refuse_all(
+            [f"{c.source}: {r}" for c, r in zip(candidates, results, strict=True) if isinstance(r, str)]
+        )
         taken = {test.name.casefold() for test in self._problem.tests}
         # An entry GROUP/NAME would move the unit test NAME into that group.
         methods = [test.name.rpartition("/")[2] for test in self._problem.tests if test.case.unit_test]
@@ -283,8 +292,10 @@ class TestAdder:
         save(self._engine, self._problem, tests)
 
 
-def _beside_input(case: Case, answer: Digest) -> object:
-    return replace(case, input="").given, answer
+def _beside_input(case: Case, answer: Digest, by_answer: bool) -> object:
+    """Tests that look for different things in one output are no duplicates."""
+    pattern = pattern_kind(case.checker)
+    return replace(case, input="").given, pattern, answer if by_answer or pattern else ""
 
 
 def _free_name(test: NewTest, taken: set[str]) -> str:

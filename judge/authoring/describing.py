@@ -4,19 +4,14 @@ import shlex
 
 from judge.authoring.run_keys import keys_of
 from judge.base.text import short_list
-from judge.model.job import CONTAINS, RAISES, REGEX, RETURNS, UNCHECKED, Case, Checker, Comparison
+from judge.model.job import PATTERNS, RAISES, RETURNS, UNCHECKED, Case, Checker, Comparison
 from judge.model.problem import Problem, Test
 from judge.store import Store
 
 Texts = dict[str, bytes | str]
 
 _FILES_SHOWN = 3
-_MUST = {
-    CONTAINS: "must contain",
-    REGEX: "must match the regex",
-    RETURNS: "must return",
-    RAISES: "must raise",
-}
+_MUST = {**PATTERNS, RETURNS: "must return", RAISES: "must raise"}
 
 
 def given_texts(store: Store, problem: Problem, test: Test) -> Texts:

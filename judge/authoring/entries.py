@@ -3,7 +3,8 @@
 import contextlib
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import yaml
@@ -27,6 +28,10 @@ def word(text: str) -> str:
     return text if is_plain else quoted(text)
 
 
+def number(value: Fraction) -> str:
+    return str(float(value)) if value.denominator > 1 and 1000 % value.denominator == 0 else str(value)
+
+
 def sequence(items: Iterable[str]) -> str:
     return f"[{', '.join(map(word, items))}]"
 
@@ -45,7 +50,7 @@ def python_value(literal: str) -> str:
     return f"!python {quoted(literal)}"
 
 
-def _inserted(text: str, entry: str) -> str:
+def _inserted(text: str, entries: Sequence[str]) -> str:
     ending = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
     lines = _LINE.findall(text if text.endswith(("\r", "\n")) else text + ending)
     root = _root(text)
@@ -62,20 +67,20 @@ def _inserted(text: str, entry: str) -> str:
             # Blank lines and outer comments introduce the next key.
             while re.fullmatch(rf"\s*| {{0,{len(indent) - 1}}}#.*\s*", lines[end - 1]):
                 end -= 1
-            return "".join([*lines[:end], indent, entry, ending, *lines[end:]])
-    added = f"{top}tests:{ending}{top}  {entry}{ending}"
-    return "".join([*lines[: ends[-1]], added, *lines[ends[-1] :]])
+            return "".join([*lines[:end], *(indent + entry + ending for entry in entries), *lines[end:]])
+    added = [f"{top}tests:{ending}", *(f"{top}  {entry}{ending}" for entry in entries)]
+    return "".join([*lines[: ends[-1]], *added, *lines[ends[-1] :]])
 
 
-def with_entry(data: bytes, entry: str) -> bytes | None:
-    """The file with one more line. None if, in its layout, that line would not mean one more entry."""
+def with_entries(data: bytes, entries: Sequence[str]) -> bytes | None:
+    """The file with a line for each. None if, in its layout, such a line would not mean one more entry."""
     encoding = encoding_of(data)
     if not encoding.startswith("utf"):  # new letters could change the guess of its code page
-        entry = re.sub(r"[^\0-\x7f]", lambda letter: f"\\U{ord(letter[0]):08x}", entry)
+        entries = [re.sub(r"[^\0-\x7f]", lambda letter: f"\\U{ord(letter[0]):08x}", each) for each in entries]
     with contextlib.suppress(yaml.YAMLError, UnicodeError, ValueError):
         old = data.decode(encoding)
-        new = _inserted(old, entry)
-        before, after, added = (yaml.load(each, yaml.BaseLoader) for each in (old, new, entry))
+        new = _inserted(old, entries)
+        before, after, added = (yaml.load(each, yaml.BaseLoader) for each in (old, new, "\n".join(entries)))
         if old.encode(encoding) == data and after == before | {
             "tests": {**(before.get("tests") or {}), **added}
         }:

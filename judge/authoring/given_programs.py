@@ -1,6 +1,6 @@
 """The programs named on the command line of `judge run` and `judge stress`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,20 +21,29 @@ from judge.tasks.kinds.table import kind_of
 
 
 def program_at(engine: Engine, problem: Problem, path: Path, language: str | None = None) -> Program:
-    """One program: a source file with the headers that it includes, or a folder of sources."""
-    if not path.exists():
-        raise UserError(f"{path}: no such file or folder. Check the name.")
+    """One program, as this problem takes it."""
     if language is None:
         for solution in problem.solutions:
             if (problem.path / solution.name).resolve() == path.resolve():
                 return solution.program
-    if not kind_of(problem.task).runs_program:
+    if not kind_of(problem.task).runs_program and path.exists():
         found = collect(
             [path], {problem.id: problem}, engine.store, engine.languages, only=problem.id
         ).submissions
         if len(found) != 1:
             raise UserError(f"{path}: holds several authors' outputs. Use `judge grade`.")
         return found[0].program
+    # If only unit tests start it, any class that they use will do as its entry.
+    is_library = problem.unit_test_files and not (problem.starts_programs or problem.module_names)
+    return source_at(engine, path, language, problem.tested_names if is_library else ())
+
+
+def source_at(
+    engine: Engine, path: Path, language: str | None = None, entries: Collection[str] = ()
+) -> Program:
+    """A source file with the headers that it includes, or a folder of sources."""
+    if not path.exists():
+        raise UserError(f"{path}: no such file or folder. Check the name.")
     root = path if path.is_dir() else path.parent
     files = {}
     for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
@@ -52,13 +61,8 @@ def program_at(engine: Engine, problem: Problem, path: Path, language: str | Non
                 files[header.name] = header.read_bytes()
     try:
         entry = path.name if path.is_file() and len(files) > 1 else None
-        if (
-            path.is_dir()
-            and problem.unit_test_files
-            and not (problem.starts_programs or problem.module_names)
-        ):
-            # The unit tests start it, so any class that they use will do.
-            entry = next((name for name in files if Path(name).stem in problem.tested_names), None)
+        if path.is_dir():
+            entry = next((name for name in files if Path(name).stem in entries), None)
         return engine.languages.program(files, engine.store, language=language, entry=entry)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None

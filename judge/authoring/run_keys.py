@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from judge.languages.variants import Variant
-from judge.model.job import CONTAINS, REGEX, Case, Checker, Comparison
+from judge.model.job import PATTERNS, Case, Checker, Comparison
 from judge.model.problem import Problem
 
 
@@ -22,7 +22,7 @@ def keys_of(case: Case) -> list[str]:
 
 
 def pattern_kind(checker: Checker | None) -> str:
-    return checker.kind if isinstance(checker, Comparison) and checker.kind in (CONTAINS, REGEX) else ""
+    return checker.kind if isinstance(checker, Comparison) and checker.kind in PATTERNS else ""
 
 
 def ignores_prompts(checker: Checker | None) -> bool:

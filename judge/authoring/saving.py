@@ -8,17 +8,19 @@ from pathlib import Path
 
 from judge.authoring import entries
 from judge.authoring.candidates import Candidate
-from judge.authoring.run_keys import given_keys
+from judge.authoring.run_keys import keys_of, pattern_kind
 from judge.base.atomic import write_atomically
 from judge.base.encoding import is_utf8, normalise
 from judge.base.errors import UserError
+from judge.base.text import excerpt
+from judge.checkers import vpl
 from judge.formats.native import generated
 from judge.formats.native.directory import SETTINGS_NAMES, find
 from judge.formats.native.groups import full_name
 from judge.formats.native.loader import load_directory
 from judge.formats.native.testfiles import tests_folder
 from judge.grading import Engine
-from judge.model.job import Case, Digest, File
+from judge.model.job import VPL, Case, Comparison, Digest, File
 from judge.model.problem import Group, Problem
 
 _INLINE_BYTES = 200
@@ -31,6 +33,12 @@ class NewTest:
     case: Case
     stem: str = ""
     encoding: str = ""  # what its files were read as, if they are not UTF-8
+    has_own_comparison: bool = False  # and not its group's
+
+    @property
+    def needs_entry(self) -> bool:
+        """Whether two files under tests/ cannot say it all."""
+        return bool(keys_of(self.case)) or self.has_own_comparison or self.candidate.weight != 1
 
     @property
     def name(self) -> str:
@@ -42,12 +50,11 @@ def save(engine: Engine, problem: Problem, tests: Sequence[NewTest]) -> None:
         writer = _Writer(engine, problem, undo)
         writer.add_generated([test for test in tests if test.candidate.call is not None])
         for test in tests:
-            if given_keys(test.case):
-                writer.add_entry(test)
-            elif test.candidate.call is None:
+            if not test.needs_entry and test.candidate.call is None:
                 # The answer goes first: if the power fails between the two, loading says so.
                 writer.create(writer.path_of(test, ".ans"), test.case.answer)
                 writer.create(writer.path_of(test, ".in"), test.case.input)
+        writer.add_entries([test for test in tests if test.needs_entry])
         undo.pop_all()
 
 
@@ -125,6 +132,16 @@ class _Writer:
             self.create(self.path_of(test, suffix), digest)
         return text
 
+    def _output(self, test: NewTest) -> str:
+        kind, case = pattern_kind(test.case.checker), test.case
+        if not kind:
+            return self._text_or_file(test, case.answer, ".ans") if case.has_whole_answer else ""
+        answer = self._engine.store.read(case.answer)
+        texts = [
+            entries.quoted(each.decode()) for each in (vpl.alternatives(answer) if kind == VPL else [answer])
+        ]
+        return entries.mapping({kind: f"[{', '.join(texts)}]" if texts[1:] else texts[0]})
+
     def _keys(self, test: NewTest) -> dict[str, str]:
         case, store = test.case, self._engine.store
         keys = {
@@ -133,22 +150,30 @@ class _Writer:
             "files": self._data_files(test) if case.data_files else "",
         }
         if test.candidate.call is None:
-            output = "" if case.call else self._text_or_file(test, case.answer, ".ans")
+            output = self._output(test)
             # Without `input`, `output` or `call`, an entry would be no test.
             if store.size(case.input) or not (output or case.call):
                 keys["input"] = self._text_or_file(test, case.input, ".in")
             keys["output"] = output
+        keys["exit"] = str(case.exit) if "exit" in keys_of(case) else ""
+        if test.has_own_comparison and case.has_whole_answer and isinstance(case.checker, Comparison):
+            keys["checker"] = case.checker.kind
+        if test.candidate.weight != 1:
+            keys["weight"] = entries.number(test.candidate.weight)
         if test.candidate.raises:
             keys["raises"] = entries.word(test.candidate.raises)
         elif case.call:
             keys["returns"] = entries.python_value(store.read(case.answer).decode())
         return {key: value for key, value in keys.items() if value}
 
-    def add_entry(self, test: NewTest) -> None:
-        entry = f"{entries.word(test.name)}: {entries.mapping(self._keys(test))}"
+    def add_entries(self, tests: Sequence[NewTest]) -> None:
+        if not tests:
+            return
+        lines = [f"{entries.word(test.name)}: {entries.mapping(self._keys(test))}" for test in tests]
+        entry = "\n  ".join(lines)
         path = find(self._problem.path, *SETTINGS_NAMES)
         assert path is not None
-        if (changed := entries.with_entry(path.read_bytes(), entry)) is None:
+        if (changed := entries.with_entries(path.read_bytes(), lines)) is None:
             fix = (
                 "Write 'tests:' with one entry a line, and add the test again."
                 if self._has_written  # the line alone would not be the whole test
@@ -157,10 +182,10 @@ class _Writer:
             raise UserError(f"{path}: its layout has no place for one more line. Nothing was added. {fix}")
         self._before_changing(path)
         _replace(path, changed)
-        if fault := self._fault_on_loading(test):
-            raise UserError(f"with this entry, {fault}\n  {entry}\nNothing was added.")
+        if fault := self._fault_on_loading(tests):
+            raise UserError(f"with this entry, {fault}\n  {excerpt(entry, 2000)}\nNothing was added.")
 
-    def _fault_on_loading(self, new: NewTest) -> str:
+    def _fault_on_loading(self, tests: Sequence[NewTest]) -> str:
         engine, old = self._engine, self._problem
         try:
             problem = load_directory(
@@ -169,11 +194,12 @@ class _Writer:
         except UserError as error:
             return f"the problem would not load: {error}"
         cases = {test.name: test.case for test in problem.tests}
-        found = cases.get(new.name, Case("", ""))
-        if new.candidate.call is not None:
-            found = replace(found, input=new.case.input, answer=new.case.answer)
-        if (found.given, found.answer) != (new.case.given, new.case.answer):
-            return f"{new.name} would not be the test that was checked:"
+        for new in tests:
+            found = cases.get(new.name, Case("", ""))
+            if new.candidate.call is not None:
+                found = replace(found, input=new.case.input, answer=new.case.answer)
+            if (found.given, found.answer) != (new.case.given, new.case.answer):
+                return f"{new.name} would not be the test that was checked:"
         return next((f"{test.name} would be lost:" for test in old.tests if test.name not in cases), "")
 
 

@@ -3,15 +3,14 @@
 import json
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from judge.base.errors import UserError
 
 FILES = {
     "problem.yaml": """\
-title: TITLE
-time_limit: 1 s
-memory_limit: 256 MB
 
 # What each file under solutions/ must get. The reference must get full marks.
 solutions:
@@ -66,7 +65,24 @@ largest: random 100000 @ e36d7aab34f1cfdc/03be40f4f4cfc9e8
 }
 
 
-def create(directory: Path, problem_id: str) -> Path:
+def settings(problem_id: str, time_limit: str, memory_limit: str) -> str:
+    """The first lines of problem.yaml."""
+    title = re.sub(r"[-_]+", " ", problem_id).strip().capitalize()
+    # Plain, these would be read as a number, a truth value or nothing.
+    if not title[:1].isalpha() or title.lower() in ("null", "true", "false", "yes", "no", "on", "off"):
+        title = json.dumps(title, ensure_ascii=False)
+    return f"title: {title}\ntime_limit: {time_limit}\nmemory_limit: {memory_limit}\n"
+
+
+def fill(folder: Path, settings: str) -> None:
+    for name, text in FILES.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes((settings * (name == "problem.yaml") + text).encode())
+
+
+@contextmanager
+def new_folder(directory: Path, problem_id: str) -> Iterator[Path]:
+    """An empty folder to fill. It gets its place only if nothing is raised."""
     if not re.fullmatch(r"[^\W_][\w-]{0,63}", problem_id):
         raise UserError(
             f"'{problem_id}' cannot be a problem's id: students name their files after it. Use letters, "
@@ -76,13 +92,8 @@ def create(directory: Path, problem_id: str) -> Path:
     for path in directory.iterdir():
         if path.name.casefold() in (problem_id.casefold(), f"{problem_id.casefold()}.zip"):
             raise UserError(f"{path}: already exists. Choose another id.")
-    title = re.sub(r"[-_]+", " ", problem_id).strip().capitalize()
-    # Plain, these would be read as a number, a truth value or nothing.
-    if not title[0].isalpha() or title.lower() in ("null", "true", "false", "yes", "no", "on", "off"):
-        title = json.dumps(title, ensure_ascii=False)
     with tempfile.TemporaryDirectory(prefix=".", dir=directory) as scratch:
-        for name, text in FILES.items():
-            path = Path(scratch, problem_id, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text.replace("TITLE", title).encode())
-        return Path(scratch, problem_id).rename(directory / problem_id)
+        folder = Path(scratch, problem_id)
+        folder.mkdir()
+        yield folder
+        folder.rename(directory / problem_id)

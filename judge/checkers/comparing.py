@@ -1,13 +1,14 @@
 """The built-in comparisons: ours, and the defaults of Kattis, CMS and DMOJ."""
 
+import io
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import chain
 from typing import BinaryIO
 
 from judge.base.errors import JudgeError
-from judge.checkers import difference, dmoj, numbers, patterns, streams
-from judge.model.job import CONTAINS, REGEX, UNCHECKED, Comparison, Judgement, Verdict
+from judge.checkers import difference, dmoj, github, numbers, patterns, streams
+from judge.model.job import PATTERNS, UNCHECKED, Comparison, Judgement, Verdict
 
 ACCEPTED = Judgement(Verdict.AC, Fraction(1))
 
@@ -19,7 +20,7 @@ def compare(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judge
     """Judges an output by the answer. Both files must be seekable, and are read from their start."""
     if comparison.kind == UNCHECKED:
         return ACCEPTED
-    if comparison.kind in (CONTAINS, REGEX):
+    if comparison.kind in PATTERNS:
         return patterns.search(comparison, output, answer) or ACCEPTED
     comparer = _COMPARERS.get(comparison.kind)
     if comparer is None:
@@ -110,15 +111,23 @@ def _kattis_spaces(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -
     return difference.at_gap(output, answer, sum(chunk.count(b"x") for chunk in before))
 
 
+def _github_exact(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement | None:
+    actual, expected = (io.BytesIO(github.trimmed(patterns.text_of(f)).encode()) for f in (output, answer))
+    return _exact(comparison, actual, expected)
+
+
+_exact = _by_columns(streams.chunks, spare=b"")
+
 _COMPARERS: dict[str, Comparer] = {
     "tokens": _tokens,
     "lines": _by_columns(streams.trimmed, spare=b"\n"),
-    "exact": _by_columns(streams.chunks, spare=b""),
+    "exact": _exact,
     "float": _float,
     "kattis": _kattis,
     "kattis-spaces": _kattis_spaces,
     "cms": _by_tokens("breaks"),
     "dmoj": _by_tokens("break"),
+    "github-exact": _github_exact,
     **dmoj.COMPARERS,
 }
 

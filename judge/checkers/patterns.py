@@ -1,44 +1,53 @@
 """Look for a text or a regular expression in an output."""
 
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from judge.base.text import excerpt, one_line
-from judge.model.job import CONTAINS, Comparison, Judgement, Verdict
+from judge.checkers import github, regexes, vpl
+from judge.model.job import CONTAINS, GITHUB_REGEX, REGEX, VPL, Comparison, Judgement, Verdict
 
-if TYPE_CHECKING:
-    import regex
-
-MATCH_S = 2
 _SHOWN = 80
 
 
-def compile_pattern(pattern: str, *, ignore_case: bool = False) -> "regex.Pattern[str]":
-    """Raises ValueError if it is no pattern."""
-    import regex  # unlike `re`, it can stop a search; imported late, as few problems need it
+def check(kind: str, pattern: str) -> None:
+    """Raises ValueError if it is no pattern of that kind."""
+    if kind == REGEX:
+        regexes.compiled(pattern)
+    elif kind == GITHUB_REGEX:
+        regexes.compiled(github.translated(pattern))
+    elif kind == VPL:
+        vpl.check(pattern.encode())
 
-    try:
-        return regex.compile(pattern, regex.MULTILINE | regex.IGNORECASE * ignore_case)
-    except (regex.error, RecursionError) as error:
-        raise ValueError(f"this is not a regular expression: {error}.") from None
 
-
-def _text(file: BinaryIO) -> str:
+def _bytes_of(file: BinaryIO) -> bytes:
     file.seek(0)
-    return file.read().replace(b"\r\n", b"\n").decode(errors="replace")
+    return file.read()
+
+
+def text_of(file: BinaryIO) -> str:
+    return _bytes_of(file).replace(b"\r\n", b"\n").decode(errors="replace")
+
+
+def _fault(comparison: Comparison, output: BinaryIO, answer: BinaryIO, shown: str) -> str:
+    if comparison.kind == VPL:
+        return vpl.fault(_bytes_of(output), _bytes_of(answer))
+    printed, wanted = text_of(output), text_of(answer)
+    if comparison.kind == CONTAINS:
+        is_found = wanted.casefold() in printed.casefold() if comparison.ignore_case else wanted in printed
+        return "" if is_found else f"the output does not contain '{shown}'"
+    if comparison.kind == GITHUB_REGEX:
+        is_found = regexes.finds(github.translated(wanted), github.trimmed(printed))
+    else:
+        is_found = regexes.finds(wanted, printed, ignore_case=comparison.ignore_case)
+    return "" if is_found else f"nothing in the output matches the regex '{shown}'"
 
 
 def search(comparison: Comparison, output: BinaryIO, answer: BinaryIO) -> Judgement | None:
     """None if it is found."""
-    printed, wanted = _text(output), _text(answer)
-    shown = one_line(excerpt(wanted, _SHOWN))
-    if comparison.kind == CONTAINS:
-        is_found = wanted.casefold() in printed.casefold() if comparison.ignore_case else wanted in printed
-        return None if is_found else Judgement(Verdict.WA, message=f"the output does not contain '{shown}'")
+    shown = one_line(excerpt(text_of(answer), _SHOWN))
     try:
-        pattern = compile_pattern(wanted, ignore_case=comparison.ignore_case)
-        if pattern.search(printed, timeout=MATCH_S, concurrent=True):
-            return None
+        fault = _fault(comparison, output, answer, shown)
     except (TimeoutError, MemoryError):
-        message = f"the regex '{shown}' did not finish on this output in {MATCH_S} s. Write a simpler one"
-        return Judgement(Verdict.JE, message=message)
-    return Judgement(Verdict.WA, message=f"nothing in the output matches the regex '{shown}'")
+        message = f"did not finish on this output in {regexes.MATCH_S} s. Write a simpler one"
+        return Judgement(Verdict.JE, message=f"the regex '{shown}' {message}")
+    return Judgement(Verdict.WA, message=fault) if fault else None

@@ -16,7 +16,7 @@ COMMANDS = {
     "export": "fill in a learning platform's grade sheet from a report",
     "run": "try one program on all tests, one test or typed input",
     "add-test": "add test cases to a problem",
-    "new": "start a problem from a small working one",
+    "new": "start a problem, from your tests or from a small example",
     "verify": "prove a problem's tests, solutions and checker",
     "stress": "search for an input that breaks a program",
     "convert": "change a problem's package format",

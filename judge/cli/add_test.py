@@ -6,9 +6,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from judge.authoring import candidates, given_runs, new_inputs
+from judge.authoring import candidates, given_runs, imports, new_inputs
 from judge.authoring.adding import TestAdder, open_for_adding
-from judge.authoring.candidates import Candidate, plain_name
+from judge.authoring.candidates import Candidate, Imported, plain_name
+from judge.authoring.imports import subtasks
 from judge.authoring.new_inputs import run_generator
 from judge.authoring.run_keys import given_keys, listed
 from judge.authoring.saving import NewTest
@@ -32,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "inputs",
         nargs="*",
         metavar="INPUT",
-        help="a file, or a folder or zip of tests (default: standard input)",
+        help="a file, a folder, an archive, or VPL's or GitHub Classroom's tests (default: standard input)",
     )
     add("--generate", action="append", default=[], metavar="ARGS", help="a generator call; may be repeated")
     add("--answer", type=Path, metavar="FILE", help="the answer (default: the reference makes it)")
@@ -76,16 +77,21 @@ def _unnamed(args: argparse.Namespace) -> Candidate:
     return Candidate("standard input" if data else "the command line", data)
 
 
-def _gather(args: argparse.Namespace, engine: Engine, problem: Problem) -> tuple[list[Candidate], list[str]]:
+def _gather(args: argparse.Namespace, engine: Engine, problem: Problem) -> Imported:
     given = given_runs.given_case(engine.store, problem, args.args, args.files, args.call)
     paths = [Path(name) for name in args.inputs if name != "-"]
-    files = [path for path in paths if not candidates.is_collection(path)]
-    found = candidates.from_files(files, problem.id, find_answers=not args.answer)
-    left_out = []
-    for path in filter(candidates.is_collection, paths):
-        inside, others = candidates.from_collection(path, problem.id)
-        found += inside
-        left_out += [f"{name}: not named like an input or an answer" for name in others]
+    files = [path for path in paths if not imports.is_collection(path)]
+    parts = [imports.from_files(files, problem.id, find_answers=not args.answer)]
+    parts += [imports.from_collection(path, problem.id) for path in filter(imports.is_collection, paths)]
+    found = [test for part in parts for test in part.tests]
+    if required := next((test for test in found if test.is_required), None):
+        raise UserError(
+            f"{required.source}: a 'grade reduction' of the whole grade cannot be kept in a problem that "
+            "has its own scoring. Delete that line, or make a new problem with `judge new ID --from FILE`."
+        )
+    if not (args.group or args.sample):
+        parts.append(subtasks.placed(problem, found))
+        found = parts[-1].tests
     found += [_generated(engine, problem, line) for line in args.generate]
     if "-" in args.inputs or not (args.inputs or args.generate):
         found.append(_unnamed(args))
@@ -102,14 +108,15 @@ def _gather(args: argparse.Namespace, engine: Engine, problem: Problem) -> tuple
         found = [
             replace(found[0], answer=candidates.read_limited(args.answer), answer_source=str(args.answer))
         ]
-    return found, left_out
+    left_out = [reason for part in parts for reason in part.left_out]
+    return Imported(found, left_out, [note for part in parts for note in part.notes])
 
 
 def _show(engine: Engine, problem: Problem, test: NewTest, *, with_answer: bool) -> None:
     candidate = test.candidate
     is_made = candidate.answer is None and not candidate.raises and kind_of(problem.task).needs_answers
     how = ", with the reference's answer" if is_made else ""
-    if candidate.answer is not None and not test.case.call:
+    if candidate.answer is not None and not test.case.call and candidate.answer_source != candidate.source:
         how = f", with the answer in {candidate.answer_source}"
     print(one_line(f"added {test.name} from {candidate.source}{how}"))
     if test.encoding:
@@ -146,15 +153,24 @@ def run(args: argparse.Namespace) -> int:
         problem = open_for_adding(engine, path, args.problems)
         adder = TestAdder(engine, problem)
         group = adder.group(args.group or "sample") if args.group or args.sample else None
-        found, left_out = _gather(args, engine, problem)
-        fresh, repeats = adder.without_duplicates(found)
+        found = _gather(args, engine, problem)
+        fresh, repeats = adder.without_duplicates(found.tests)
         if not fresh:
             raise UserError("\n".join([*repeats[:10], "Nothing was added."]))
         tests = adder.plan(fresh, group, args.name)
         adder.write(tests)
-        for reason in (*left_out, *repeats):
+        for reason in (*found.left_out, *repeats):
             print(f"left out {one_line(reason)}")
         for test in tests:
             _show(engine, problem, test, with_answer=len(tests) == 1)
+    for note in found.notes:
+        print(one_line(note))
+    homes = new_inputs.groups_for(problem, tests[0].case)
+    is_unplaced = not group and any(test.candidate.group is None for test in tests)
+    if is_unplaced and homes[1:] and len({each.validator_args for each in homes}) == 1:
+        print(
+            f"{coloured('warning')}: no constraints tell the groups apart, so the first, "
+            f"{one_line(homes[0].name)}, was taken. --group chooses another."
+        )
     _warn(problem, tests[0].case)
     return 0

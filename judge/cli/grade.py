@@ -1,8 +1,10 @@
 """judge grade: its options, its summary and its exit status. The work is in pipeline.py."""
 
 import argparse
+import shlex
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from judge import pipeline
@@ -59,6 +61,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     cluster.add_options(parser)
 
 
+def _stress_command(args: argparse.Namespace, problem: str) -> str:
+    words = ["judge", "stress", args.problem or problem, *args.paths]
+    options = {
+        "--problems": args.problems != Path("problems") and args.problems,
+        "--languages": args.languages,
+    }
+    words += [word for option, value in options.items() if value for word in (option, value)]
+    return shlex.join([*map(str, words), *["--no-sandbox"] * args.no_sandbox])
+
+
 def run(args: argparse.Namespace) -> int:
     started = time.monotonic()
     for path in args.paths:
@@ -94,5 +106,5 @@ def run(args: argparse.Namespace) -> int:
             results, counts = pipeline.grade(request, open_engine, progress)
     except JudgeError as error:  # status 1 would promise a report
         raise UserError(str(error)) from None
-    summary.show(results, counts, time.monotonic() - started, out)
+    summary.show(results, counts, time.monotonic() - started, out, partial(_stress_command, args))
     return int(any(submission.verdict is Verdict.JE for submission in results.submissions))

@@ -2,15 +2,32 @@
 
 import argparse
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from judge.base.encoding import stated_encoding
 from judge.grading import Engine
 from judge.languages import Languages
 from judge.store import Store
 from judge.tasks import Machine
+
+T = TypeVar("T")
+
+DEFAULT_TIME, DEFAULT_MEMORY = 1.0, 256 << 20  # for a problem that a command makes
+
+
+def checked(read: Callable[[str], T]) -> Callable[[str], T]:
+    """An option's type whose own message is shown."""
+
+    def parse(text: str) -> T:
+        try:
+            return read(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parse
 
 
 def _positive(text: str) -> int:

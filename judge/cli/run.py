@@ -17,6 +17,7 @@ from judge.authoring.run_keys import listed
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import format_score, one_line, short_list
+from judge.cli import loose
 from judge.cli.options import add_course_option, add_engine_options, add_run_options, encoding_in, open_engine
 from judge.cli.run_output import show_build, show_details, show_findings, show_output, show_rows, whole_output
 from judge.cli.terminal import coloured, time_and_memory
@@ -50,6 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--debug", action="store_true", help="build C and C++ with sanitizers, to find the line of a fault")
     add("--save", type=Path, metavar="DIR", help="write the test that is shown there, whole, with the output")
     add("--fresh", action="store_true", help="build and run again, whatever the cache holds")
+    loose.add_options(parser)
     add_course_option(parser)
     add_engine_options(parser)
 
@@ -254,13 +256,15 @@ def run(args: argparse.Namespace) -> int:
         raise UserError(f"{args.save}: is a file. Name a folder for --save.")
     if args.test and is_new_run:
         raise UserError("a test has its own arguments and files. Drop --test, or --args and --file.")
-    choices = (
-        [resolve(args.problem, args.problems)]
-        if args.problem
-        else given_programs.problems_for(args.file, args.problems)
-    )
+    parts = loose.paths_in(args)
+    if parts and args.problem:
+        raise UserError("--tests and --reference stand in for a problem. Drop them, or --problem.")
+    if parts and not (args.tests or is_new_run):
+        raise UserError("there is nothing to run it on. Give --tests DIR, or --input FILE.")
+    named = [resolve(args.problem, args.problems)] if args.problem else []
+    choices = parts or named or given_programs.problems_for(args.file, args.problems)
     with encoding_in(args.course), open_engine(args, private=choices) as engine:
-        problem = _problem(args, engine, choices)
+        problem = loose.problem_in(args, engine, args.file) if parts else _problem(args, engine, choices)
         if args.save and args.save.resolve().is_relative_to(problem.path.resolve()):
             raise UserError(
                 f"{args.save}: lies inside the problem, where it could become a test. Name another."

@@ -4,7 +4,7 @@ import argparse
 import contextlib
 import random
 import shlex
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.authoring import given_programs, new_inputs
@@ -14,16 +14,19 @@ from judge.authoring.candidates import Candidate
 from judge.authoring.new_inputs import why_unanswerable
 from judge.authoring.phrases import message_of
 from judge.authoring.run_keys import keys_of, listed
+from judge.authoring.stress import fair_inputs
 from judge.authoring.stress.calls import GeneratorCall
+from judge.authoring.stress.derived import DerivedSearch
 from judge.authoring.stress.scratch_store import ScratchStore
-from judge.authoring.stress.search import BrokenProblem, Counterexample, StressSearch
+from judge.authoring.stress.search import BrokenProblem, Counterexample, StressSearch, build_tools
 from judge.base.errors import JudgeError, UserError
 from judge.base.text import count, one_line
+from judge.cli import loose, stress_derived
 from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine, seconds
 from judge.cli.terminal import coloured, indented
 from judge.formats import find_problems, load_problem, resolve
 from judge.formats.native.values import stress_call
-from judge.grading import Engine, evaluate, prepare
+from judge.grading import Engine, evaluate, prepare, prepare_in_utf8
 from judge.model.job import Job, Program, Verdict
 from judge.model.problem import Problem
 from judge.tasks.case import try_build
@@ -32,7 +35,7 @@ from judge.tasks.kinds.table import kind_of
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("problem", metavar="PROBLEM", help="an id or a path")
+    add("problem", metavar="PROBLEM", help="an id or a path; or, with --reference, the program")
     add(
         "paths",
         nargs="*",
@@ -49,8 +52,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="at most, for each program (default: 10)",
     )
     add("--generate", action="append", metavar="ARGS", help="a call to use in place of those under 'stress:'")
+    add("--derive", action="store_true", help="derive inputs from the tests, even if there is a generator")
     add("--seed", type=int, metavar="N", help="repeat an earlier search")
     add("--add", action="store_true", help="add the fewest tests that catch all the broken programs")
+    loose.add_options(parser, generator=True)
     add_course_option(parser)
     add_engine_options(parser)
 
@@ -77,27 +82,29 @@ def _keys_of_tests(problem: Problem) -> list[str]:
 
 
 def _calls(args: argparse.Namespace, problem: Problem) -> list[GeneratorCall]:
+    """Empty if inputs are to be derived from the tests."""
     try:
-        lines = [stress_call(line) for line in args.generate or ()] or problem.stress_args
+        lines = [stress_call(line) for line in args.generate or ()]
     except ValueError as error:
         raise UserError(f"--generate: {error}") from None
-    if problem.generator is None:
-        raise UserError(f"{problem.path}: there is no generator. Add generator.py.")
-    if not lines:
-        raise UserError(
-            f"{problem.path}: there are no generator calls to try. List some under 'stress:' in "
-            "problem.yaml, such as '- random {1..8} {seed}', or give one with --generate."
-        )
-    return [GeneratorCall.parse(line) for line in lines]
+    if lines and args.derive:
+        raise UserError("--derive uses no generator. Drop it, or --generate.")
+    if lines and problem.generator is None:
+        raise UserError(f"{problem.path}: there is no generator for --generate. Add generator.py.")
+    if args.derive or problem.generator is None:
+        return []
+    return [GeneratorCall.parse(line) for line in lines or problem.stress_args]
 
 
-def _programs(
-    args: argparse.Namespace, engine: Engine, problem: Problem
-) -> tuple[dict[Program, list[str]], bool]:
-    """Programs named alone are always tried; of a class, only those that pass every test.
+@dataclass(frozen=True)
+class _Programs:
+    names: dict[Program, list[str]]  # who handed each in
+    accepted: set[Program]  # known to pass every test
+    has_unjudged: bool  # a judge error left one out
 
-    Also says whether a judge error left one out.
-    """
+
+def _programs(args: argparse.Namespace, engine: Engine, problem: Problem) -> _Programs:
+    """Programs named alone are always tried; of a class, only those that pass every test."""
     alone = [path for path in args.paths if not given_programs.holds_submissions(path)]
     chosen = [(str(path), given_programs.program_at(engine, problem, path)) for path in alone]
     candidates = (
@@ -131,7 +138,8 @@ def _programs(
     names: dict[Program, list[str]] = {}
     for name, program in chosen:
         names.setdefault(program, []).append(name)
-    return names, Verdict.JE in verdicts
+    passing = (entry[1] for entry, verdict in zip(candidates, verdicts, strict=True) if verdict == Verdict.AC)
+    return _Programs(names, set(passing), Verdict.JE in verdicts)
 
 
 def _build(engine: Engine, jobs: list[Job], names: list[str]) -> None:
@@ -162,12 +170,8 @@ def _show(engine: Engine, names: list[str], example: Counterexample) -> None:
             print(f"  {label}\n{indented(text, max_lines=10)}")
 
 
-def _add(stress: StressSearch, jobs: list[Job], examples: list[Counterexample]) -> None:
-    adder = TestAdder(stress.engine, stress.problem)
-    needed = [
-        Candidate("a counterexample", each.input, name="stress", is_typed=False)
-        for each in stress.fewest(jobs, examples)
-    ]
+def _add(engine: Engine, problem: Problem, needed: list[Candidate]) -> None:
+    adder = TestAdder(engine, problem)
     fresh, repeats = adder.without_duplicates(needed)
     tests = adder.plan(fresh)
     adder.write(tests)
@@ -175,61 +179,105 @@ def _add(stress: StressSearch, jobs: list[Job], examples: list[Counterexample]) 
         print(one_line(line))
 
 
+def _generated(
+    args: argparse.Namespace, stress: StressSearch, jobs: list[Job], names: list[list[str]]
+) -> list[Candidate]:
+    """Returns the inputs found; for --add, the fewest that catch all that was broken."""
+    problem = stress.problem
+    if any(test.case.memcheck for test in problem.tests) and not all(stress.memchecks):
+        print("An input gets 'memcheck' only if the first group that admits it has that.")
+    found = stress.search(dict(enumerate(jobs)), args.time)
+    shrunk = []
+    for index, example in stress.shrink_all(jobs, found, args.shrink_time):
+        _show(stress.engine, names[index], example)
+        shrunk.append(example)
+    broken = sum(len(names[index]) for index in found)
+    print(
+        f"\n{broken} of {count(sum(map(len, names)), 'program')} broken; "
+        f"{count(len(stress.distinct), 'input')} tried"
+    )
+    if found and not problem.validators:
+        print("There is no validator, so inputs were shrunk only through the generator's arguments.")
+    if found and args.add:
+        shrunk = stress.fewest([jobs[index] for index in found], [*shrunk, *found.values()])
+    return [Candidate("a counterexample", each.input, name="stress", is_typed=False) for each in shrunk]
+
+
+def _stress(args: argparse.Namespace, engine: Engine, store: ScratchStore, problem: Problem) -> int:
+    _refuse_unsuitable(problem)
+    calls = _calls(args, problem)
+    if calls:
+        new_inputs.reference_of(problem, "stress testing with a generator")
+    reference = problem.reference if fair_inputs.has_reference(problem) else None
+    programs = _programs(args, engine, problem)
+    if not programs.names:
+        return int(programs.has_unjudged)
+    names = list(programs.names.values())
+    forms = [new_inputs.as_graded(engine, problem, program) for program in programs.names]
+    ready = (
+        replace(problem, answer_words=answer_words(engine, problem))
+        if calls
+        else prepare_in_utf8(engine, problem)
+    )
+    jobs = [*map(ready.job_for, forms)]
+    _build(engine, jobs, [each[0] for each in names])
+    if reference:
+        _build(engine, [problem.job_for(reference)], ["the reference"])
+        ready = replace(ready, reference=new_inputs.as_graded(engine, problem, reference))
+    seed = random.randrange(10**6) if args.seed is None else args.seed
+    accepted = {at: forms[at] for at, program in enumerate(programs.names) if program in programs.accepted}
+    search = (
+        StressSearch(engine, store, ready, calls, seed)
+        if calls
+        else DerivedSearch(engine, ready, jobs, accepted, seed)
+    )
+    how = "" if calls else ", with inputs derived from the tests"
+    print(
+        f"stressing {count(len(jobs), 'distinct program')} for up to {args.time:g} s{how}, seed {seed}",
+        flush=True,
+    )
+    if keys := _keys_of_tests(problem):
+        print(f"Only the input is varied: nothing like the tests with {listed(keys)} is tried.")
+    try:
+        if isinstance(search, StressSearch):
+            needed = _generated(args, search, jobs, names)
+        else:
+            build_tools(engine, ready)
+            store.switch_to_scratch()
+            needed = stress_derived.run(args, engine, ready, search, names)
+    except BrokenProblem as error:
+        print(
+            f"The problem itself is at fault on this input:\n{indented(error.input, max_lines=100)}",
+            flush=True,
+        )
+        raise
+    if needed and args.add:
+        _add(engine, replace(problem, answer_words=ready.answer_words), needed)
+    elif needed and not calls and problem.format == "judge":
+        print(f"Read them, then add them as tests with the same command and --add --seed {seed}.")
+    return int(bool(needed) or programs.has_unjudged)
+
+
 def run(args: argparse.Namespace) -> int:
-    path = resolve(args.problem, args.problems)
+    if parts := loose.paths_in(args):
+        if args.add:
+            raise UserError("--add needs a problem folder. Make one with `judge new ID --from DIR`.")
+        if not (args.tests or args.generator):
+            raise UserError("there is nothing to make inputs from. Give --generator FILE, or --tests DIR.")
+        if args.generator and not args.reference:
+            raise UserError("--generator needs --reference FILE, a right program to make the answers.")
+        args.paths.insert(0, Path(args.problem))
+    else:
+        parts = [resolve(args.problem, args.problems)]
     with (
         encoding_in(args.course),
         contextlib.closing(ScratchStore()) as store,
-        open_engine(args, [path, *args.paths], store) as engine,
+        open_engine(args, [*parts, *args.paths], store) as engine,
     ):
-        problem = (
-            open_for_adding(engine, path, args.problems)
-            if args.add
-            else load_problem(path, engine.store, engine.languages, args.problems)
-        )
-        _refuse_unsuitable(problem)
-        reference = new_inputs.reference_of(problem, "stress testing")
-        problem = replace(problem, answer_words=answer_words(engine, problem))
-        seed = random.randrange(10**6) if args.seed is None else args.seed
-        answering = replace(problem, reference=new_inputs.as_graded(engine, problem, reference))
-        stress = StressSearch(engine, store, answering, _calls(args, problem), seed)
-        named, has_unjudged = _programs(args, engine, problem)
-        if not named:
-            return int(has_unjudged)
-        names = list(named.values())
-        jobs = [problem.job_for(new_inputs.as_graded(engine, problem, program)) for program in named]
-        _build(
-            engine,
-            [*jobs, problem.job_for(reference)],
-            [*(each[0] for each in names), "the reference"],
-        )
-        print(
-            f"stressing {count(len(jobs), 'distinct program')} for up to {args.time:g} s, seed {seed}",
-            flush=True,
-        )
-        if keys := _keys_of_tests(problem):
-            print(f"Only the input is varied: nothing like the tests with {listed(keys)} is tried.")
-        if any(test.case.memcheck for test in problem.tests) and not all(stress.memchecks):
-            print("An input gets 'memcheck' only if the first group that admits it has that.")
-        try:
-            found = stress.search(dict(enumerate(jobs)), args.time)
-        except BrokenProblem as error:
-            print(
-                f"The problem itself is at fault on this input:\n{indented(error.input, max_lines=100)}",
-                flush=True,
-            )
-            raise
-        shrunk = []
-        for index, example in stress.shrink_all(jobs, found, args.shrink_time):
-            _show(engine, names[index], example)
-            shrunk.append(example)
-        broken = sum(len(names[index]) for index in found)
-        print(
-            f"\n{broken} of {count(sum(map(len, names)), 'program')} broken; "
-            f"{count(len(stress.distinct), 'input')} tried"
-        )
-        if found and not problem.validators:
-            print("There is no validator, so inputs were shrunk only through the generator's arguments.")
-        if found and args.add:
-            _add(stress, [jobs[index] for index in found], [*shrunk, *found.values()])
-    return int(bool(found) or has_unjudged)
+        if loose.paths_in(args):
+            problem = loose.problem_in(args, engine, args.paths[0])
+        elif args.add:
+            problem = open_for_adding(engine, parts[0], args.problems)
+        else:
+            problem = load_problem(parts[0], engine.store, engine.languages, args.problems)
+        return _stress(args, engine, store, problem)

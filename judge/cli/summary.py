@@ -1,11 +1,12 @@
 """What `judge grade` prints at the end: the scores, then all that the teacher should look at."""
 
+import re
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from judge.base.text import count, format_score, natural_key, one_line
+from judge.base.text import count, format_score, natural_key, one_line, short_list
 from judge.cli.table import print_table
 from judge.grading.cache import RunCounts
 from judge.model.job import Verdict
@@ -15,6 +16,7 @@ from judge.scoring.questions import notices_to_show
 
 _FOLD_OVER = 12  # routine lines; more would push the scores off a terminal
 _EXAMPLES = 2
+_CLASS = 5  # submissions, at the least
 
 
 def _cell(submission: SubmissionResult | None, grade: ProblemGrade | None) -> str:
@@ -136,7 +138,28 @@ def _folded(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
     return [*lines, "The report's intake page lists every file."]
 
 
-def show(results: Results, counts: RunCounts, seconds: float, out: Path) -> None:
+def _suggest_stress(results: Results, command: Callable[[str], str]) -> None:
+    """Where most of a class has full marks, the tests may be too easy."""
+    easy = []
+    for problem in results.problems:
+        verdicts = [each.verdict for each in results.submissions if each.problem == problem.id]
+        is_plain = problem.kind == "batch" and any(not (t.sample or t.run_digest) for t in problem.tests)
+        was_stressed = any(re.search(r"(^|/)(derived|stress)(-\d+)?$", test.name) for test in problem.tests)
+        passed = verdicts.count(Verdict.AC)
+        if is_plain and not was_stressed and len(verdicts) >= _CLASS and 2 * passed > len(verdicts):
+            easy.append(problem.id)
+    if easy:
+        print(
+            one_line(
+                f"Most pass every test of {short_list(easy)}. To look for missed mistakes: {command(easy[0])}"
+            )
+        )
+
+
+def show(
+    results: Results, counts: RunCounts, seconds: float, out: Path, stress: Callable[[str], str] | None = None
+) -> None:
+    """`stress` gives the command that stresses this class on a problem."""
     names = {author.id: author.name for author in results.authors}
     notices = notices_to_show(results)
     routine = [notice for notice in notices if notice.kind in ("guess", "ignored")]
@@ -159,6 +182,8 @@ def show(results: Results, counts: RunCounts, seconds: float, out: Path) -> None
         f"{count(counts.ran, 'test')} run, {counts.reused:,} from the cache"
         + (f"; {reruns:,} near a limit and run again alone." if reruns else ".")
     )
+    if stress:
+        _suggest_stress(results, stress)
     if results.sandbox == "none":
         print("NO SANDBOX: these programs ran with your own rights, and time and memory are less exact.")
     print(f"Report: {one_line(str(out / 'index.html'))}")

@@ -16,7 +16,7 @@ def _width(text: str) -> int:
     return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
-def print_table(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> None:
+def print_table(rows: Sequence[Sequence[str]], right: Container[int] = (), indent: int = 0) -> None:
     """The first row is the heading. On a terminal, a cell that ends in a verdict gets its colour."""
     colourful = has_colours()
     cells = [[one_line(cell) for cell in row] for row in rows]
@@ -28,4 +28,4 @@ def print_table(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> No
             style = BOLD if not number else column and COLOURS.get(cell.rstrip().rpartition(" ")[2])
             shown = styled(cell, style) if colourful and style else cell
             padded.append(gap + shown if column in right else shown + gap)
-        print("  ".join(padded).rstrip())
+        print(" " * indent + "  ".join(padded).rstrip())

@@ -7,6 +7,7 @@ from judge.authoring.verify import CHECKS, verify
 from judge.base.errors import UserError
 from judge.base.text import count, one_line
 from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
+from judge.cli.table import print_table
 from judge.cli.terminal import coloured, indented
 from judge.formats import find_problems, load_problem, resolve
 
@@ -41,6 +42,8 @@ def run(args: argparse.Namespace) -> int:
                 print(f"  {coloured(finding.level, 8)}{check:<11}{one_line(finding.text)}", flush=True)
                 if finding.detail:
                     print(indented(finding.detail, indent=21, max_lines=12))
+                if finding.table:
+                    print_table(finding.table, right=[len(finding.table[0]) - 1], indent=21)
                 levels[finding.level] += 1
                 agreement[finding.agrees] += 1
             verdict = count(levels["fault"], "fault") if levels["fault"] else "verified"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from judge.base.codec import key_of
 from judge.base.encoding import is_utf8
 from judge.base.text import excerpt, visible
-from judge.model.job import CONTAINS, RAISES, REGEX, RETURNS, UNCHECKED, Checker, Comparison, Digest
+from judge.model.job import PATTERNS, RAISES, RETURNS, UNCHECKED, Checker, Comparison, Digest
 from judge.model.problem import Group, Problem, Test
 from judge.model.results import WHOLE, FileInfo, TestInfo
 from judge.store import Store
@@ -21,7 +21,7 @@ _WORD = re.compile(r"""[^\s'"=,()<>]+""")
 
 
 def _expects(checker: Checker | None) -> str:
-    kinds = CONTAINS, REGEX, UNCHECKED, RETURNS, RAISES
+    kinds = *PATTERNS, UNCHECKED, RETURNS, RAISES
     return checker.kind if isinstance(checker, Comparison) and checker.kind in kinds else WHOLE
 
 

@@ -75,6 +75,14 @@ class Comparison:
 
 # Kinds of comparison that follow from what a test expects, and that no `checker:` can name.
 CONTAINS, REGEX = "contains", "regex"  # the answer is a text or a pattern to find in the output
+VPL, GITHUB_REGEX = "vpl", "github_regex"  # the answer is what that tool's test expects, in its own notation
+# Each with the words that stand before such an answer.
+PATTERNS = {
+    CONTAINS: "must contain",
+    REGEX: "must match the regex",
+    VPL: "must match, by VPL's rules,",
+    GITHUB_REGEX: "must match the JavaScript regex",
+}
 UNCHECKED = "unchecked"  # the test expects only an exit status, or files
 RETURNS, RAISES = "returns", "raises"  # the answer is a Python literal, or the name of an exception
 
@@ -166,11 +174,7 @@ class Case:
     @property
     def has_whole_answer(self) -> bool:
         """Whether `answer` is what a right program prints, and not a part of it or nothing."""
-        is_partial = isinstance(self.checker, Comparison) and self.checker.kind in (
-            CONTAINS,
-            REGEX,
-            UNCHECKED,
-        )
+        is_partial = isinstance(self.checker, Comparison) and self.checker.kind in (*PATTERNS, UNCHECKED)
         return self.runs_whole_program and not is_partial
 
     @property

@@ -97,6 +97,7 @@ class Solution:
     program: Program
     verdicts: tuple[Verdict, ...] = ()  # the submission's verdict must be one of these
     score: tuple[Fraction, Fraction] | None = None  # lowest and highest allowed
+    groups: tuple[tuple[str, tuple[Verdict, ...]], ...] = ()  # a group's verdict must be one of its own
     # Other formats' labels speak of single tests:
     permitted: tuple[Verdict, ...] = ()  # every test that ran has one of these
     required: tuple[Verdict, ...] = ()  # some test has one of these

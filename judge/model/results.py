@@ -141,7 +141,7 @@ class FileInfo:
     name: str
     bytes: int
     text: str | None  # its start; None if it is binary
-    expects: str = WHOLE  # of a file that the program must write: whole, contains or regex
+    expects: str = WHOLE  # of a file that the program must write: whole, or a kind of pattern
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +157,7 @@ class TestInfo:
     answer: str
     input_bytes: int
     answer_bytes: int
-    expects: str = WHOLE  # how to read `answer`: whole, contains, regex, unchecked, returns or raises
+    expects: str = WHOLE  # how to read `answer`: whole, a kind of pattern, unchecked, returns or raises
     arguments: tuple[str, ...] = ()
     data_files: tuple[FileInfo, ...] = ()
     more_data_files: int = 0  # how many are left out

@@ -9,7 +9,8 @@ from html import escape
 from markupsafe import Markup
 
 from judge.base.text import format_score
-from judge.model.job import CONTAINS, RAISES, REGEX, RETURNS, Verdict
+from judge.model import job
+from judge.model.job import RAISES, RETURNS, Verdict
 from judge.model.problem import Statement
 from judge.model.results import AppliedLimits, Counterexample, TestInfo, TestResult
 from judge.report.explanation import NOT_RUN
@@ -36,7 +37,7 @@ SCORING = {
 }
 # What to call an answer that is not the whole output.
 EXPECTS = {RETURNS: "Must return", RAISES: "Must raise"}
-PATTERNS = {CONTAINS: "must contain", REGEX: "must match the regex"}
+PATTERNS = job.PATTERNS
 # What a notice offers to type. A file's name may hold backticks too, so only these forms count.
 _TO_TYPE = re.compile(r"""`("(?:[^"\\]|\\.)*": [^`]+|files:|judge [a-z -]+)`""")
 _BACKTICKS = re.compile(r"`([^`]+)`")

@@ -83,12 +83,15 @@ def _share(group: Group, outcomes: Mapping[str, Outcome]) -> Fraction:
     return earned / sum(test.weight for test in group.tests) if earned else Fraction(0)
 
 
+def first_failure(verdicts: Iterable[Verdict]) -> Verdict:
+    """The verdict of several tests together."""
+    ran = [verdict for verdict in verdicts if verdict is not Verdict.SKIP]
+    return Verdict.JE if Verdict.JE in ran else next((v for v in ran if v is not Verdict.AC), Verdict.AC)
+
+
 def _verdict(problem: Problem, outcomes: Mapping[str, Outcome]) -> Verdict:
     scored_first = sorted(problem.groups, key=lambda group: not group.points)
-    verdicts = [outcomes[test.name].verdict for group in scored_first for test in group.tests]
-    if Verdict.JE in verdicts:
-        return Verdict.JE
-    return next((verdict for verdict in verdicts if verdict not in (Verdict.AC, Verdict.SKIP)), Verdict.AC)
+    return first_failure(outcomes[test.name].verdict for group in scored_first for test in group.tests)
 
 
 def score(problem: Problem, outcomes: Mapping[str, Outcome]) -> Score:

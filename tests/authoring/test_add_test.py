@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from judge.authoring.pairs import pair_up
+from judge.authoring.imports.pairs import pair_up
 from tests.authoring.problem import SETTINGS, STARTS_AT_ZERO, snapshot, solution
 from tests.support import write_tree
 

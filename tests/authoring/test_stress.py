@@ -75,8 +75,8 @@ def test_refusals(judge, problem, tmp_path):
     write_tree(tmp_path, {"bad.c": "int main(void) { oops }"})
     problem()
     assert "oops" in judge("stress", "most", "bad.c", status=2).stderr
-    problem({"problem.yaml": SETTINGS.partition("stress:")[0]})
-    assert "under 'stress:'" in judge("stress", "most", "bad.c", status=2).stderr
+    (problem() / "generator.c").unlink()
+    assert "no generator" in judge("stress", "most", "bad.c", "--generate", "1 1", status=2).stderr
 
 
 def test_a_binary_problem_keeps_the_bytes_of_made_inputs_and_answers(judge, tmp_path):

@@ -158,3 +158,57 @@ def test_the_command_offers_every_check():
     parser = argparse.ArgumentParser()
     command.configure(parser)
     assert parser.parse_args([f"--only={name}" for name in verify.CHECKS]).only == list(verify.CHECKS)
+
+
+def test_a_range_in_a_name_makes_a_pinned_test_for_each_number(judge, problem):
+    lines = "# random ones\r\nlarge/r{08..10}: {08..10} {seed}  # three\r\nsmall/s{1..2}: {2..3} {seed}\r\n"
+    listing = problem({"tests/generated.txt": lines}) / "tests/generated.txt"
+    unpinned = judge("run", "problems/most/solutions/reference.c", status=0).stdout
+    judge("verify", "--pin", status=0)
+    comment, *pinned = listing.read_bytes().decode().removesuffix("\r\n").split("\r\n")
+    assert comment == "# random ones"
+    names, sizes, seeds, marks = zip(*(line.split()[:4] for line in pinned), strict=True)
+    assert names == ("large/r08:", "large/r09:", "large/r10:", "small/s1:", "small/s2:")
+    assert all(name[:-1] in unpinned for name in names)
+    assert sizes[:3] == ("8", "9", "10")
+    assert (len(set(seeds)), set(marks)) == (5, {"@"})
+    judge("verify", status=0)
+
+
+def test_a_pinned_name_with_a_range_stays_one_test(judge, problem):
+    listing = problem({"tests/generated.txt": "large/one: 5 {seed}\n"}) / "tests/generated.txt"
+    judge("verify", "--pin", status=0)
+    listing.write_text(listing.read_text().replace("one", "r{1..10}"))
+    done = judge("verify", status=0)
+    assert says(done, "ok", "1 generated test:")
+    assert says(done, "note", "large/r{1..10} is one test")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("large/r{1..3}: 5 1", "would be the same"),
+        ("large/r{3..1}: 5 {seed}", "runs backwards"),
+        ("large/r{a..c}: 5 {seed}", "one range"),
+        ("g{1..2}/r: 5 {seed}", "one range"),
+        ("large/r{1..999999999}: 5 {seed}", "over 10,000 tests"),
+    ],
+)
+def test_a_bad_range_is_refused(judge, problem, line, said):
+    problem({"tests/generated.txt": line})
+    assert said in judge("verify", status=2).stderr
+
+
+def test_a_solution_is_held_to_its_result_in_each_group(judge, problem):
+    def verified(groups, status):
+        settings = (
+            SETTINGS.replace("60}", "60, requires: small}") + f"solutions: {{a.c: {{groups: {groups}}}}}\n"
+        )
+        problem({"problem.yaml": settings, "solutions/a.c": solution(after="best += n == 3;")})
+        return judge("verify", "--only", "solutions", status=status)
+
+    table = " ".join(verified("{small: WA}", 0).stdout.split())
+    assert "solution sample small large score reference.c AC AC AC 100 a.c AC WA SKIP 0" in table
+    assert "a.c AC WA AC 0" in " ".join(verified("{small: [WA, RE], large: AC}", 0).stdout.split())
+    assert says(verified("{large: TLE}", 1), "fault", "it should get TLE in large, not AC")
+    assert "'big' is not a group" in verified("{big: AC}", 2).stderr

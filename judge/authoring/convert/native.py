@@ -234,6 +234,7 @@ class _Writer:
         return _given(
             verdict=_words(solution.verdicts),
             score=score and "..".join(dict.fromkeys(str(_number(bound)) for bound in score)),
+            groups={self.names.get(name, name): _words(verdicts) for name, verdicts in solution.groups},
             permitted=_words(permitted),
             required=_words(required),
         )

@@ -9,7 +9,6 @@ from typing import Self
 from judge.formats.native.values import STRESS_FIELD
 
 Values = tuple[int, ...]
-MAX_SEED = 10**9
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,13 +11,14 @@ from dataclasses import dataclass, replace
 from judge.authoring import new_inputs
 from judge.authoring.run_keys import keys_of
 from judge.authoring.stress import fair_inputs
-from judge.authoring.stress.calls import MAX_SEED, GeneratorCall
+from judge.authoring.stress.calls import GeneratorCall
 from judge.authoring.stress.mutations import Mutator
 from judge.authoring.stress.scratch_store import ScratchStore
-from judge.authoring.stress.shrink import OutOfTime, Shrinker, size_of
+from judge.authoring.stress.shrink import OutOfTime, shrink, size_of
 from judge.base.codec import key_of
 from judge.base.errors import JudgeError, UserError
 from judge.base.text import count, excerpt, visible
+from judge.formats.native.values import MAX_SEED
 from judge.grading import Engine, Graded
 from judge.languages.legacy import in_utf8
 from judge.model.job import Case, Job, Outcome, Program, Verdict
@@ -52,7 +53,7 @@ class _Inputs:
         small = (digest for digest in hidden if engine.store.size(digest) <= 2 * _SHRUNK_BYTES)
         self._hidden = {tuple(engine.store.read(digest).split()) for digest in small}
         self._random = random.Random(0)
-        tests = fair_inputs.plain_inputs(engine, problem, MAX_BYTES)
+        tests = fair_inputs.plain_inputs(engine, problem.tests, MAX_BYTES)
         self._mutator = Mutator(tests, self._random) if tests else None
         self._calls = [*map(GeneratorCall.parse, problem.stress_args)] if problem.generator else []
         self._made: list[bytes] = []
@@ -149,15 +150,6 @@ class _Search:
             self._best = data, case, outcome
             return True
 
-        def shrink(data: bytes) -> None:
-            # The shrinker ends every input with a newline, and its absence may be what breaks the program.
-            cut = b"" if data.endswith(b"\n") else b"\n"
-            Shrinker(
-                data + cut,
-                lambda new: refusal(new.removesuffix(cut)),
-                lambda new: breaks(new.removesuffix(cut)),
-            ).run()
-
         if self._best is None and any(map(breaks, sorted(self.inputs.found, key=size_of))):
             return
         new = self.inputs.new(worker, deadline)
@@ -165,12 +157,12 @@ class _Search:
             for test in self._failed_tests(worker):
                 if not refusal(test):  # a sample
                     breaks(test)
-                shrink(test)
+                shrink(test, refusal, breaks)
                 if self._best:
                     return
         if self._best or any(map(breaks, new)):
             assert self._best
-            shrink(self._best[0])
+            shrink(self._best[0], refusal, breaks)
 
     def run(self, worker: Worker, deadline: float) -> None:
         """An input that is not fully shrunk is never shown: it may still be most of a hidden test."""
@@ -253,7 +245,7 @@ def find(
         if wrong and (why := fair_inputs.why_not(engine, problem, accepted)):
             notes.append((id, f"No counterexamples were looked for: {why}."))
             continue
-        if wrong and not (problem.reference and problem.reference.language):
+        if wrong and not fair_inputs.has_reference(problem):
             notes.append(
                 (id, "With no reference solution, accepted programs vote on a counterexample's answer.")
             )

@@ -1,16 +1,23 @@
 """New inputs from a few small changes to the tests. Many are invalid, so each must be checked."""
 
+import itertools
 import random
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from judge.authoring.stress.shape import Lines, number_in
 
 _ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
+_EDGE_PLACES = 6  # the numbers of a test that are set to a boundary one by one
 
 
 def _split(data: bytes) -> Lines:
     return [line.split(" ") for line in data.decode(errors="surrogateescape").removesuffix("\n").split("\n")]
+
+
+def _joined(lines: Lines, like: bytes) -> bytes:
+    text = "\n".join(" ".join(line) for line in lines) + "\n" * like.endswith(b"\n")
+    return text.encode(errors="surrogateescape")
 
 
 class Mutator:
@@ -33,8 +40,26 @@ class Mutator:
         lines = _split(data)
         for _ in range(self._random.choice((1, 1, 2, 3, 5))):
             self._random.choice(self._changes)(lines, *self._place(lines))
-        text = "\n".join(" ".join(line) for line in lines) + "\n" * data.endswith(b"\n")
-        return text.encode(errors="surrogateescape")
+        return _joined(lines, data)
+
+    def edges(self) -> Iterator[bytes]:
+        """What chance is slow to find: the two shortest tests, with numbers set to zero or a boundary."""
+        numbers = {value: token for token in self._tokens if (value := number_in(token)) is not None}
+        ends = [numbers[end(numbers)] for end in (min, max) if numbers]
+        for data, token in itertools.product(sorted(self._inputs, key=len)[:2], ("0", *ends, "1", "-1")):
+            lines = _split(data)
+            places = [
+                (r, c)
+                for r, line in enumerate(lines)
+                for c, old in enumerate(line)
+                if number_in(old) is not None
+            ]
+            singles = ([place] for place in places[:_EDGE_PLACES])
+            for chosen in (places, places[1:], *singles):  # the first may be a count
+                lines = _split(data)
+                for row, column in chosen:
+                    lines[row][column] = token
+                yield _joined(lines, data)
 
     def _place(self, lines: Lines) -> tuple[int, int]:
         row = self._random.randrange(len(lines))
@@ -47,7 +72,15 @@ class Mutator:
             lines[row][column] = self._random.choice((other, self._edited(token), self._edited(token)))
             return
         between = self._random.uniform(value, bound or 0)
-        new = self._random.choice((0, 1, -1, -value, value - 1, value + 1, bound or 0, between, between))
+        power = 10 ** self._random.randrange(len(token))
+        near = (
+            -value,
+            value - 1,
+            value + 1,
+            value // power * power,
+            self._random.choice((power, -power, power - 1)),
+        )
+        new = self._random.choice((0, 1, -1, *near, bound or 0, between, between, between / power))
         lines[row][column] = f"{new:.{len(token.partition('.')[2])}f}" if "." in token else str(round(new))
 
     def _edited(self, word: str) -> str:

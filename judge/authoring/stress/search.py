@@ -12,10 +12,11 @@ from judge.authoring import new_inputs
 from judge.authoring.answers import answer_for
 from judge.authoring.phrases import verdict_and_message
 from judge.authoring.stress import set_cover
-from judge.authoring.stress.calls import MAX_SEED, GeneratorCall, Values
+from judge.authoring.stress.calls import GeneratorCall, Values
 from judge.authoring.stress.scratch_store import ScratchStore
 from judge.authoring.stress.shrink import OutOfTime, Shrinker, size_of
 from judge.base.errors import JudgeError, UserError
+from judge.formats.native.values import MAX_SEED
 from judge.grading import Engine
 from judge.model.job import Case, Job, Outcome, Tool, Verdict
 from judge.model.problem import Group, Problem
@@ -50,6 +51,15 @@ class BrokenProblem(JudgeError):
     def __init__(self, message: str, data: bytes) -> None:
         super().__init__(message)
         self.input = data
+
+
+def build_tools(engine: Engine, problem: Problem) -> None:
+    """Done first, while builds still go to the shared cache. A failure shows when the tool is used."""
+    cases = new_inputs.NewCases(engine, problem)
+    checkers = (cases.case_in(group, "", "").checker for group in problem.groups)
+    tools = (*problem.validators, problem.task.interactor, problem.checker, *checkers)
+    programs = {problem.generator, *(tool.program for tool in tools if isinstance(tool, Tool))}
+    engine.map(lambda worker, program: try_build(worker, program, tool=True), filter(None, programs))
 
 
 @dataclass
@@ -139,17 +149,9 @@ class StressSearch:
                     return Counterexample(**vars(trial), outcome=outcome)
         return None
 
-    def _build_tools(self) -> None:
-        """Done first, while builds still go to the shared cache. A failure shows when the tool is used."""
-        problem = self.problem
-        checkers = (self._cases.case_in(group, "", "").checker for group in problem.groups)
-        tools = (*problem.validators, problem.task.interactor, problem.checker, *checkers)
-        programs = {problem.generator, *(tool.program for tool in tools if isinstance(tool, Tool))}
-        self.engine.map(lambda worker, program: try_build(worker, program, tool=True), filter(None, programs))
-
     def search(self, jobs: dict[int, Job], seconds: float) -> dict[int, Counterexample]:
         """In rounds: make some inputs, then give each program all of them while its sandbox is open."""
-        self._build_tools()
+        build_tools(self.engine, self.problem)
         self.store.switch_to_scratch()
         source = random.Random(self.seed)
         calls = itertools.cycle(self.calls)

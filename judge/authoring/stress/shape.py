@@ -17,6 +17,9 @@ Role = tuple[int, int]  # of its line, and within that line
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?[0-9]{1,18}\.([0-9]{1,18})")
 _CLASSES = ((re.compile(r"[^\W\d_]"), "a"), (re.compile(r"\d"), "0"))
+_MINUS = re.compile(r"(?<!\S)-(?=[0-9]+(\.[0-9]+)?(?!\S))")
+_LENGTH = "the length"
+_ABOVE = " above "
 _HEADER = 3  # the tokens, and the lines, in which a count may stand
 _COMPARED = 8  # the roles that are compared with each other
 _LAST = -1
@@ -107,7 +110,7 @@ class Shape:
                     pairs = len(numbers) * (len(numbers) - 1) / 2
                     expected_repeats[role] += pairs / (max(numbers) - min(numbers) + 1)
         for name, (low, high) in self._ranges.items():
-            if name.startswith("the length") and low < high:  # where texts vary, a short one is allowed
+            if name.startswith(_LENGTH) and low < high:  # where texts vary, a short one is allowed
                 self._ranges[name] = min(low, 1), high
         # Words that keep coming back are commands or operators, and no others exist.
         self._vocabulary = {
@@ -215,7 +218,7 @@ class Shape:
             else:
                 pairs = [(max(numbers[a]), max(numbers[b]))]
             if any(x > y for x, y in pairs):
-                yield f"{_name(a)} above {_name(b)}"
+                yield _name(a) + _ABOVE + _name(b)
         for a, b in itertools.combinations(sorted(roles)[:_COMPARED], 2):
             if not (a in numbers and b in numbers) and len(roles[a][0]) != len(roles[b][0]):
                 yield f"{_name(a)} and {_name(b)} of different lengths"
@@ -227,33 +230,50 @@ class Shape:
             if before != [str(len(line))]:
                 yield f"{name} not counted by the line before"
 
-    def refusal(self, data: bytes) -> str:
-        """What sets an input apart from all the tests. Empty if nothing does."""
+    def _differences(self, data: bytes) -> Iterator[tuple[str, bool]]:
+        """Each with whether it is a matter of degree: a number or a size out of its range or order."""
         if self.is_unknown:
-            return "the layout of the tests is not understood"
+            yield "the layout of the tests is not understood", False
         text = data.decode(errors="replace")
         lines = split(text)
         counts, sizes = _counts(lines), _sizes(lines)
         for rule in self._rules:
             if rule.count not in counts or sizes.get(rule.size) != rule.step * counts[rule.count] + rule.rest:
-                return f"{rule.count} does not match the {rule.size}"
+                yield f"{rule.count} does not match the {rule.size}", False
         roles = self._by_role(lines)
         for name, value in self._measures(lines, roles):
-            low, high = self._ranges.get(name, (value + 1, value))
+            if name not in self._ranges:
+                yield f"no test has {name.removeprefix('the length of ')} in this form", False
+                continue
+            low, high = self._ranges[name]
             if not low <= value <= high:
-                return f"{name} is {value}, outside what the tests have"
+                seen = f"from {low} to {high}" if low < high else f"always {low}"
+                yield f"{name} is {value} (in the tests, {seen})", low < high or name.startswith(_LENGTH)
         for role, words in self._vocabulary.items():
-            if new := [
-                token for token in roles.get(role, ()) if _kind(token) == "word" and token not in words
-            ]:
-                return f"no test has {new[0]} as {_name(role)}"
-        new = [trait for trait in self._traits_of(text, lines, roles) if trait not in self._traits]
-        return f"no test has {new[0]}" if new else ""
+            for token in roles.get(role, ()):
+                if _kind(token) == "word" and token not in words:
+                    yield f"no test has {token} as {_name(role)}", False
+        for trait in self._traits_of(text, lines, roles):
+            if trait not in self._traits:
+                yield f"no test has {trait}", _ABOVE in trait
+
+    def refusal(self, data: bytes) -> str:
+        """Something that sets an input apart from all the tests. Empty if nothing does."""
+        return next(self._differences(data), ("",))[0]
+
+    def differences(self, data: bytes) -> list[str]:
+        """Lengths come last, since they mostly follow from the rest."""
+        texts = dict.fromkeys(text for text, _ in self._differences(data))
+        return sorted(texts, key=lambda text: text.startswith(_LENGTH))
+
+    def is_near(self, data: bytes) -> bool:
+        """Whether it has the tests' layout and rules, whatever its ranges."""
+        return all(is_degree for _, is_degree in self._differences(data))
 
 
 def _text_traits(text: str) -> Iterator[str]:
     """Which signs stand next to which: that covers blank lines, double spaces, quotes and escapes."""
-    classes = text
+    classes = _MINUS.sub("", text)  # a number's sign is a matter of its range
     for pattern, letter in _CLASSES:
         classes = pattern.sub(letter, classes)
     yield f"{classes[:1]!r} at its start"

@@ -250,6 +250,14 @@ class Shrinker:
         return False
 
 
+def shrink(data: bytes, refusal: Callable[[bytes], str], breaks: Callable[[bytes], bool]) -> None:
+    """Keeps a missing final newline missing, since that may be what breaks the program."""
+    cut = b"" if data.endswith(b"\n") else b"\n"
+    Shrinker(
+        data + cut, lambda new: refusal(new.removesuffix(cut)), lambda new: breaks(new.removesuffix(cut))
+    ).run()
+
+
 def _renumbered(lines: Lines, row: int, start: int, removed: list[bytes]) -> Lines:
     """Where numbers are ranks or positions, those above a removed one must fall with it."""
     gone = [value for value in map(_integer, removed) if value is not None]

@@ -14,6 +14,7 @@ class Finding:
     text: str
     detail: str = ""  # a program's own lines, shown below
     agrees: bool | None = None  # for a solution with a declared result: whether it got it
+    table: tuple[tuple[str, ...], ...] = ()  # shown below; its first row is the heading
 
 
 def identity(test: Test) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from judge.authoring.new_inputs import first_valid_group, generate, scored_groups
 from judge.authoring.stress.calls import GeneratorCall
-from judge.authoring.verify.findings import Finding
+from judge.authoring.verify.findings import Finding, identity
 from judge.base.encoding import normalise
 from judge.base.errors import UserError
 from judge.base.text import count, short_list
@@ -63,10 +63,11 @@ def check(
     engine: Engine, problem: Problem, *, declared: Problem, built_at: float, pin: bool
 ) -> Iterator[Finding]:
     recipes = {test.name: test.recipe for test in declared.tests}
-    by_origin = {
-        test.origin: (test, recipe) for test in problem.tests[::-1] if (recipe := recipes[test.name])
-    }
-    tests = list(by_origin.values())[::-1]
+    once = {identity(test): (test, recipe) for test in problem.tests[::-1] if (recipe := recipes[test.name])}
+    tests = list(once.values())[::-1]
+    for test, _ in tests:
+        if problem.format == "judge" and listing.RANGE.search(test.name):
+            yield Finding("note", f"{test.name} is one test, as it was pinned. Delete its pin to expand it.")
     if tests:
         time.sleep(max(0.0, built_at + _CLOCK_TICK_S - time.monotonic()))
     repeats = engine.map(lambda worker, pair: _is_repeatable(worker, problem, *pair), tests)

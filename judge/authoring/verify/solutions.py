@@ -11,6 +11,7 @@ from judge.grading import Engine, Evaluation, evaluate
 from judge.model.job import Outcome, Verdict
 from judge.model.problem import Problem, Solution
 from judge.scoring import labels
+from judge.scoring.points import first_failure
 
 
 def evaluate_all(engine: Engine, problem: Problem) -> list[tuple[Solution, Evaluation]]:
@@ -46,9 +47,41 @@ def _failures(outcomes: Mapping[str, Outcome]) -> dict[str, Outcome]:
 
 
 def _is_labelled(solution: Solution) -> bool:
-    return any(
-        (solution.verdicts, solution.score, solution.permitted, solution.required, solution.expectations)
-    )
+    of_tests = solution.permitted, solution.required, solution.expectations
+    return any((solution.verdicts, solution.score, solution.groups, *of_tests))
+
+
+def _by_group(engine: Engine, problem: Problem, solution: Solution, evaluation: Evaluation) -> dict[str, str]:
+    """Each group's verdict. A group that grading skips is run, if a result is declared for it."""
+    verdicts: dict[str, str] = {}
+    for group in problem.groups:
+        outcomes, names = evaluation.score.outcomes, [test.name for test in group.tests]
+        if evaluation.build.failure:
+            verdicts[group.name] = evaluation.score.verdict
+            continue
+        if all(outcomes[name].verdict is Verdict.SKIP for name in names):
+            if group.name not in dict(solution.groups):
+                verdicts[group.name] = Verdict.SKIP
+                continue
+            outcomes = _with_skipped(engine, problem, solution, outcomes, names)
+        verdicts[group.name] = first_failure(outcomes[name].verdict for name in names)
+    return verdicts
+
+
+def _table(engine: Engine, problem: Problem, results: list[tuple[Solution, Evaluation]]) -> Finding:
+    rows = [("solution", *(group.name for group in problem.groups), "score")]
+    for solution, evaluation in results:
+        declared = dict(solution.groups)
+        cells = (
+            verdict
+            if verdict in declared.get(name, verdict)
+            else f"{verdict}, not {'/'.join(declared[name])}"
+            for name, verdict in _by_group(engine, problem, solution, evaluation).items()
+        )
+        score = evaluation.score.points
+        total = "?" if score is None else format_score(score, problem.max_score)
+        rows.append((solution.name.removeprefix("solutions/"), *cells, total))
+    return Finding("note", "what each solution gets in each group:", table=tuple(rows))
 
 
 def _unmet(engine: Engine, problem: Problem, solution: Solution, evaluation: Evaluation) -> list[str]:
@@ -62,6 +95,12 @@ def _unmet(engine: Engine, problem: Problem, solution: Solution, evaluation: Eva
         unmet.append(f"it should score {' to '.join(dict.fromkeys(map(format_score, solution.score)))}")
     if evaluation.build.failure:
         return unmet or ([] if Verdict.CE in solution.verdicts else ["it should compile"])
+    got = _by_group(engine, problem, solution, evaluation)
+    unmet += [
+        f"it should get {' or '.join(verdicts)} in {name}, not {got.get(name, 'nothing: it has no tests')}"
+        for name, verdicts in solution.groups
+        if got.get(name) not in verdicts
+    ]
     if solution.permitted or solution.required or solution.expectations:
         needed = labels.tests_needed(problem, solution)
         unmet += labels.unmet(
@@ -142,6 +181,8 @@ def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
     results = evaluate_all(engine, problem)
     for solution, evaluation in results:
         yield _compare(engine, problem, solution, evaluation)
+    if results and len([group for group in problem.groups if not group.sample]) > 1:
+        yield _table(engine, problem, results)
     if not is_ours:
         return
     yield from _untested_graders(problem, results)

@@ -1,5 +1,10 @@
-"""tests/generated.txt: one test a line, `group/name: generator arguments @ input pin/answer pin`."""
+"""tests/generated.txt: one test a line, `group/name: generator arguments @ input pin/answer pin`.
 
+Until it is pinned, a line with a range in its name, as in `r{1..10}`, stands for one line for each number.
+"""
+
+import hashlib
+import itertools
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -9,6 +14,7 @@ from pathlib import Path
 from judge.base.atomic import write_atomically
 from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError
+from judge.formats.native.values import MAX_SEED, STRESS_FIELD
 from judge.model.job import Case
 from judge.model.problem import Recipe, Test
 
@@ -18,6 +24,7 @@ PIN_LENGTH = 16
 _QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\."""
 _CODE = re.compile(rf"""(?:{_QUOTED}|(?<=\S)#|[^#])*""")
 _PINS = re.compile(r"(?:^|\s)@\s*([^\s'\"]*)$")
+RANGE = re.compile(r"\{([0-9]{1,9})\.\.([0-9]{1,9})\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +76,39 @@ def parse(data: bytes, path: Path) -> Iterator[Line]:
             raise UserError(
                 f"{path}:{number}: {str(error).lower()}. Quote arguments as in a shell."
             ) from None
-        yield Line(number, name, Recipe(args, pins[0], pins[1]), text[len(code) :].strip())
+        line = Line(number, name, Recipe(args, pins[0], pins[1]), text[len(code) :].strip())
+        if line.recipe.input_pin or not re.search(r"\{.*\.\..*\}", name):
+            yield line
+        else:
+            yield from _expanded(line, f"{path}:{number}")
+
+
+def _expanded(line: Line, where: str) -> Iterator[Line]:
+    span = RANGE.search(line.name)
+    if not span or re.search("[{}]", line.name.replace(span[0], "", 1)) or "/" in line.name[span.end() :]:
+        raise UserError(f"{where}: write one range in the test's own name, such as large/r{{1..10}}.")
+    fields = [field for word in line.recipe.args for field in STRESS_FIELD.finditer(word)]
+    if backwards := next((each for each in (span, *fields) if each[1] and int(each[1]) > int(each[2])), None):
+        raise UserError(f"{where}: {backwards[0]} runs backwards. Write the lower number first.")
+    if not fields and int(span[1]) < int(span[2]):
+        raise UserError(f"{where}: all these tests would be the same. Add {{seed}} to the arguments.")
+    width = len(span[1]) if span[1].startswith("0") else 0
+    for index in range(int(span[1]), int(span[2]) + 1):
+        name = line.name.replace(span[0], f"{index:0{width}}")
+        recipe = Recipe(_filled(line.recipe.args, name, span[0], index))
+        yield Line(line.number, name, recipe, line.comment if index == int(span[1]) else "")
+
+
+def _filled(args: tuple[str, ...], name: str, own_range: str, index: int) -> tuple[str, ...]:
+    """Numbers follow from the test's name alone, so that other lines and other Pythons change nothing."""
+    places = itertools.count()
+
+    def fill(field: re.Match[str]) -> str:
+        low, high = (int(field[1]), int(field[2])) if field[1] else (1, MAX_SEED)
+        drawn = int.from_bytes(hashlib.sha256(f"{next(places)} {name}".encode()).digest())
+        return str(index if field[0] == own_range else low + drawn % (high - low + 1))
+
+    return tuple(STRESS_FIELD.sub(fill, word) for word in args)
 
 
 def append(path: Path, lines: Sequence[Line]) -> None:
@@ -81,13 +120,17 @@ def append(path: Path, lines: Sequence[Line]) -> None:
 def write_pins(tests: Sequence[Test]) -> None:
     """Rewrites only the lines of these tests; comments and other lines stay."""
     path = Path(tests[0].origin.rpartition(":")[0])
-    by_origin = {test.origin: test.case for test in tests}
+    cases = {(test.origin, test.name.rpartition("/")[2]): test.case for test in tests}
+    origins = {test.origin for test in tests}
     old = path.read_bytes()
-    rows = _rows(old)
+    rewritten: dict[int, list[str]] = {}
     for line in parse(old, path):
-        if case := by_origin.get(f"{path}:{line.number}"):
-            rows[line.number - 1] = str(replace(line, recipe=pinned(line.recipe.args, case)))
-    _save(path, old, rows)
+        if (origin := f"{path}:{line.number}") in origins:
+            case = cases.get((origin, line.name.rpartition("/")[2]))
+            recipe = pinned(line.recipe.args, case) if case else line.recipe
+            rewritten.setdefault(line.number, []).append(str(replace(line, recipe=recipe)))
+    rows = (rewritten.get(number, [row]) for number, row in enumerate(_rows(old), 1))
+    _save(path, old, [*itertools.chain(*rows)])
 
 
 def _save(path: Path, old: bytes, rows: list[str]) -> None:

@@ -196,11 +196,17 @@ def solutions(directory: Directory, keys: ProblemKeys) -> tuple[Program | None, 
         verdicts = expected.verdict
         if path == reference_path:
             source = chosen if keys.reference and chosen else expected
-            verdicts = verdicts or (() if expected.score else (Verdict.AC,))
+            verdicts = verdicts or (() if expected.score or expected.groups else (Verdict.AC,))
         built = _outputs(directory, path) if keys.takes_outputs else None
         built = built or _program_at(directory, path, source, at)
         name = path.relative_to(directory.root).as_posix()
-        loaded.append(Solution(name, built, verdicts, expected.score, expected.permitted, expected.required))
+        known = {"sample", *keys.groups}
+        if group := next((group for group in expected.groups if group not in known), None):
+            raise directory.error(
+                (*at, "groups", group), f"'{group}' is not a group. {suggestion(group, known)}"
+            )
+        demands = expected.score, tuple(expected.groups.items()), expected.permitted, expected.required
+        loaded.append(Solution(name, built, verdicts, *demands))
     return loaded[0].program if reference_path else None, tuple(loaded)
 
 

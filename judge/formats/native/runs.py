@@ -7,18 +7,20 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from judge.base.yamlnode import Location
+from judge.checkers import patterns
 from judge.checkers.numbers import DEFAULT_TOLERANCE
-from judge.checkers.patterns import compile_pattern
 from judge.formats.native.directory import Directory
 from judge.formats.native.schema import ContentKeys, GroupKeys, OutputKeys, ProblemKeys, RunKeys
 from judge.formats.native.testfiles import TestOnDisk, TestsByGroup
 from judge.formats.native.values import check_name_length
 from judge.model.job import (
     CONTAINS,
+    PATTERNS,
     RAISES,
     REGEX,
     RETURNS,
     UNCHECKED,
+    VPL,
     Case,
     Checker,
     Comparison,
@@ -125,17 +127,18 @@ def _expected(
     directory: Directory, output: OutputKeys, usual: Comparison, at: Location
 ) -> tuple[Digest, Comparison | None]:
     """The answer and, for a pattern, the way to look for it."""
-    if output.contains is None and output.regex is None:
+    kind = next((kind for kind in PATTERNS if getattr(output, kind) is not None), None)
+    if kind is None:
         return _content(directory, output, at), None
-    kind, pattern = (CONTAINS, output.contains) if output.regex is None else (REGEX, output.regex)
-    if not pattern:
+    pattern = getattr(output, kind)
+    if not pattern and kind != VPL:
         raise directory.error(at, f"an empty '{kind}' would accept any output. Write what to look for.")
-    if kind == REGEX:
-        try:
-            compile_pattern(pattern)
-        except ValueError as error:
-            raise directory.error((*at, kind), str(error)) from None
-    return directory.store.put(pattern.encode()), Comparison(kind, ignore_case=usual.ignore_case)
+    try:
+        patterns.check(kind, pattern)
+    except ValueError as error:
+        raise directory.error((*at, kind), str(error)) from None
+    ignores_case = usual.ignore_case and kind in (CONTAINS, REGEX)  # other tools' notations say it themselves
+    return directory.store.put(pattern.encode()), Comparison(kind, ignore_case=ignores_case)
 
 
 def _output_files(
@@ -244,7 +247,7 @@ def _stated_keys(keys: ProblemKeys) -> Iterator[Location]:
             for key in ("args", "files", "exit", "output_files", "call")
             if key in own.model_fields_set
         )
-        yield from ((*at, "output", key) for key in (CONTAINS, REGEX) if getattr(own.output, key, None))
+        yield from ((*at, "output", key) for key in PATTERNS if getattr(own.output, key, None))
         if own.checker and own.checker.ignore_prompts:
             yield (*at, "checker", "ignore_prompts")
 

@@ -25,6 +25,7 @@ from judge.formats.native.values import (
     Text,
     Tolerance,
     Verdicts,
+    VplOutputs,
     names,
 )
 from judge.model.job import MIB, TOOL_LIMITS, Protocol
@@ -134,6 +135,8 @@ class ContentKeys(Keys):
 class OutputKeys(ContentKeys):
     contains: Text | None = _help("A text that must be somewhere in the output.")
     regex: Text | None = _help("A regular expression that must match somewhere in the output.")
+    vpl: VplOutputs | None = _help("What follows `output=` in a VPL case; a list gives alternatives.")
+    github_regex: Text | None = _help("A JavaScript regular expression, as GitHub Classroom applies it.")
 
 
 def _by_own_paths(value: Any) -> Any:
@@ -203,6 +206,7 @@ class SolutionKeys(SourceKeys):
     short_schema = VERDICTS_SCHEMA
     verdict: Verdicts = _help("The submission's verdict must be one of these.", ())
     score: ScoreRange | None = _help("Its score: 50, or a range such as 50..60.")
+    groups: dict[str, Verdicts] = _help("By group: the verdict of its first test that fails, or AC.", {})
     permitted: Verdicts = _help("Every test that ran must have one of these verdicts.", ())
     required: Verdicts = _help("Some test must have one of these verdicts.", ())
 

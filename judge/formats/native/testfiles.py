@@ -1,5 +1,6 @@
 """The files under tests/. One that is neither a test nor known clutter gives an error or a note."""
 
+import itertools
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -93,7 +94,8 @@ def scan(directory: Directory, declared: list[str], written: Collection[str] = (
             paths.setdefault(group, []).extend(entries(directory.inside(path)))
         elif path != listing:
             paths.setdefault("", []).append(path)
-    lines = list(generated.parse(directory.read(listing, 4 << 20), listing)) if listing else []
+    listed = generated.parse(directory.read(listing, 4 << 20), listing) if listing else ()
+    lines = list(itertools.islice(listed, MAX_TESTS + 1))
     inputs = sum(path.suffix.lower() == ".in" for group in paths.values() for path in group)
     if inputs + len(lines) > MAX_TESTS:
         raise UserError(f"{folder}: holds over {MAX_TESTS:,} tests, the limit for one problem.")

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
 from judge.base.errors import suggestion
+from judge.checkers import vpl
 from judge.formats.native.returned import literal_of
 from judge.model.job import MIB, ExitStatus, Verdict
 
@@ -16,6 +17,7 @@ MAX_SECONDS = 600
 MAX_SIZE = 64 << 30
 MAX_NAME_BYTES = 255
 MAX_BARE_MB = 16384  # above this, a number with no unit is more likely kilobytes or bytes
+MAX_SEED = 10**9
 STRESS_FIELD = re.compile(r"\{(?:seed|(-?[0-9]{1,18})\.\.(-?[0-9]{1,18}))\}")
 
 _DECIMAL = r"\+?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,3})?"
@@ -165,6 +167,13 @@ def exception_name(value: object) -> str:
     return text.rpartition(".")[2]
 
 
+def vpl_outputs(value: object) -> str:
+    outputs = value if isinstance(value, list) else [value]
+    if not outputs or not all(isinstance(each, str) for each in outputs):
+        raise ValueError("needs a text, or a list of texts.")
+    return vpl.joined([*map(str, outputs)])
+
+
 def _kind(read: Callable[[object], Any], schema: dict[str, Any]) -> tuple[PlainValidator, WithJsonSchema]:
     return PlainValidator(read), WithJsonSchema(schema)
 
@@ -205,5 +214,6 @@ Exit = Annotated[
 ]
 ExceptionName = Annotated[str, *_kind(exception_name, {"type": "string"})]
 PythonLiteral = Annotated[str, *_kind(literal_of, {"examples": [5, "five", [1, 2], None]})]
+VplOutputs = Annotated[str, *_kind(vpl_outputs, _one_or_list(_SCALAR))]
 Text = Annotated[str, WithJsonSchema(_SCALAR)]
 OptionalText = Annotated[Text, BeforeValidator(lambda value: "" if value is None else value)]

@@ -14,7 +14,7 @@ from typing import BinaryIO
 from judge.checkers import prompts
 from judge.languages.variants import Variant
 from judge.model.facts import Facts
-from judge.model.job import CONTAINS, REGEX, Case, Comparison, Job, Judgement, Outcome, Program, Tool, Verdict
+from judge.model.job import PATTERNS, Case, Comparison, Job, Judgement, Outcome, Program, Tool, Verdict
 from judge.sandbox import Capture, RunSpec, pipe
 from judge.scoring import blame_thread, run_failure
 from judge.tasks import drivers, hints, output_files
@@ -117,9 +117,7 @@ def _vocabulary(worker: Worker, job: Job) -> prompts.Vocabulary:
 
 def _is_on_stderr(worker: Worker, case: Case, stdout: Capture, stderr: Capture) -> bool:
     """Usage and error messages often go there."""
-    if not (
-        isinstance(case.checker, Comparison) and case.checker.kind in (CONTAINS, REGEX) and stderr.size()
-    ):
+    if not (isinstance(case.checker, Comparison) and case.checker.kind in PATTERNS and stderr.size()):
         return False
     verdicts = (checking.check(worker, case.checker, case, each.file).verdict for each in (stderr, stdout))
     return next(verdicts) is Verdict.AC and next(verdicts) is Verdict.WA

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from judge.model.job import Case, Job, Outcome, Task
+from judge.model.job import PATTERNS, Case, Job, Outcome, Task
 from judge.tasks.kinds import batch, call, interactive, multipass, output_only, unit_tests
 from judge.tasks.tools.checking import Check
 from judge.tasks.worker import Worker
@@ -36,7 +36,7 @@ KINDS = {
         run_reference=batch.run_once,
         has_one_output=True,
         keys=("input_file", "output_file", "passes"),
-        test_keys=("args", "files", "exit", "output_files", "contains", "regex", *_OTHER_WAYS_TO_RUN),
+        test_keys=("args", "files", "exit", "output_files", *PATTERNS, *_OTHER_WAYS_TO_RUN),
         run_pass=batch.run_pass,
     ),
     "interactive": TaskKind(

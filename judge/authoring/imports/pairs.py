@@ -17,7 +17,8 @@ _ROLE = re.compile(
     rf"|(?<=\.)({'|'.join(_ANSWER_EXTENSIONS)})$",
     re.IGNORECASE,
 )
-_DATA_EXTENSION = re.compile(r"\.(txt|dat)$", re.IGNORECASE)
+_INITIAL = re.compile(r"(?:^|(?<=/))([IO])(?=\.[0-9]+$)", re.IGNORECASE)  # I.1 and O.1
+_DATA_EXTENSION = re.compile(r"(\.(txt|dat))?(\.gz)?$", re.IGNORECASE)
 _OTHER_EXTENSION = re.compile(r"\.[a-z][a-z+]*$|~$", re.IGNORECASE)
 
 
@@ -36,7 +37,8 @@ class _ParsedName:
 
 
 def _parse_name(path: str) -> _ParsedName:
-    *folders, name = _DATA_EXTENSION.sub("", path).split("/")
+    spelt_out = _INITIAL.sub(lambda m: "in" if m[1] in "Ii" else "out", _DATA_EXTENSION.sub("", path))
+    *folders, name = spelt_out.split("/")
     found = list(_ROLE.finditer(name))
     word = ""
     # `input.cpp` and `1.in.bak` are not tests.
@@ -76,6 +78,18 @@ def answer_beside(path: str, neighbours: Iterable[str]) -> list[str]:
         for other in neighbours
         if (r := _parse_name(other)).role == "answer" and _folded(r) == key and other != path
     ]
+
+
+def task_of(path: str) -> str:
+    """What the name starts with, if it has COCI's form: totem.in.3 or totem.dummy.out.1."""
+    found = re.fullmatch(r"(?i)([^.]+)(?:\.dummy)?\.(?:in|out)\.[0-9].*", path.rpartition("/")[2])
+    return found[1] if found else ""
+
+
+def has_answered_input(paths: Iterable[str]) -> bool:
+    parsed = [*map(_parse_name, paths)]
+    inputs = {_folded(name) for name in parsed if name.role == "input"}
+    return any(name.role == "answer" and _folded(name) in inputs for name in parsed)
 
 
 def pair_up(

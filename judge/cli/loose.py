@@ -1,0 +1,65 @@
+"""The options with which `judge run` and `judge stress` need no problem folder."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from judge.authoring import given_programs, imports, loose
+from judge.authoring.candidates import Imported
+from judge.base.errors import UserError
+from judge.base.text import one_line
+from judge.checkers import OWN_COMPARISONS
+from judge.cli.options import DEFAULT_MEMORY, DEFAULT_TIME, checked
+from judge.formats.native import values
+from judge.grading import Engine
+from judge.model.job import Comparison, Limits
+from judge.model.problem import Problem
+
+
+def add_options(parser: argparse.ArgumentParser, *, generator: bool = False) -> None:
+    add = parser.add_argument_group("with no problem folder").add_argument
+    add(
+        "--tests",
+        type=Path,
+        metavar="DIR",
+        help="a folder or archive of tests, as `judge new --from` reads it",
+    )
+    add("--reference", type=Path, metavar="FILE", help="a right program, which makes the answers")
+    if generator:
+        add(
+            "--generator",
+            type=Path,
+            metavar="FILE",
+            help="prints an input; its argument is a new seed each time",
+        )
+    add("--time-limit", type=checked(values.seconds), metavar="T", help=f"default: {DEFAULT_TIME:g} s")
+    add(
+        "--memory-limit", type=checked(values.memory), metavar="M", help=f"default: {DEFAULT_MEMORY >> 20} MB"
+    )
+    add("--checker", choices=OWN_COMPARISONS, help="how outputs are compared (default: tokens)")
+
+
+def paths_in(args: argparse.Namespace) -> list[Path]:
+    """Empty if a problem folder is meant."""
+    paths = [*filter(None, (args.tests, args.reference, getattr(args, "generator", None)))]
+    if not paths and (args.time_limit or args.memory_limit or args.checker):
+        raise UserError(
+            "--time-limit, --memory-limit and --checker go with --tests or --reference. "
+            "A problem has its own, in problem.yaml."
+        )
+    return paths
+
+
+def problem_in(args: argparse.Namespace, engine: Engine, program: Path) -> Problem:
+    imported = imports.from_collection(args.tests, program.stem) if args.tests else Imported([])
+    for note in imported.notes:
+        print(one_line(note), file=sys.stderr)
+    reference, generator = (
+        path and given_programs.source_at(engine, path)
+        for path in (args.reference, getattr(args, "generator", None))
+    )
+    limits = Limits(args.time_limit or DEFAULT_TIME, args.memory_limit or DEFAULT_MEMORY)
+    path, checker = args.tests or args.reference, Comparison(args.checker or "tokens")
+    problem = loose.problem_of(engine.store, path, imported, limits, checker, reference)
+    return replace(problem, generator=generator, stress_args=(("{seed}",),) * bool(generator))
