@@ -23,6 +23,7 @@ from judge.model.problem import Problem
 from judge.model.results import FORMAT, Counterexample, Flag, Results
 from judge.model.submission import Intake, Notice
 from judge.review import review
+from judge.review.copies import Copies, find_copies, material
 from judge.review.findings import explain
 
 Problems = Mapping[str, Problem]  # by id
@@ -41,6 +42,7 @@ class Request:
     no_course: bool = False
     author: str | None = None
     counterexample_s: float | None = None  # how long to search, if at all
+    uploaded: str = ""  # when the one author's work came, if the platform says
 
 
 class Progress(Protocol):
@@ -63,7 +65,8 @@ def grade(
     )
     packages, known_ids = _find_problems(request)
 
-    with open_engine([*request.paths, *packages, request.out]) as engine, stated_encoding(course.encoding):
+    private = [*request.paths, *packages, request.out, *course.similarity.earlier]
+    with open_engine(private) as engine, stated_encoding(course.encoding):
         # 2. Load the problems, whatever their package format.
         loaded = (
             formats.load_problem(path, engine.store, engine.languages, request.problems_folder)
@@ -74,6 +77,11 @@ def grade(
 
         # 3. Collect: decide whose each file is, and for which problem.
         intake = _collect(request, engine, course, problems, known_ids, packages)
+        starter = material.starter_code(course.similarity.starter, engine.languages)
+        earlier, more = material.earlier_classes(
+            engine, course.similarity.earlier, problems, _only(request, problems), known_ids
+        )
+        intake = replace(intake, notices=(*intake.notices, *more))
         progress.start(len(intake.submissions))
 
         # 4. Prepare the problems that count: make their generated inputs and missing answers.
@@ -88,10 +96,16 @@ def grade(
 
         # 6. Review: flag what the teacher should look at. No score changes.
         progress.say("Checking the low scores")
-        flags = review(engine, graded, problems, intake)
+        flags = review(engine, graded, problems, intake, course.attempts)
+        progress.say("Comparing the programs")
+        built = [one.submission for one in graded]
+        copies = find_copies(engine, built, earlier, starter) if course.similarity.is_on else Copies()
 
         title = course.title or name_of(request.paths[0])
-        results = _results(engine, title, problems, intake, graded, flags, grader_notices)
+        results = _results(engine, title, problems, intake, graded, copies.among(flags), grader_notices)
+        results = replace(
+            results, attempts=course.attempts, similar=tuple(copies.pairs), compared=tuple(copies.counts)
+        )
 
         # 7. Explain each failure: the line and the cause and, if asked, a small input that shows it.
         results = _explained(engine, results, graded, request, progress)
@@ -105,7 +119,7 @@ def grade(
 
     # 9. Write the folder (report/folder.py): results.json, scores.csv and the pages (report/pages.py).
     progress.say("Writing the report")
-    report.write(results, request.out, {"scores.csv": gradebook.scores_csv(results)})
+    report.write(results, request.out, gradebook.report_sheets(results))
     return results, counts
 
 
@@ -127,6 +141,10 @@ def _find_problems(request: Request) -> tuple[list[Path], list[str]]:
         return [path], []
 
 
+def _only(request: Request, problems: Problems) -> str | None:
+    return next(iter(problems)) if request.problem else None
+
+
 def _collect(
     request: Request,
     engine: Engine,
@@ -140,13 +158,25 @@ def _collect(
         problems,
         engine.store,
         engine.languages,
-        only=next(iter(problems)) if request.problem else None,
+        only=_only(request, problems),
         author=request.author,
         choices=course.choices,
         others=[id for id in known_ids if id not in problems],
-        ours=[*packages, *([request.problems_folder] if known_ids else []), *report.places(request.out)],
+        ours=[
+            *packages,
+            *([request.problems_folder] if known_ids else []),
+            *report.places(request.out),
+            *course.similarity.starter,
+            *course.similarity.earlier,
+        ],
+        attempts=course.attempts,
     )
-    return gradebook.with_roster(intake, course.roster) if course.roster else intake
+    if request.uploaded:
+        dated = (replace(each, uploaded=request.uploaded) for each in intake.submissions)
+        intake = replace(intake, submissions=tuple(dated))
+    return (
+        gradebook.with_roster(intake, course.roster, bool(course.late_penalty)) if course.roster else intake
+    )
 
 
 def _assigned(

@@ -16,7 +16,7 @@ from judge.intake import collect
 from judge.languages import MAX_SOURCE_BYTES, MAX_SOURCE_FILES
 from judge.model.job import Program
 from judge.model.problem import Problem, Test
-from judge.model.submission import Author, Notice, OwnFile, Submission
+from judge.model.submission import BEST, Author, Notice, OwnFile, Submission
 from judge.tasks.kinds.table import kind_of
 
 
@@ -102,7 +102,9 @@ def class_programs(
 ) -> tuple[list[tuple[str, Program]], list[Notice]]:
     """A class's submissions to one problem by author, and what intake could not settle."""
     problems = {problem.id: problem}
-    found = collect(paths, problems, engine.store, engine.languages, only=problem.id, others=others)
+    found = collect(
+        paths, problems, engine.store, engine.languages, only=problem.id, others=others, attempts=BEST
+    )
     programs = [(f"{each.author.name} ({each.source})", each.program) for each in found.submissions]
     return programs, [notice for notice in found.notices if notice.kind == "unsettled"]
 

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from judge.base.encoding import encoding_of, is_guess
 from judge.base.errors import UserError
@@ -21,6 +22,7 @@ from judge.base.errors import UserError
 MAX_BYTES = 32 << 20
 MAX_WORKBOOK_ROWS = 100_000
 MAX_WORKBOOK_COLUMNS = 200
+MAX_WORKBOOK_PAGES = 100
 
 _EXCEL_ROWS = 1 << 20  # the most that a spreadsheet holds
 _SEPARATORS = ",;\t|"
@@ -56,6 +58,11 @@ class Sheet:
     text: str = ""  # empty for a workbook
     encoding: str = "utf-8"
     separator: str = ","
+    page: str = ""  # in a workbook that has several
+
+    @property
+    def name(self) -> str:
+        return f"{self.path} [{self.page}]" if self.page else str(self.path)
 
     @property
     def encoding_note(self) -> str:
@@ -66,7 +73,7 @@ class Sheet:
         return f"was read as {self.encoding}{fix if is_guess(self.encoding) else ''}"
 
     def error(self, row: Row, message: str) -> UserError:
-        return UserError(f"{self.path}:{row.line}: {message}")
+        return UserError(f"{self.name}:{row.line}: {message}")
 
     def filled(self, cells: Mapping[Row, Mapping[int, str]]) -> bytes:
         """The file with these cells replaced, and every other byte as it was."""
@@ -141,35 +148,45 @@ def _likely_separator(path: Path, text: str, start: int) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def _workbook_rows(path: Path, data: bytes) -> tuple[Row, ...]:
+def _cell_text(cell: Any) -> str:
+    """A percentage is stored as a fraction of 1."""
+    if isinstance(cell.value, int | float) and cell.number_format.endswith("%"):
+        return f"{cell.value * 100:.10g}%"
+    return "" if cell.value is None else str(cell.value)
+
+
+def _page_rows(page: Any) -> tuple[Row, ...]:
+    page.reset_dimensions()  # exporters often state them wrongly
+    rows = []
+    for line, cells in enumerate(islice(page.iter_rows(), _EXCEL_ROWS + 1), 1):
+        # Formatting leaves blank rows far below the last name, and those are no reason to refuse.
+        if any(row := Row(line, tuple(map(_cell_text, cells[:MAX_WORKBOOK_COLUMNS])))) or line > _EXCEL_ROWS:
+            rows.append(row)
+            if line > MAX_WORKBOOK_ROWS:
+                break
+    return tuple(rows)
+
+
+def _workbook(path: Path, data: bytes, most: int) -> list[Sheet]:
     import openpyxl
 
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            page = book.worksheets[0]
-            page.reset_dimensions()  # exporters often state them wrongly
-            lines = enumerate(islice(page.iter_rows(values_only=True), _EXCEL_ROWS + 1), 1)
-            rows = []
-            for line, values in lines:
-                cells = ("" if value is None else str(value) for value in values[:MAX_WORKBOOK_COLUMNS])
-                # Formatting leaves blank rows far below the last name, and those are no reason to refuse.
-                if any(row := Row(line, tuple(cells))) or line > _EXCEL_ROWS:
-                    rows.append(row)
-                    if line > MAX_WORKBOOK_ROWS:
-                        break
+            pages = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets[:most]
+            found = [Sheet(path, _page_rows(page), page=page.title if pages[1:] else "") for page in pages]
     except Exception:  # openpyxl has no one exception for a file that it cannot read
         raise UserError(f"{path}: neither a CSV file nor an .xlsx workbook. {_SAVE_AS_CSV}") from None
-    if rows and rows[-1].line > MAX_WORKBOOK_ROWS:
+    if any(sheet.rows and sheet.rows[-1].line > MAX_WORKBOOK_ROWS for sheet in found):
         raise UserError(f"{path}: longer than {MAX_WORKBOOK_ROWS:,} rows, the limit for a workbook.")
-    return tuple(rows)
+    return found
 
 
-def parse(data: bytes, path: Path) -> Sheet:
+def parse(data: bytes, path: Path, most: int = 1) -> list[Sheet]:
+    """A text file, or a workbook's first pages."""
     if len(data) > MAX_BYTES:
         raise UserError(f"{path}: larger than {MAX_BYTES >> 20} MB, the limit for a sheet.")
     if data.startswith(b"PK\x03\x04"):
-        return Sheet(path, _workbook_rows(path, data))
+        return _workbook(path, data, most)
     encoding = encoding_of(data)
     try:  # the mark and undefined bytes stay in the text, so that they are written back
         text = data.decode(
@@ -184,18 +201,23 @@ def parse(data: bytes, path: Path) -> Sheet:
     else:
         start = len(text) - len(text.lstrip("\ufeff"))
         separator = _likely_separator(path, text, start)
-    return Sheet(path, tuple(_split(path, text, start, separator)), text, encoding, separator)
+    return [Sheet(path, tuple(_split(path, text, start, separator)), text, encoding, separator)]
+
+
+def load_pages(path: Path, most: int = MAX_WORKBOOK_PAGES) -> list[Sheet]:
+    """Those that are not empty. A text file has one."""
+    try:
+        with open(path, "rb") as file:
+            pages = [each for each in parse(file.read(MAX_BYTES + 1), path, most) if each.rows]
+    except OSError as error:
+        raise UserError(f"{path}: cannot be read ({error.strerror}).") from None
+    if not pages:
+        raise UserError(f"{path}: the sheet is empty.")
+    return pages
 
 
 def load(path: Path) -> Sheet:
-    try:
-        with open(path, "rb") as file:
-            sheet = parse(file.read(MAX_BYTES + 1), path)
-    except OSError as error:
-        raise UserError(f"{path}: cannot be read ({error.strerror}).") from None
-    if not sheet.rows:
-        raise UserError(f"{path}: the sheet is empty.")
-    return sheet
+    return load_pages(path, 1)[0]
 
 
 def as_text(value: str) -> str:

@@ -116,11 +116,13 @@ def run(args: argparse.Namespace) -> int:
     options = {field: getattr(args, field) for field in _FLAGS}
     renderer = Renderer(results)
     view = renderer.student_view
-    request = Request(results, renderer.student_pages, view.reasons, view.submission, sheet, **options)
+    request = Request(
+        results, renderer.student_pages, view.reasons, view.comments, view.submission, sheet, **options
+    )
     output = export(name, request)
     if course := unapplied_course(results, folder):
         output.missing.append(
-            f"the changes to {course} since this report; run `judge grade` again to apply them"
+            f"the changes to {course} or its marks since this report; run `judge grade` again to apply them"
         )
     destination = _destination(args, folder, output)
     out = destination.path

@@ -1,6 +1,7 @@
 """judge grade: its options, its summary and its exit status. The work is in pipeline.py."""
 
 import argparse
+import json
 import shlex
 import time
 from contextlib import closing
@@ -33,6 +34,16 @@ def _is_on_gradescope(paths: list[Path]) -> bool:
         and folder.name == "submission"
         and (folder.parent / "submission_metadata.json").is_file()
     )
+
+
+def _gradescope_date(folder: Path) -> str:
+    """Never empty: a date that is missing must be a question, if there is a deadline."""
+    try:
+        return str(
+            json.loads((folder.absolute().parent / "submission_metadata.json").read_bytes())["created_at"]
+        )
+    except (OSError, ValueError, KeyError, TypeError):
+        return "none in submission_metadata.json"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -93,6 +104,7 @@ def run(args: argparse.Namespace) -> int:
         args.no_course,
         author,
         search_s,
+        _gradescope_date(args.paths[0]) if _is_on_gradescope(args.paths) else "",
     )
     store = ScratchStore()
 

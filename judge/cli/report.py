@@ -1,11 +1,15 @@
-"""judge report: render a report again from its stored results, under a new course policy if one is given."""
+"""judge report: render a report again from its stored results, under a new course policy or new marks."""
 
 import argparse
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from judge import gradebook, report
+from judge.base.encoding import decode
 from judge.base.text import count, format_score, one_line
+from judge.gradebook.mark_sheets import next_step
+from judge.gradebook.staleness import next_course_file
 from judge.model.results import Results
 from judge.model.submission import COURSE_POLICY
 
@@ -17,20 +21,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _with_policy(stored: Results, path: Path, out: Path) -> Results:
+def _with_policy(stored: Results, path: Path, out: Path, was_asked: bool) -> Results:
     course = gradebook.open_course(path, None, out, None)
-    # The last policy's notices would be out of date, or repeated.
-    notices = tuple(notice for notice in stored.notices if notice.code != COURSE_POLICY)
-    results = gradebook.apply(
-        replace(stored, notices=notices), replace(course, roster_file=stored.roster_file)
-    )
-    for notice in results.notices[len(notices) :]:
-        print(one_line(f"{notice.path}: {notice.message}"))
+    results = gradebook.apply(stored, replace(course, roster_file=stored.roster_file))
+    for notice in results.notices:
+        if notice.code == COURSE_POLICY:
+            print(one_line(f"{notice.path}: {notice.message}"))
     graded = {problem.id for problem in stored.problems}
     for problem, where in course.mentions:
         if problem not in graded:
             print(one_line(f"{where}: this report has no problem '{problem}'"))
-    if course.choices or course.roster or course.encoding:
+    if was_asked and (course.choices or course.roster or course.encoding):
         keys = "`encoding`, " * bool(course.encoding) + "`files` or `roster`"
         print(one_line(f"{path}: a change to {keys} takes effect at the next `judge grade`"))
     changes = gradebook.changes(stored, results)
@@ -39,13 +40,24 @@ def _with_policy(stored: Results, path: Path, out: Path) -> Results:
         causes = "; ".join(change.causes)
         print(one_line(f"{change.author}, {change.problem or 'total'}: {before} -> {after} ({causes})"))
     print(f"{count(len(changes), 'grade')} moved.")
+    if step := next_step(results, out):
+        print(step)
     return replace(results, changes=changes or stored.changes)
+
+
+def _course_with_marks(results: Results, out: Path) -> Path | None:
+    """Marks arrive after the grading, so their course file is read again without being named."""
+    path = next_course_file(results, out)
+    if path is None or any(grade.marks or grade.comments for grade in results.grades):
+        return path
+    # A mistake in a file with no marks must not keep the pages from being made again.
+    return path if re.search(r"\b(marks|manual)['\"]?\s*:", decode(path.read_bytes())) else None
 
 
 def run(args: argparse.Namespace) -> int:
     results = report.load(args.directory)
-    if args.course:
-        results = _with_policy(results, args.course, args.directory)
-    report.write(results, args.directory, {"scores.csv": gradebook.scores_csv(results)}, force=True)
+    if course := args.course or _course_with_marks(results, args.directory):
+        results = _with_policy(results, course, args.directory, bool(args.course))
+    report.write(results, args.directory, gradebook.report_sheets(results), force=True)
     print(f"Report: {one_line(str(args.directory / 'index.html'))}")
     return 0

@@ -2,12 +2,14 @@
 
 import re
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from judge.base.text import count, format_score, natural_key, one_line, short_list
 from judge.cli.table import print_table
+from judge.gradebook.mark_sheets import next_step
+from judge.gradebook.scores import shown
 from judge.grading.cache import RunCounts
 from judge.model.job import Verdict
 from judge.model.results import REWEIGHTED, Flag, Grade, ProblemGrade, Results, SubmissionResult
@@ -16,6 +18,7 @@ from judge.scoring.questions import notices_to_show
 
 _FOLD_OVER = 12  # routine lines; more would push the scores off a terminal
 _EXAMPLES = 2
+_PAIRS = 5
 _CLASS = 5  # submissions, at the least
 
 
@@ -27,6 +30,8 @@ def _cell(submission: SubmissionResult | None, grade: ProblemGrade | None) -> st
         return "pending" if grade.final is None else format_score(grade.final)
     score = "?" if submission.score is None else format_score(submission.score, submission.max_score)
     raw = f"{score} {submission.verdict:<3}"
+    if grade and grade.raw is not None and grade.attempts[1:]:  # no one attempt has this score
+        raw = f"{format_score(grade.raw, submission.max_score)} {'':<3}"
     if grade is None or submission.score is None or grade.final == grade.raw:
         return raw
     final = "pending" if grade.final is None else format_score(grade.final, submission.max_score)
@@ -38,24 +43,35 @@ def _total(grade: Grade) -> str:
 
 
 def _print_scores(results: Results) -> None:
-    submissions = {(each.author_id, each.problem): each for each in results.submissions}
+    submissions = {key: own[0] for key, own in results.work().items()}
+    items = [mark.item for grade in results.grades[:1] for mark in grade.marks]
+    attempts = Counter((each.author_id, each.problem) for each in results.submissions)
     grades = {grade.author_id: grade for grade in results.grades}
-    rows = [["author", *(problem.id for problem in results.problems), "total", ""]]
+    rows = [["author", *(problem.id for problem in results.problems), *items, "total", ""]]
     for author in sorted(results.authors, key=lambda author: natural_key(author.name)):
         grade = grades[author.id]
         by_problem = {each.problem: each for each in grade.problems}
         cells = [_cell(submissions.get((author.id, p.id)), by_problem.get(p.id)) for p in results.problems]
         adjusted = [each for each in grade.problems if each.final not in (None, each.raw or 0)]
         reasons = [*grade.reasons, *(reason for each in adjusted for reason in each.reasons)]
+        reasons += [
+            f"{each.problem}: {each.counted} of {attempts[author.id, each.problem]}"
+            for each in grade.problems
+            if each.attempts
+        ]
+        cells += [
+            shown(mark.points, mark.max_points) or "?" if grade.handed_in else "-" for mark in grade.marks
+        ]
         note = "; ".join(dict.fromkeys(reasons))
         rows.append([author.name, *cells, _total(grade), note if len(note) <= 70 else f"{note[:69]}…"])
     print()
     print_table(rows, right=range(1, len(rows[0]) - 1))
-    if results.grades and len(results.problems) > 1:
+    if results.grades and len(results.problems) + len(items) > 1:
         grade = results.grades[0]
-        parts = " + ".join(
-            f"{each.problem} {format_score(each.weight)}" for each in grade.problems if each.weight
-        )
+        worths = {each.problem: each.weight for each in grade.problems} | {
+            m.item: m.max_points for m in grade.marks
+        }
+        parts = " + ".join(f"{name} {format_score(worth)}" for name, worth in worths.items() if worth)
         print(one_line(f"The total is out of {format_score(grade.max_total)}: {parts}."))
 
 
@@ -77,7 +93,7 @@ def _flags(results: Results, names: dict[str, str], out: Path) -> list[str]:
     """Those that an override has settled come last, in a few words."""
     overridden = results.overridden()
     lines, settled = [], []
-    for flag in results.flags:
+    for flag in (each for each in results.flags if each.kind != "similar-sources"):
         if flag.is_settled(overridden):
             settled.append(f"{flag.problem}: {_authors(flag, names)}: settled by an override ({flag.kind})")
         else:
@@ -87,6 +103,20 @@ def _flags(results: Results, names: dict[str, str], out: Path) -> list[str]:
     if results.suggestions and results.suggestions.overrides:
         settled.append(f"To act on a flag, paste its lines from {out / 'pages/review.html'}")
     return lines + settled
+
+
+def _copies(results: Results, out: Path) -> list[str]:
+    pairs = [pair for pair in results.similar if pair.is_flagged]
+    lines = []
+    for pair in pairs[:_PAIRS]:
+        who = " and ".join(each.author if each.author_id else each.source for each in pair.programs)
+        lines.append(f"{pair.problem}: {who}: {pair.similarity:.0%} alike")
+    lines += [f"{count(len(pairs), 'pair')}, side by side: {out / 'pages/copies.html'}"] if pairs else []
+    if short := [
+        each.problem for each in results.compared if each.is_mostly_short and each.programs >= _CLASS
+    ]:
+        lines.append(f"Most programs for {short_list(short)} are too short to tell a copy from chance.")
+    return lines
 
 
 def _moves(results: Results) -> list[str]:
@@ -140,9 +170,9 @@ def _folded(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
 
 def _suggest_stress(results: Results, command: Callable[[str], str]) -> None:
     """Where most of a class has full marks, the tests may be too easy."""
-    easy = []
+    easy, work = [], results.work()
     for problem in results.problems:
-        verdicts = [each.verdict for each in results.submissions if each.problem == problem.id]
+        verdicts = [own[0].verdict for (_, id), own in work.items() if id == problem.id]
         is_plain = problem.kind == "batch" and any(not (t.sample or t.run_digest) for t in problem.tests)
         was_stressed = any(re.search(r"(^|/)(derived|stress)(-\d+)?$", test.name) for test in problem.tests)
         passed = verdicts.count(Verdict.AC)
@@ -168,6 +198,7 @@ def show(
     _print_scores(results)
     _print_section("Grades that moved", _moves(results))
     _print_section("Check these", _flags(results, names, out))
+    _print_section("Similar programs", _copies(results, out))
     ungraded = [each for each in results.submissions if each.verdict is Verdict.JE]
     said_below = {(MISSING_TOOLCHAIN, each.source) for each in ungraded}
     warnings = [n for n in notices if n.kind == "warning" and (n.code, n.path) not in said_below]
@@ -182,6 +213,8 @@ def show(
         f"{count(counts.ran, 'test')} run, {counts.reused:,} from the cache"
         + (f"; {reruns:,} near a limit and run again alone." if reruns else ".")
     )
+    if step := next_step(results, out):
+        print(step)
     if stress:
         _suggest_stress(results, stress)
     if results.sandbox == "none":

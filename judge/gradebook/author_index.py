@@ -14,7 +14,10 @@ class AuthorIndex:
     def __init__(self, authors: Sequence[Author]) -> None:
         self.authors = authors
         self._index: dict[tuple[str, str], list[Author]] = defaultdict(list)
+        self._teams: dict[str, list[Author]] = defaultdict(list)
         for author in authors:
+            for team in {author.team.casefold(), author.team_id} - {""}:
+                self._teams[team].append(author)
             other = (
                 author.id,
                 *author.other_ids,
@@ -35,6 +38,11 @@ class AuthorIndex:
             author: None for key in sorted(spellings(text)) for author in self._index.get(("name", key), ())
         }
         return self._index.get(("id", text)) or self._index.get(("other", text.casefold())) or list(named)
+
+    def find_all(self, text: str) -> tuple[list[Author], bool]:
+        """With whether they are one team, and so all meant. A group's id may also be a participant's."""
+        alone, team = self.find(text), self._teams.get(unicodedata.normalize("NFC", text).casefold(), [])
+        return list(dict.fromkeys([*alone, *team])), not alone and len({each.team_id for each in team}) == 1
 
     def hint(self, text: str) -> str:
         import difflib

@@ -70,7 +70,7 @@ def is_about_people(title: str) -> bool:
     return squashed(title) in _FIELD
 
 
-def _columns(header: Row) -> dict[str, int]:
+def people_columns(header: Row) -> dict[str, int]:
     columns: dict[str, int] = {}
     for column, text in enumerate(header):
         if field := _FIELD.get(squashed(text)):
@@ -117,7 +117,7 @@ def _below(sheet: Sheet, index: int) -> list[Row]:
 def _moodle(sheet: Sheet, index: int) -> ClassList | None:
     """Its headers are translated, but each row starts with one word and a number: `Participant 12`."""
     header, rows = sheet.rows[index], _below(sheet, index)
-    columns = _columns(header)
+    columns = people_columns(header)
     first = columns.get("id", next(column for column, text in enumerate(header) if text))
     found = [(row, match) for row in rows if (match := _PARTICIPANT.fullmatch(row[first]))]
     if len([text for text in header if text]) < 3 or _PARTICIPANT.fullmatch(header[first]) or not found:
@@ -148,12 +148,12 @@ def _moodle(sheet: Sheet, index: int) -> ClassList | None:
 def _is_blackboards(header: Row) -> bool:
     """A column of grades ends in its id, as in `Lab [Total Pts: 10 Score] |1234`."""
     with_id = [column for column, text in enumerate(header) if re.search(r"\| ?[0-9_]+$", text)]
-    return bool(with_id) and ("username" in _columns(header) or with_id[0] > 2)
+    return bool(with_id) and ("username" in people_columns(header) or with_id[0] > 2)
 
 
 def _by_headers(sheet: Sheet, index: int) -> ClassList:
     header, rows = sheet.rows[index], _below(sheet, index)
-    columns = _columns(header)
+    columns = people_columns(header)
     titles = [squashed(text) for text in header]
     platform = ""
     if "section" in titles and "id" in columns and {"student", "lastname"} & set(titles):
@@ -181,8 +181,8 @@ def _bare_list(sheet: Sheet) -> ClassList | None:
 def list_people(sheet: Sheet) -> ClassList:
     top = range(min(len(sheet.rows), HEADER_SEARCH_ROWS))
     # A title such as `Name:` above the table loses to the real header, which names more columns.
-    best = max(top, key=lambda index: len(_columns(sheet.rows[index])))
-    if _columns(sheet.rows[best]) or _is_blackboards(sheet.rows[best]):
+    best = max(top, key=lambda index: len(people_columns(sheet.rows[index])))
+    if people_columns(sheet.rows[best]) or _is_blackboards(sheet.rows[best]):
         class_list = _moodle(sheet, best) or _by_headers(sheet, best)
     elif unnamed := next(filter(None, (_moodle(sheet, index) for index in top)), None) or _bare_list(sheet):
         class_list = unnamed

@@ -32,7 +32,7 @@ class _Grading:
         self.names = {author.id: author.name for author in results.authors}
         self.grades = {grade.author_id: grade for grade in results.grades}
         self.problems = {problem.id: problem for problem in results.problems}
-        self.submissions = {(each.author_id, each.problem): each for each in results.submissions}
+        self.work = results.work()
         self.toolchains = {
             (each.language, each.problem): replace(each, problem="") for each in results.toolchains
         }
@@ -165,17 +165,41 @@ class _Comparison:
         others = [text for matters, text in conditions if not matters]
         return [*(causes or ["the tests' weights or groups changed"]), *others]
 
+    def attempts(
+        self,
+        old: list[SubmissionResult],
+        new: list[SubmissionResult],
+        was: ProblemGrade | None,
+        now: ProblemGrade,
+    ) -> list[str]:
+        """An attempt is known by where it was found, since a late arrival can renumber the others."""
+        before, after = (
+            {each.source: each for each in sorted(side, key=lambda each: each.attempt)} for side in (old, new)
+        )
+        causes = [f"a new attempt: {source}" for source in after if source not in before]
+        causes += [f"an attempt is gone: {source}" for source in before if source not in after]
+        for source, each in after.items():
+            if source in before and before[source].score != each.score:
+                causes += [
+                    f"attempt {each.attempt or 1}: {cause}" for cause in self.judging(before[source], each)
+                ]
+        if now.counted and now.counted != (was and was.counted):
+            causes.append(f"now from {now.counted}")
+        return causes
+
     def problem(self, author_id: str, was: ProblemGrade | None, now: ProblemGrade | None) -> list[str]:
         if now is None:
             return ["the problem is no longer graded"]
-        old = self.before.submissions.get((author_id, now.problem))
-        new = self.after.submissions.get((author_id, now.problem))
+        old = self.before.work.get((author_id, now.problem))
+        new = self.after.work.get((author_id, now.problem))
         # "Nothing handed in" is a cause only if it is new, and no submission came or went to explain it.
         is_said = old or new or (was and was.code == now.code)
         causes = _policy(was.other_reasons if was else (), now.other_reasons if is_said else now.reasons)
         work = []
-        if old and new and old.score != new.score:
-            work = self.judging(old, new)
+        if old and new and (old[1:] or new[1:]):
+            work = self.attempts(old, new, was, now)
+        elif old and new and old[0].score != new[0].score:
+            work = self.judging(old[0], new[0])
         elif bool(old) != bool(new):
             work = ["a new submission" if new else "the submission is gone"]
         return causes + work if _is_set(was, now) else work + causes
@@ -204,6 +228,7 @@ class _Comparison:
         rescaled = bool(now.total) and was.max_total != now.max_total  # 0 and pending have no scale
         if (was.total != now.total or rescaled) and (was.handed_in or now.handed_in):
             own = _policy(_reasons_for_total(was), _reasons_for_total(now))
+            own += _marks(was, now)
             weights = _weights(was, now)
             if causes := tuple(own + weights if _is_set(was, now) else weights + own):
                 yield Change(author_id, name, "", was.total, now.total, causes, "" if own else REWEIGHTED)
@@ -228,6 +253,15 @@ def _weights(was: Grade, now: Grade) -> list[str]:
         f"weight of {problem}: {format_score(old.get(problem, 0))} -> {format_score(new.get(problem, 0))}"
         for problem in new | old
         if old.get(problem, 0) != new.get(problem, 0)
+    ]
+
+
+def _marks(was: Grade, now: Grade) -> list[str]:
+    old, new = ({mark.item: shown(mark.points) or "no mark" for mark in grade.marks} for grade in (was, now))
+    return [
+        f"{item}: {old.get(item, 'no such item')} -> {new.get(item, 'no such item')}"
+        for item in new | old
+        if old.get(item) != new.get(item)
     ]
 
 

@@ -1,7 +1,9 @@
-"""A course's policy: weights, the late penalty and overrides."""
+"""A course's policy: weights, attempts, lateness, marks and overrides."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,6 +12,12 @@ from judge.base.text import format_score
 from judge.model.submission import Notice
 
 DEFAULT_FILE = Path("course.yaml")
+_AMOUNT = re.compile(r"([-+]?(?:\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9}))(?:/(\d{1,9}))?\s*(%|points?|pts?)?", re.I)
+
+
+def exact(value: float) -> Fraction:
+    """The fraction that a stored maximum or weight came from."""
+    return Fraction(value).limit_denominator(10**6)
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,43 @@ class Amount:
         return format_score(abs(self.value)) + unit
 
 
+def parse_amount(text: object) -> Amount:
+    match = _AMOUNT.fullmatch(text.strip().replace("−", "-")) if isinstance(text, str) else None
+    if not match:
+        raise ValueError(
+            f"{'nothing' if text is None else repr(text)} is not a number such as 15, 7.5 or 20%."
+        )
+    if match[2]:
+        raise ValueError(
+            f"'{text}' could be a division or a mark out of {match[2]}. Write points or a percentage."
+        )
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", match[1]):
+        raise ValueError(
+            f"the comma in '{text}' could mark decimals or thousands. Use a point, or leave it out."
+        )
+    return Amount(Fraction(match[1].replace(",", ".")), match[3] == "%")
+
+
+@dataclass(frozen=True)
+class MarkRow:
+    """A mark or a comment, as a sheet has it."""
+
+    where: str  # file:line
+    author: str
+    name: str  # from a column of its own, to check the author by
+    item: str
+    points: str
+    comment: str
+    fault: str = ""  # why its cells cannot be trusted
+
+
+@dataclass(frozen=True)
+class Similarity:
+    starter: tuple[Path, ...] = ()
+    earlier: tuple[Path, ...] = ()
+    is_on: bool = True
+
+
 @dataclass(frozen=True)
 class Override:
     where: str  # file:line
@@ -36,6 +81,7 @@ class Override:
     score: Amount | None = None
     add: Amount | None = None
     late: bool | None = None
+    late_days: int = 0
 
 
 @dataclass(frozen=True)
@@ -45,7 +91,15 @@ class Course:
     roster: Path | None = None
     encoding: str = ""  # of every file that is not Unicode; empty: guess
     weights: dict[str, Fraction] = field(default_factory=dict)
+    attempts: str = ""  # the rule for which count
+    deadline: datetime | None = None  # the last second that is on time
     late_penalty: Amount | None = None
+    penalty_is_daily: bool = False
+    manual: dict[str, Fraction] = field(default_factory=dict)  # the most points of each item
+    has_mark_sheets: bool = False
+    marks: tuple[MarkRow, ...] = ()
+    mark_notices: tuple[Notice, ...] = ()
+    similarity: Similarity = Similarity()
     overrides: tuple[Override, ...] = ()
     open_tests: tuple[str, ...] = ()
     show_test_names: bool = False
@@ -66,3 +120,7 @@ class Course:
         for problem, where in self.mentions:
             if problem not in known:
                 raise UserError(f"{where}: there is no problem '{problem}'. {suggestion(problem, known)}")
+        if both := [item for item in self.manual if item in known]:
+            raise UserError(
+                f"{self.path}: '{both[0]}' under 'manual' is also a problem. Give it another name."
+            )

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from judge.gradebook import teams
 from judge.gradebook.class_list import ClassList, Person
 from judge.gradebook.names import agree, plain_name, resemble, spellings, squashed
 from judge.model.submission import Author
 
-_NUMBERED = ("moodle", "canvas")  # their ids mean nothing outside the platform
+_NUMBERED = ("moodle", "canvas", "brightspace")  # their ids mean nothing outside the platform
 
 
 @dataclass
@@ -17,6 +18,7 @@ class Matches:
     by_name: set[str] = field(default_factory=set)
     other_name: set[str] = field(default_factory=set)  # paired by an id that stands beside quite another name
     ambiguous: dict[str, list[Person]] = field(default_factory=dict)  # an author, and who it could be
+    teams: dict[str, list[Person]] = field(default_factory=dict)  # an author that is a group, and its members
 
     def names_mostly_differ(self, author_ids: Collection[str]) -> bool:
         """If most ids stand beside other names, they match by chance: another course's, or groups'."""
@@ -27,7 +29,7 @@ class Matches:
         """The students whom no author is, or could be."""
         claimed = {
             *self.people.values(),
-            *(person for people in self.ambiguous.values() for person in people),
+            *(person for people in (*self.ambiguous.values(), *self.teams.values()) for person in people),
         }
         return [
             each
@@ -116,7 +118,11 @@ class _Matcher:
 
 def match(class_list: ClassList, authors: Sequence[Author], *, trust_ids: bool) -> Matches:
     """With `trust_ids`, an author whose platform id is not in that platform's sheet gets no other match."""
+    groups = teams.members(class_list, authors)
+    authors = [author for author in authors if author.id not in groups]  # a group's id is no participant's
     matcher = _Matcher(class_list, authors)
+    matcher.matches.teams = groups
+    matcher.taken.update(person for people in groups.values() for person in people)
     matcher.pair(
         lambda author: (author.id, *author.other_ids) if matcher.has_own_id(author) else (),
         lambda person: _keys(person.id),

@@ -6,12 +6,14 @@ The first is the state. The second, if the work was late, says by how much.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from judge.base.dates import iso_date
 from judge.base.sheets import Row
 from judge.base.text import count, excerpt
 from judge.gradebook.names import label, phrases, squashed
-from judge.model.submission import Author, Notice
+from judge.model.submission import Author, Notice, Submission
 
 _HEADERS = phrases("status, κατάσταση, statut, estado, estatus, stato")
 _SUBMITTED = phrases(
@@ -26,15 +28,54 @@ _DRAFT = phrases(
 _STATES = 4  # no submission, draft, submitted, reopened
 _NUMBER = re.compile(r"[\d.,]+")
 _DATE = re.compile(r"\d{4}|\d[:.]\d\d")
+_UNITS = {  # by their seconds: how the words of Moodle's format_time start
+    365 * 86400: "year ετ χρον jahr an jaar jaren",
+    86400: "day ημερ μερ tag jour dia giorn dag",
+    3600: "hour ωρ stund heur hora ora ore uur uren",
+    60: "min λεπτ",
+    1: "sec sek seg δευτ",
+}
 
 
 def _parts(cell: str) -> list[str]:
     return [part.strip() for part in f"{cell} ".split(" - ")]
 
 
-def _is_late(cell: str) -> bool:
+def _how_late(cell: str) -> str:
     """In any language: the only other phrase with a number in it is the date of an extension."""
-    return any(re.search(r"\d", part) and not _DATE.search(part) for part in _parts(cell)[1:])
+    return next((part for part in _parts(cell)[1:] if re.search(r"\d", part) and not _DATE.search(part)), "")
+
+
+def _seconds(phrase: str) -> int:
+    """0 if a unit is not known."""
+    amounts = [
+        next(
+            (
+                int(number) * size
+                for size, starts in _UNITS.items()
+                if squashed(unit).startswith(tuple(starts.split()))
+            ),
+            0,
+        )
+        for number, unit in re.findall(r"(\d{1,3})\s*([^\W\d]*)", phrase)
+    ]
+    return sum(amounts) if all(amounts) else 0
+
+
+def with_lateness(submission: Submission, header: Row, row: Row, column: int | None) -> Submission:
+    """By the author's row. The Status allows for an extension, which the date alone would not."""
+    if column is None:
+        return replace(submission, late_doubt="the worksheet has no column that is plainly the Status")
+    cell = row[column]
+    # `Last modified (submission)`, then `Last modified (grade)`
+    dates = [row[at] for at in range(column, len(header.cells)) if header[at].endswith((")", "）"))]
+    is_extended = any(map(_DATE.search, _parts(cell)[1:]))
+    if len(dates) > 1 and dates[0].strip("-") and not is_extended:
+        submission = replace(submission, uploaded=iso_date(dates[0]))
+    if squashed(_parts(cell)[0]) not in _SUBMITTED | _DRAFT or re.search(r"(?i)\bearly\b", cell):
+        state = excerpt(_parts(cell)[0], 60)
+        return replace(submission, late_doubt=f"the worksheet's Status, '{state}', does not say when it came")
+    return replace(submission, late=bool(_how_late(cell)), late_s=_seconds(_how_late(cell)))
 
 
 def _is_maximum(rows: Sequence[Row], column: int) -> bool:
@@ -71,7 +112,9 @@ def find_column(header: Row, rows: Sequence[Row], start: int) -> int | None:
     return min(found)[-1] if found else None
 
 
-def notices(path: str, column: int | None, graded: Mapping[Author, Row]) -> Iterator[Notice]:
+def notices(
+    path: str, column: int | None, graded: Mapping[Author, Row], penalised: Container[Author]
+) -> Iterator[Notice]:
     """The download holds late work and drafts like any other, so only the worksheet can tell."""
     if column is None:
         if graded:
@@ -83,10 +126,10 @@ def notices(path: str, column: int | None, graded: Mapping[Author, Row]) -> Iter
         cell = row[column]
         state = _parts(cell)[0]
         place, said = f"{path}:{row.line}", f"(Status: '{excerpt(cell.rstrip('- '), 120)}')"
-        if _is_late(cell):
+        if _how_late(cell) and author not in penalised:
             message = (
-                f"{label(author)} was late {said}. The Status brings no penalty: for one, give the author "
-                "'late: true' under overrides in course.yaml"
+                f"{label(author)} was late {said}. For a penalty, set late_penalty in course.yaml, "
+                "and grade with this worksheet as the roster"
             )
             yield Notice(place, message, author_id=author.id, code="status-late")
         if squashed(state) in _DRAFT:

@@ -42,7 +42,7 @@ def assign(course: Course, results: Results) -> OverridesByAuthor:
     part_of_total = bool(not_graded(results, course))
     for override in overrides:
         name, where = one_line(override.author), one_line(override.where)
-        found = author_index.find(override.author)
+        found, are_team = author_index.find_all(override.author)
         if override.problem and override.problem not in graded:
             message = f"the override for '{name}' was not applied: {override.problem} is not in this grading"
             assigned.notices.append(Notice(where, message, code=COURSE_POLICY))
@@ -54,11 +54,12 @@ def assign(course: Course, results: Results) -> OverridesByAuthor:
                 f"the override for '{name}' matches nobody and was not applied. {author_index.hint(name)}"
             )
             assigned.notices.append(Notice(where, message, "unsettled", code=COURSE_POLICY))
-        elif len(found) > 1:
+        elif len(found) > 1 and not are_team:
             assigned.in_doubt.update(author.id for author in found)
             message = f"the override for '{name}' could be for {' or '.join(map(label, found))}. Give the id."
             assigned.notices.append(Notice(where, message, "unsettled", code=COURSE_POLICY))
         else:
-            _check_no_clash(override, assigned.overrides[found[0].id], found[0])
-            assigned.overrides[found[0].id].append(override)
+            for author in found:
+                _check_no_clash(override, assigned.overrides[author.id], author)
+                assigned.overrides[author.id].append(override)
     return assigned

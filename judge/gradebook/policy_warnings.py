@@ -12,7 +12,7 @@ from judge.model.results import Results
 def rarely_handed_in(results: Results, counted: list[str]) -> Iterator[str]:
     """One student's file for another problem adds that problem to everybody's total."""
     authors = len({submission.author_id for submission in results.submissions})
-    handed_in = Counter(submission.problem for submission in results.submissions)
+    handed_in = Counter(problem for _, problem in results.work())
     for problem in counted:
         if 4 * handed_in[problem] <= authors or handed_in[problem] == 1 < authors:
             yield f"{problem} counts in every total, though {handed_in[problem]} of {authors} handed it in"
@@ -34,11 +34,21 @@ def policy_warnings(results: Results, course: Course) -> Iterator[str]:
     if left_out := not_graded(results, course):
         yield f"the total leaves out {', '.join(left_out)}, which this grading does not include"
     late_overrides = [override.late for override in course.overrides if override.late is not None]
-    knows_lateness = any(each.late for each in results.submissions) or any(
-        author.platform == "canvas" for author in results.authors
+    platforms = {author.platform for author in results.authors}
+    is_dated = any(each.uploaded for each in results.submissions)
+    knows_lateness = (
+        any(each.late or each.late_doubt for each in results.submissions)
+        or platforms & {"canvas", "ilias"}
+        or (is_dated and (course.deadline or "moodle" in platforms))
     )
-    if course.late_penalty and not knows_lateness and not any(late_overrides):
-        yield "late_penalty changed nothing: this download does not say who was late; see 'late' in overrides"
+    fix = "give the grading worksheet as the roster" if "moodle" in platforms else "see 'late' in overrides"
+    if course.deadline and not is_dated:
+        yield f"deadline changed nothing: these uploads have no dates; {fix}"
+    elif course.late_penalty and not knows_lateness and not any(late_overrides):
+        fix = "give a deadline" if is_dated else fix
+        yield f"late_penalty changed nothing: this download does not say who was late; {fix}"
+    if course.attempts != results.attempts:
+        yield "the change to 'attempts' takes effect at the next `judge grade`"
     if any(late_overrides) and not course.late_penalty:
         yield "'late: true' changed nothing, as there is no late_penalty"
     tests = [f"{problem.id}/{test.name}" for problem in results.problems for test in problem.tests]

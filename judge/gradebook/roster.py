@@ -6,12 +6,12 @@ from pathlib import Path
 
 from judge.base import sheets
 from judge.base.text import natural_key, one_line
-from judge.gradebook import moodle_status
+from judge.gradebook import moodle_status, teams
 from judge.gradebook.class_list import ClassList, Person, list_people
 from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import label, plain_name, resemble, squashed
 from judge.gradebook.unowned_files import unowned_files
-from judge.model.submission import ENCODING, MATCHED_BY_NAME, Author, Intake, Notice
+from judge.model.submission import ENCODING, MATCHED_BY_NAME, Author, Intake, Notice, Submission
 
 
 def _completed(author: Author, person: Person, guessed: bool) -> Author:
@@ -109,7 +109,28 @@ def _notices(intake: Intake, class_list: ClassList, matches: Matches) -> list[No
     return notices
 
 
-def _status_notices(intake: Intake, class_list: ClassList, matches: Matches) -> list[Notice]:
+def _with_lateness(submission: Submission, class_list: ClassList, matches: Matches) -> Submission:
+    author = submission.author
+    if class_list.platform != "moodle" or class_list.header is None or author.platform not in ("moodle", ""):
+        return submission
+    person = matches.people.get(author.id)
+    if person is None:
+        return replace(submission, late_doubt="the author has no row in the worksheet")
+    # Each assignment has its own ids, and its own due date.
+    is_joined = author.other_ids and "_assignsubmission" in submission.source
+    if (author.platform and author.id in matches.by_name) or (
+        is_joined and f"_{person.id}_assignsubmission" not in submission.source
+    ):
+        return replace(submission, late_doubt="the worksheet is another assignment's")
+    column = class_list.status_column
+    if column is not None and not any(each.row[column] for each in class_list.people):
+        return submission  # like no worksheet at all, which the policy warns of
+    return moodle_status.with_lateness(submission, class_list.header, person.row, column)
+
+
+def _status_notices(
+    intake: Intake, class_list: ClassList, matches: Matches, has_penalty: bool
+) -> list[Notice]:
     if class_list.platform != "moodle":
         return []
     graded = {
@@ -120,7 +141,7 @@ def _status_notices(intake: Intake, class_list: ClassList, matches: Matches) -> 
         and not (author.platform == "moodle" and author.id in matches.by_name)
     }
     path = one_line(str(class_list.sheet.path))
-    return list(moodle_status.notices(path, class_list.status_column, graded))
+    return list(moodle_status.notices(path, class_list.status_column, graded, graded if has_penalty else ()))
 
 
 def _why_unusable(class_list: ClassList, matches: Matches) -> str:
@@ -133,12 +154,16 @@ def _why_unusable(class_list: ClassList, matches: Matches) -> str:
     return ""
 
 
-def with_roster(intake: Intake, roster: Path) -> Intake:
+def with_roster(intake: Intake, roster: Path, has_penalty: bool = False) -> Intake:
     class_list = _without_repeats(list_people(sheets.load(roster)))
+    if groups := teams.members(class_list, intake.authors):
+        intake = teams.with_members(intake, groups)
     matches = match(class_list, intake.authors, trust_ids=False)
     if message := _why_unusable(class_list, matches):
         notice = Notice(one_line(str(roster)), message, code="roster-not-used")
-        return replace(intake, notices=(*intake.notices, notice))
+        doubt = "the worksheet could not be used" if class_list.platform == "moodle" else ""
+        doubted = tuple(replace(each, late_doubt=each.late_doubt or doubt) for each in intake.submissions)
+        return replace(intake, submissions=doubted, notices=(*intake.notices, notice))
 
     guessed = matches.by_name | matches.other_name
     authors = [
@@ -160,8 +185,11 @@ def with_roster(intake: Intake, roster: Path) -> Intake:
         else author
         for author in authors
     }
-    submissions = tuple(replace(each, author=by_id[each.author.id]) for each in intake.submissions)
-    statuses = _status_notices(replace(intake, submissions=submissions), class_list, matches)
+    submissions = tuple(
+        _with_lateness(replace(each, author=by_id[each.author.id]), class_list, matches)
+        for each in intake.submissions
+    )
+    statuses = _status_notices(replace(intake, submissions=submissions), class_list, matches, has_penalty)
     return replace(
         intake,
         authors=tuple(sorted(by_id.values(), key=lambda author: natural_key(author.name))),

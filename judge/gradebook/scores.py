@@ -16,11 +16,15 @@ def notes(grade: Grade) -> list[str]:
 
 
 def scores_csv(results: Results) -> bytes:
-    """The columns depend on the problems alone, so that a teacher's formulas survive a change of policy."""
+    """The columns up to `notes` depend on the problems alone, so that formulas survive a new policy."""
     authors = {author.id: author for author in results.authors}
     maxima = {problem.id: problem.max_score for problem in results.problems}
     rows = [["author", "id", *maxima, "total", "out of", *(f"{problem} raw" for problem in maxima), "notes"]]
+    groups = [(problem.id, group) for problem in results.problems for group in problem.scored_groups]
+    rows[0] += [f"{problem}/{group.name}" for problem, group in groups]
+    rows[0] += [mark.item for grade in results.grades[:1] for mark in grade.marks]
     for grade in results.grades:
+        earned = {(line.problem, group.name): group.score for line in grade.problems for group in line.groups}
         rows.append(
             [
                 authors[grade.author_id].name,
@@ -30,6 +34,8 @@ def scores_csv(results: Results) -> bytes:
                 shown(grade.max_total),
                 *(shown(line.raw, maxima[line.problem]) for line in grade.problems),
                 "; ".join(notes(grade)),
+                *(shown(earned.get((problem, group.name)), group.points) for problem, group in groups),
+                *(shown(mark.points, mark.max_points) for mark in grade.marks),
             ]
         )
     return to_csv(rows)

@@ -14,8 +14,8 @@ from judge.gradebook.names import label
 from judge.model.results import Flag, ProblemGrade, Results, SubmissionResult, SuggestedOverride, Suggestions
 from judge.model.submission import Author
 
-# These are mended in the problem, the languages or the machine, and not author by author.
-_NO_OVERRIDE = ("disputed-answer", "other-dialect", "review-failed", "under-load")
+# These are mended in the problem, the languages or the machine, or are only evidence.
+_NO_OVERRIDE = ("disputed-answer", "other-dialect", "review-failed", "under-load", "similar-sources")
 # Students read a reason, so it cannot be the flag's message, which may quote a hidden test.
 _REASONS = {
     "python-2": "graded as Python 2",
@@ -89,7 +89,9 @@ def _place(path: Path, encoding: str) -> _Place:
 def _name_for(author: Author, index: AuthorIndex) -> str | None:
     """What an override can call the author so that it finds nobody else."""
     names = (author.id, author.username, author.email, label(author))
-    return next((name for name in names if name.strip() and index.find(name.strip()) == [author]), None)
+    return next(
+        (name for name in names if name.strip() and index.find_all(name.strip())[0] == [author]), None
+    )
 
 
 def _score_text(grade: float, maximum: float) -> str:
@@ -119,17 +121,20 @@ def suggest(
     place = _place(path, course.encoding)
     index = AuthorIndex(results.authors)
     authors = {author.id: author for author in results.authors}
-    work = {(each.author_id, each.problem): each for each in results.submissions}
+    work = results.work()
     finals = {(each.author_id, line.problem): line.final for each in results.grades for line in each.problems}
 
     def override(flag: Flag, author_id: str) -> SuggestedOverride | None:
-        submission, grade = work.get((author_id, flag.problem)), finals.get((author_id, flag.problem))
+        own, grade = work.get((author_id, flag.problem), ()), finals.get((author_id, flag.problem))
+        submission = next((each for each in own if flag.attempt in (0, each.attempt)), None)
         if submission is None or grade is None or not (name := _name_for(authors[author_id], index)):
             return None
         reason = "checked by the teacher"
         if flag.would_score is not None:
-            mended = grade_of(replace(submission, score=flag.would_score, exact_score=None))
-            grade = mended.final or 0.0
+            mended = grade_of(replace(submission, score=flag.would_score, exact_score=None, attempt=0))
+            if mended.final is None or (flag.attempt and mended.final <= grade):
+                return None
+            grade = mended.final
             reason = ", ".join(
                 (_REASONS.get(flag.kind, "graded as if a small fault were fixed"), *mended.reasons)
             )

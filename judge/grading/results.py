@@ -78,7 +78,7 @@ def _test_result(group: Group, test: Test, outcome: Outcome, figure: str) -> sto
     )
 
 
-def _source_file(store: Store, file: File, shown: int) -> stored.SourceFile:
+def source_file(store: Store, file: File, shown: int = _SOURCE_CHARACTERS) -> stored.SourceFile:
     start = store.read(file.digest, 4 * shown)
     text = decode(start, whole=len(start) < 4 * shown)
     return stored.SourceFile(visible(file.name), file.digest, excerpt(text, shown))
@@ -121,8 +121,12 @@ def submission_result(store: Store, graded: Graded, figures: Mapping[str, str]) 
             for g in score.groups
         ),
         limits=_limits(evaluation.limits, problem.limits_for(program.language)),
-        files=tuple(_source_file(store, file, shown) for file in program.files),
+        files=tuple(source_file(store, file, shown) for file in program.files),
         late=submission.late,
+        attempt=submission.attempt,
+        uploaded=submission.uploaded,
+        late_s=submission.late_s,
+        late_doubt=submission.late_doubt,
     )
 
 

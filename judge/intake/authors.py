@@ -36,8 +36,12 @@ def _join(person: AuthorWork, other: AuthorWork, reason: str, notices: list[Noti
     else:
         # The folder replaces an upload, so it takes that upload's lateness and counts as the last attempt.
         uploads = [handin for handin in person.handins if handin.author.platform]
-        late, attempt = all(handin.late for handin in uploads), max(handin.attempt for handin in uploads)
-        other.handins = [replace(handin, late=late, attempt=attempt) for handin in other.handins]
+        late = all(handin.late for handin in uploads)
+        last = max(uploads, key=lambda handin: handin.attempt)
+        other.handins = [
+            replace(handin, late=late, attempt=last.attempt, uploaded=last.uploaded)
+            for handin in other.handins
+        ]
         if late:
             message += " It counts as late, as their upload does."
         elif any(handin.late for handin in uploads):

@@ -40,15 +40,17 @@ def collect(
     others: Iterable[str] = (),
     ours: Iterable[Path] = (),
     author: str | None = None,
+    attempts: str = "",
 ) -> Intake:
     """`choices` is the `files:` section of course.yaml; `others` are ids of problems that were not loaded.
 
     `ours` are the teacher's problems and reports, which are left out if they lie inside a PATH.
     With `author`, all of the PATHs are that one's work, even if they hold nothing to grade.
+    With a rule for `attempts`, an author may have several submissions for one problem.
     """
     if only is not None and only not in problems:
         raise UserError(f"There is no problem '{one_line(only)}'. {suggestion(only, problems)}")
-    context = Context(problems, others, only, choices or {}, store, languages)
+    context = Context(problems, others, only, choices or {}, store, languages, attempts)
     with ExitStack() as opened:
         # Each may be a link, and intake may meet either the link or its target.
         places = {form for path in ours for form in (path.resolve(), path.parent.resolve() / path.name)}
@@ -65,7 +67,8 @@ def collect(
         for person in people:
             decisions = select(person, context)
             holdings[person] = decisions.holdings
-            submissions += [decisions.submissions[name] for name in problems if name in decisions.submissions]
+            for own in filter(None, map(decisions.submissions.get, problems)):
+                submissions += [replace(one, attempt=n) for n, one in enumerate(own, 1)] if own[1:] else own
             notices += decisions.notices
     if author is None:
         notices += merge_warnings(holdings, context)

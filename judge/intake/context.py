@@ -22,7 +22,9 @@ class Context:
         choices: Mapping[str, str],
         store: Store,
         languages: Languages,
+        attempts: str = "",
     ) -> None:
+        self.attempts = attempts  # the rule of course.yaml, if any
         self.store, self.languages, self.only = store, languages, only
         self.names = ProblemNames(problems, others)
         self.wanted = {only: problems[only]} if only else problems

@@ -23,8 +23,9 @@ class Holdings(NamedTuple):
 class Decisions:
     def __init__(self, author: Author, notices: list[Notice]) -> None:
         self.author, self.notices = author, notices
-        self.submissions: dict[str, Submission] = {}
-        self.entries: dict[str, Upload] = {}  # by problem: the submission's first file
+        self.submissions: dict[str, list[Submission]] = {}  # by problem: its attempts, the earliest first
+        self.entries: dict[str, list[Upload]] = {}  # the first file of each of those
+        self.is_superseded = False  # what is being decided cannot count, so it is not worth a question
         self.holdings = Holdings([], set())
         self.waiting: set[str] = set()  # problems that the teacher must settle; "" is any
         self.done: set[Upload] = set()  # graded, or given a notice
@@ -38,8 +39,18 @@ class Decisions:
         own_files: tuple[OwnFile, ...] = (),
     ) -> None:
         late = any(upload.handin.late for upload in uploads)
-        self.submissions[problem] = Submission(self.author, problem, source, program, late, own_files)
-        self.entries[problem] = uploads[0]
+        submission = Submission(
+            self.author,
+            problem,
+            source,
+            program,
+            late,
+            own_files,
+            uploaded=max(upload.handin.uploaded for upload in uploads),
+            late_doubt="" if late else max(upload.handin.late_doubt for upload in uploads),
+        )
+        self.submissions.setdefault(problem, []).append(submission)
+        self.entries.setdefault(problem, []).append(uploads[0])
         self.done.update(uploads)
 
     def note(
@@ -51,6 +62,8 @@ class Decisions:
         code: str,
     ) -> None:
         self.done.add(upload)
+        if kind == "unsettled" and self.is_superseded:
+            kind, message, code = "ignored", "Left out: a later attempt counts.", "not-used"
         self.notices.append(Notice(upload.path, message, kind, self.author.id, problem or "", code))
         if kind == "unsettled":
             self.waiting.add(problem or "")
@@ -65,7 +78,7 @@ class Decisions:
         message = f"Not graded: {reason.rstrip('.')}. {fix}{link} {ignore}."
         self.note(upload, "unsettled", message, problem, "cannot-grade")
 
-    def ask_which_file(self, rivals: list[Upload], problem: str, what: str) -> None:
+    def ask_which_file(self, rivals: list[Upload], problem: str, what: str, hint: str = "") -> None:
         for upload in rivals:
             folder = upload.path.rpartition("/")[0] + "/"
             listed = [other for other in rivals[: _MAX_LISTED + 1] if other is not upload][:_MAX_LISTED]
@@ -74,7 +87,7 @@ class Decisions:
                 f"Not graded: {len(rivals)} files could be {what}; see also {', '.join(others)}. "
                 f"To grade this one, put {choice_line(upload.path, problem)} under `files:` in course.yaml."
             )
-            self.note(upload, "unsettled", message, problem, "which-file")
+            self.note(upload, "unsettled", message + hint, problem, "which-file")
 
     def ask_which_problem(self, upload: Upload, reason: str, likely: list[str], holds: str | None) -> None:
         first, *others = [*likely, IGNORE]

@@ -18,6 +18,8 @@ class Handin:
     assignment_id: str = ""  # where one person has another id in each assignment
     skip: str = ""  # why this is the platform's own file, not work
     folders: tuple[str, ...] = ()  # those above the author's own that are named after a problem
+    uploaded: str = ""  # these two as in Submission
+    late_doubt: str = ""
 
 
 @dataclass

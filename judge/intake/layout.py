@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import accumulate
 
 from judge.base.archives import is_archive
 from judge.base.text import count
@@ -14,8 +15,8 @@ from judge.intake.choices import IGNORE, ignored_by_teacher
 from judge.intake.context import Context
 from judge.intake.file_kinds import FileKind
 from judge.intake.handin import Handin, Layout
-from judge.intake.people import PROJECT_FOLDERS, are_from_ilias, is_ilias_team, is_personal, solvers
-from judge.intake.platforms import PLATFORMS
+from judge.intake.people import PROJECT_FOLDERS, is_personal, solvers
+from judge.intake.platforms import PLATFORMS, ilias
 from judge.intake.problem_names import without_copy_mark
 from judge.intake.tree import Node, Unreadable, open_archive
 from judge.languages.outline import is_main
@@ -104,9 +105,7 @@ class LayoutFinder:
         platform, handins = self._find_handins(folder, entries)
         if not handins:
             return None
-        claimed = {
-            path for handin in handins for path in (handin.node.path, handin.node.path.rpartition("/")[0])
-        }
+        claimed = {path for one in handins for path in accumulate(one.node.path.split("/"), "{}/{}".format)}
         layout = self._as_class([node for node in entries if node.path not in claimed], flat=False)
         for handin in layout.handins:
             message = (
@@ -123,7 +122,7 @@ class LayoutFinder:
     def _inside(self, node: Node, depth: int) -> Layout | None:
         """The layout of a folder or an archive that may be a class of its own."""
         can_open = node.is_folder or (node.is_archive and self._nesting < limits.MAX_NESTING)
-        if depth >= _MAX_DEPTH or not can_open or is_ilias_team(node):
+        if depth >= _MAX_DEPTH or not can_open or ilias.is_team(node):
             return None
         try:
             folder = open_archive(node, self._opened) if node.is_archive else node
@@ -154,10 +153,8 @@ class LayoutFinder:
         )
         # `main.py` comes first, so that what it imports counts as nobody's program.
         main_first = sorted(work, key=set(people).__contains__)
-        is_download = are_from_ilias(folders)
         if not (
-            is_download
-            or max(by_name.values(), default=0) > 1
+            max(by_name.values(), default=0) > 1
             or (len(folders) > 1 and solvers(folders, context) > 1)
             or (is_flat and len(people) >= _FLAT_CLASS and solvers(main_first, context) >= _FLAT_CLASS)
         ):
@@ -169,7 +166,7 @@ class LayoutFinder:
             f"Read as a class, with {authors}. If it is one student's work, grade it with --author NAME."
         )
         found.notices.insert(0, Notice(node.path, message, "guess", code="class-guessed"))
-        return replace(found, is_class=True, is_download=is_download)
+        return replace(found, is_class=True)
 
     def _inside_wrapper(self, folder: Node, entries: list[Node], depth: int) -> Layout | None:
         """If the folder holds just one folder or archive, the class may be inside that one."""

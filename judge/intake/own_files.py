@@ -3,6 +3,7 @@
 from judge.base.encoding import normalise
 from judge.intake.context import Context
 from judge.intake.programs import Source
+from judge.intake.uploads import UNNUMBERED
 from judge.model.job import Program
 from judge.model.submission import OwnFile
 
@@ -14,7 +15,9 @@ def _could_serve(source: Source, entry: Source, problem: str) -> bool:
     is_companion = upload.extension in map(str.lower, entry.syntax.companions)
     is_c_or_cpp = {source.language, entry.language} == {"c", "cpp"}
     is_later = upload.handin.attempt > entry.upload.handin.attempt
-    return (source.language == entry.language or is_companion or is_c_or_cpp) and not is_later
+    is_elsewhere = upload.folder_number not in (entry.upload.folder_number, UNNUMBERED)
+    is_alike = source.language == entry.language or is_companion or is_c_or_cpp
+    return is_alike and not is_later and not is_elsewhere
 
 
 def own_files(

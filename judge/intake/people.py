@@ -1,6 +1,5 @@
 """Tells the folders of several students from those of one student, by their names and by what they hold."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -28,31 +27,17 @@ _WORK_WORDS = {
     *("project", "main", "version", "v", "new", "final", "draft", "copy", "try", "attempt"),
     *("app", "proj", "untitled", "tools", "util", "utils", "scripts", "example", "examples", "demo", "data"),
 }
-_ILIAS_STUDENT = re.compile(r"\D[^_]*_\D[^_]*_.+_[1-9]\d\d+")  # <last>_<first>_<login>_<id>
-_ILIAS_TEAM = re.compile(r"Team[ _]\d+")
 _SAMPLE = 12
 
 
 def is_personal(name: str, context: Context) -> bool:
     """Whether it may be a person's name or number, unlike `src`, `part 2` or `totem-old`."""
+    if context.attempts and context.names.attempt_in(name) in range(100):
+        return False
     named = context.names.find(name)
     telling = {word for word in words(name) if not word.isdigit() or len(word) > 2}  # `hw1_1001` is somebody
     of_problems = {word for problem in named.problems for word in words(problem)}
     return not named.exact and (not telling or bool(telling - _WORK_WORDS - of_problems))
-
-
-def _is_ilias_student(node: Node) -> bool:
-    return node.is_folder and bool(_ILIAS_STUDENT.fullmatch(node.name))
-
-
-def is_ilias_team(node: Node) -> bool:
-    """It has a folder for each member who uploaded something."""
-    return bool(_ILIAS_TEAM.fullmatch(node.name)) and any(map(_is_ilias_student, node.children))
-
-
-def are_from_ilias(nodes: Sequence[Node]) -> bool:
-    ids = {node.name.rpartition("_")[2] for node in nodes if _is_ilias_student(node) or is_ilias_team(node)}
-    return len(ids) > max(1, len(nodes) / 2)
 
 
 def solvers(nodes: Sequence[Node], context: Context) -> int:

@@ -12,6 +12,8 @@ _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # What browsers, file managers and Canvas add to the name of a second copy.
 _COPY = re.compile(r"(?:\s*\(\d{1,3}\)|(?:\s+-)?\s+copy(?:\s+\d+)?|-\d{1,2})$", re.IGNORECASE)
 _MAX_WORDS = 12
+_ATTEMPT_WORDS = ("v", "ver", "version", "rev", "try", "attempt", "sub", "submission")
+_PROGRAM_WORDS = ("main", "sol", "solution")
 # Greek and Cyrillic letters that look Latin: a name is often begun before the keyboard is switched.
 _LOOK_ALIKES = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТХаеорсух", "ABEZHIKMNOPTYXoABEKMHOPCTXaeopcyx")
 
@@ -62,6 +64,17 @@ class ProblemNames:
         if stem not in self._memo:
             self._memo[stem] = NameMatch((stem,), True) if stem in self.ids else self._search(stem)
         return self._memo[stem]
+
+    def attempt_in(self, name: str) -> int | None:
+        """The 2 of `2`, `try2`, `sum_2` and `sum (2)`, unless that is a problem's name."""
+        *head, last = words(name) or [""]
+        if not (last.isascii() and last.isdecimal()) or _comparable([*head, last]) in self._known:
+            return None
+        before = _comparable(head)
+        is_marked = (
+            not head or head[-1] in _ATTEMPT_WORDS or before in self._known or before in _PROGRAM_WORDS
+        )
+        return int(last) if is_marked else None
 
     def _search(self, stem: str) -> NameMatch:
         for text in (stem, without_copy_mark(stem)):

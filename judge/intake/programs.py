@@ -11,7 +11,7 @@ from posixpath import splitext
 from judge.base.encoding import decode
 from judge.intake.context import Context
 from judge.intake.problem_names import without_copy_mark
-from judge.intake.uploads import Upload
+from judge.intake.uploads import UNNUMBERED, Upload
 from judge.languages.definition import Language
 from judge.languages.outline import WORD, Outline, called, is_main, needs_start
 from judge.model.problem import Problem
@@ -86,7 +86,7 @@ def _shared_folders(sources: Sequence[Source]) -> int:
 
 def _compatible(user: Source, other: Source) -> bool:
     one, two = user.upload, other.upload
-    if user is other or one.handin.attempt != two.handin.attempt:
+    if user is other or two.attempt not in (one.attempt, (one.handin.attempt, UNNUMBERED)):
         return False
     if two.folder_problem not in (None, one.folder_problem):
         return False

@@ -1,48 +1,38 @@
-"""Picks from one author's files at most one submission for each problem."""
+"""Picks from one author's files a submission for each problem, or one for each attempt at it."""
 
 from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import replace
 from posixpath import basename
-from typing import NamedTuple
 
 from judge.base.archives import is_archive
 from judge.base.encoding import decode, normalise
 from judge.base.text import count
+from judge.intake import attempts
 from judge.intake.authors import AuthorWork
+from judge.intake.choices import choice_line
 from judge.intake.context import Context
 from judge.intake.decisions import IN_EXTRA_FOLDER, Decisions, Holdings
 from judge.intake.file_kinds import FileKind
 from judge.intake.lost_names import folder_of, lost_name
 from judge.intake.outputs import take_outputs
 from judge.intake.own_files import own_files
-from judge.intake.problem_names import words
 from judge.intake.programs import Candidate, DuplicateFile, Source, file_names, find_candidates, read_sources
+from judge.intake.ranking import is_solution, only_adds_to, ranked, why_beaten
 from judge.intake.tree import Unreadable
 from judge.intake.unused_files import explain_unused
-from judge.intake.uploads import Unpacker, Upload
+from judge.intake.uploads import UNNUMBERED, Unpacker, Upload
 from judge.languages import MAX_SOURCE_BYTES, ProgramError
 from judge.model.job import MIB
-from judge.model.problem import Problem
-from judge.model.submission import BEATEN_BY_NAME, FILES_GUESSED
+from judge.model.submission import FILES_GUESSED, LAST
 
-# Words that mark a student's own tool, such as `totem_test.py`, rather than a solution.
-_TOOLS = {"test", "tests", "tester", "spec", "gen", "generator", "checker", "stress", "grader", "validator"}
-_TOOLS |= {"config"}  # jest.config.js
+_RULE_HINT = " If they are attempts, write `attempts: last` there instead, or `best`, or `best-per-group`."
 _WHY_THIS_PROBLEM = {
     "file": "its name suggests so",
     "folder": "the folder or archive around it is named so",
     "assignment": "the assignment is named so",
     "default": "that is the only problem being graded",
 }
-
-
-class _Rank(NamedTuple):
-    """Of several candidates for one problem, the highest is graded."""
-
-    precedence: tuple[int, str]
-    is_solution: bool
-    naming: int
 
 
 def select(person: AuthorWork, context: Context) -> Decisions:
@@ -62,8 +52,9 @@ def select(person: AuthorWork, context: Context) -> Decisions:
     for candidate in found:
         by_problem[candidate.named_by.problem].append(candidate)
     modules = {member.upload for one in found for member in one.members if member.upload is not one.named_by}
+    whole = [one for one in found if _is_whole(one, context)]
     decisions.holdings = Holdings(
-        [replace(one.named_by, data=b"") for one in found if _is_whole(one, context)],
+        [replace(one.named_by, data=b"") for one in whole if not _is_numbered(one, context)],
         {upload.folders for upload in unpacker.uploads if not (upload in modules or upload.choice)},
     )
     for problem in context.wanted:
@@ -71,7 +62,8 @@ def select(person: AuthorWork, context: Context) -> Decisions:
         if any(_has_lost_a_name(one, problem, uploads, decisions) for one in candidates):
             continue
         if placed := [one for one in candidates if not _is_misplaced(one, by_problem, decisions, context)]:
-            _choose(problem, placed, by_problem.get(None, []), sources, decisions, context)
+            choose = _choose_attempts if context.attempts else _choose
+            choose(problem, placed, by_problem.get(None, []), sources, decisions, context)
     explain_unused(unpacker.uploads, decisions, context)
     return decisions
 
@@ -89,14 +81,16 @@ def _sources_among(uploads: list[Upload], context: Context) -> list[Upload]:
     return [upload for upload in usable if upload.kind in (FileKind.SOURCE, FileKind.COMPANION)]
 
 
-def _is_solution(candidate: Candidate) -> bool:
-    return _TOOLS.isdisjoint(set(words(candidate.entry.stem)) - set(words(candidate.named_by.problem or "")))
-
-
 def _is_whole(candidate: Candidate, context: Context) -> bool:
     entry = candidate.entry
     has_grader = any(problem.supplies_start(entry.language) for problem in context.wanted.values())
-    return _is_solution(candidate) and (has_grader or not entry.is_module)
+    return is_solution(candidate) and (has_grader or not entry.is_module)
+
+
+def _is_numbered(candidate: Candidate, context: Context) -> bool:
+    upload = candidate.entry.upload
+    has_number = upload.folder_number != UNNUMBERED or context.names.attempt_in(upload.stem) is not None
+    return bool(context.attempts) and has_number
 
 
 def _is_supplied(upload: Upload, decisions: Decisions, context: Context) -> bool:
@@ -149,21 +143,44 @@ def _has_lost_a_name(candidate: Candidate, problem: str, sources: list[Upload], 
     return False
 
 
-def _rank(candidate: Candidate, labelled_places: set[tuple[str, ...]], problem: Problem) -> _Rank:
-    upload, entry = candidate.named_by, candidate.entry
-    is_solution = _is_solution(candidate)
-    if entry.is_tested(problem) and not problem.starts_programs:
-        return _Rank(entry.upload.precedence, True, 3)
-    if upload.basis in ("default", "assignment"):
-        # `main.py` ranks no higher here: it is often an editor's untouched template.
-        return _Rank(entry.upload.precedence, is_solution, 0)
-    is_overshadowed = entry.place in labelled_places or (entry.is_module and bool(labelled_places))
-    is_scratch = upload.basis != "file" and not entry.is_main and is_overshadowed
-    return _Rank(entry.upload.precedence, is_solution, 1 if is_scratch else 2)
-
-
 def _is_blank(candidate: Candidate) -> bool:
     return not any(member.text.strip() for member in candidate.members)
+
+
+def _choose_attempts(
+    problem: str,
+    candidates: list[Candidate],
+    unnamed: list[Candidate],
+    sources: list[Source],
+    decisions: Decisions,
+    context: Context,
+) -> None:
+    ranks = ranked(candidates, context.wanted[problem])
+    found = attempts.split(candidates, ranks, context)
+    loose = "", UNNUMBERED, UNNUMBERED
+    if len(found) > 1 and not any(_is_whole(one, context) for one in found.get(loose, ())):
+        found.pop(loose, None)  # tools and shared modules, beside the attempts
+    groups = list(found.values())
+    if context.attempts == LAST and (rivals := attempts.without_place(found, ranks, context)):
+        chosen = max(rivals, key=lambda upload: upload.precedence[0])
+        if len({upload.precedence[0] for upload in rivals}) == 1:
+            decisions.ask_which_file(rivals, problem, f"the last attempt at {problem}")
+            return
+        groups.sort(key=lambda group: any(one.entry.upload is chosen for one in group))
+    for before, group in zip([[], *groups], groups, strict=False):
+        best = max(group, key=ranks.__getitem__)
+        entry, is_last = best.entry.upload, group is groups[-1]
+        decisions.is_superseded = context.attempts == LAST and not is_last
+        is_partial = any(only_adds_to(one, best, ranks) for one in before)
+        is_void = before and is_last and context.attempts == LAST and _is_blank(best)
+        if (is_partial or is_void) and not entry.choice:
+            reason = "this attempt is empty, or holds only a test or a part of the program"
+            fix = f"To grade it as it is, choose it with {choice_line(entry.path, problem)}"
+            decisions.refuse(entry, reason, problem, fix)
+        else:
+            others = {one.entry for one in candidates if one not in group and not one.entry.is_module}
+            usable = [source for source in sources if source not in others]
+            _choose(problem, group, unnamed if len(groups) == 1 else [], usable, decisions, context)
 
 
 def _choose(
@@ -174,9 +191,7 @@ def _choose(
     decisions: Decisions,
     context: Context,
 ) -> None:
-    # In a problem's own folder, `main` or the problem's name marks the program among its scratch files.
-    labelled = {one.entry.place for one in candidates if one.entry.is_main or one.entry.stem == problem}
-    ranks = {candidate: _rank(candidate, labelled, context.wanted[problem]) for candidate in candidates}
+    ranks = ranked(candidates, context.wanted[problem])
     top = max(ranks.values())
     distinct: dict[object, Candidate] = {}
     for one in sorted(candidates, key=lambda one: len(one.entry.upload.path)):
@@ -185,11 +200,12 @@ def _choose(
             distinct.setdefault((one.entry.language, contents), one)
     if len(distinct) > 1:
         rivals = [one.entry.upload for one in distinct.values()]
-        decisions.ask_which_file(rivals, problem, f"the solution of {problem}")
+        hint = _RULE_HINT if not context.attempts and attempts.look_numbered(rivals, context) else ""
+        decisions.ask_which_file(rivals, problem, f"the solution of {problem}", hint)
         return
     (best,) = distinct.values()
     entry = best.entry.upload
-    rivals = [one.entry.upload for one in candidates if _only_adds_to(one, best, ranks)]
+    rivals = [one.entry.upload for one in candidates if only_adds_to(one, best, ranks)]
     if _is_blank(best) and not entry.choice:  # a failed upload, or a file made and never used
         rivals = [one.entry.upload for one in (*candidates, *unnamed) if not _is_blank(one)]
     if rivals:
@@ -219,27 +235,8 @@ def _choose(
         decisions.note(entry, "guess", f"It is built with {listed}.", problem, FILES_GUESSED)
     for other in candidates:
         if other.entry.upload not in decisions.done:
-            why, code = _why_beaten(ranks[other], top)
+            why, code = why_beaten(ranks[other], top)
             decisions.leave_out(other.entry.upload, f"{why} {entry.path}", problem, code)
-
-
-def _only_adds_to(earlier: Candidate, later: Candidate, ranks: dict[Candidate, _Rank]) -> bool:
-    """Whether a later attempt holds only a test or a corrected module, and so may not replace the first."""
-    old, new = ranks[earlier], ranks[later]
-    if old.precedence[0] != new.precedence[0] or old.precedence == new.precedence or not old.is_solution:
-        return False
-    return not new.is_solution or later.entry.upload.name in (one.upload.name for one in earlier.members[1:])
-
-
-def _why_beaten(rank: _Rank, top: _Rank) -> tuple[str, str]:
-    """The words before the winner's path, and the notice's code."""
-    if rank == top:
-        return "it is the same as", "not-used"
-    if rank.precedence[0] < top.precedence[0]:
-        return "course.yaml chooses", "not-used"
-    if rank.precedence < top.precedence:
-        return "a later attempt holds", "not-used"
-    return "by its name, the solution is", BEATEN_BY_NAME
 
 
 def _shown(upload: Upload) -> str:
@@ -254,11 +251,14 @@ def _guesses(candidate: Candidate, problem: str, context: Context) -> list[str]:
     is_told = named.basis == "choice" or (context.only and not entry.stem)
     wanted = context.wanted[problem]
     is_told = is_told or candidate.entry.is_tested(wanted) or entry.name in wanted.module_names.values()
+    is_told = is_told or (_is_numbered(candidate, context) and named.basis == "file")
     if not (is_told or in_own_folder or entry.name == problem + entry.extension):
         guesses.append(_WHY_THIS_PROBLEM[named.basis] if named is entry else f"it uses {named.name}")
     around = entry.path.removeprefix(entry.handin.node.path).split("/")[:-1]
     if entry.handin.node.is_archive or any(map(is_archive, around)):
         guesses.append("it was found inside an archive")
-    elif entry.folders and not in_own_folder and named.basis != "choice":
+    elif (
+        entry.folders and not in_own_folder and named.basis != "choice" and entry.folder_number == UNNUMBERED
+    ):
         guesses.append(f"it was found in {'/'.join(entry.folders)}/")
     return guesses

@@ -7,6 +7,7 @@ from judge.intake.context import Context
 from judge.intake.decisions import IN_EXTRA_FOLDER, Decisions
 from judge.intake.file_kinds import FileKind
 from judge.intake.uploads import Upload
+from judge.model.submission import LAST
 
 _NEVER_PLAIN_TEXT = {
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html", ".lnk"),
@@ -47,10 +48,16 @@ def _problems_at_stake(
     if problem is None:
         if not upload.may_be_work:
             return [] if decisions.submissions or decisions.waiting or has_other_work else [""]
-        earlier = [name for name, entry in decisions.entries.items() if entry.precedence < upload.precedence]
-        return earlier + [""] * bool(_missing(decisions, context))
+        outdone = [
+            name
+            for name, entries in decisions.entries.items()
+            if entries[-1].precedence < upload.precedence or _may_be_best(upload, entries, context)
+        ]
+        return outdone + [""] * bool(_missing(decisions, context))
     if problem in decisions.entries:
-        return [problem] if _could_replace(upload, decisions.entries[problem], decisions, context) else []
+        entries = decisions.entries[problem]
+        is_at_stake = _could_replace(upload, entries[-1], decisions, context)
+        return [problem] if is_at_stake or _may_be_best(upload, entries, context) else []
     if upload.refusal or upload.kind in (FileKind.FOREIGN_SOURCE, FileKind.FOREIGN_ARCHIVE):
         return [problem]
     is_named = upload.basis in ("file", "folder", "choice")
@@ -59,11 +66,20 @@ def _problems_at_stake(
     return [problem] if upload.may_be_work or is_named or not has_other_work else []
 
 
+def _may_be_best(upload: Upload, entries: list[Upload], context: Context) -> bool:
+    """Whether it may be an attempt that was not graded, under a rule by which any attempt can count."""
+    is_graded = any(entry.attempt == upload.attempt for entry in entries)
+    was_passed_over = upload.kind == FileKind.SOURCE and upload.problem and not upload.refusal
+    return context.attempts not in ("", LAST) and upload.may_be_work and not (is_graded or was_passed_over)
+
+
 def _could_replace(upload: Upload, entry: Upload, decisions: Decisions, context: Context) -> bool:
     """Whether it may be a part, or a better version, of the submission that is graded."""
     problem = upload.problem or ""
     if outputs := context.outputs.get(problem):
-        incomplete = len(decisions.submissions[problem].program.files) < len(context.wanted[problem].tests)
+        incomplete = len(decisions.submissions[problem][-1].program.files) < len(
+            context.wanted[problem].tests
+        )
         looks_so = upload.extension in (".out", ".txt", ".ans", "") or upload.kind == FileKind.FOREIGN_ARCHIVE
         return incomplete and upload.name.lower() not in outputs and (looks_so or bool(upload.refusal))
     if upload.precedence != entry.precedence:

@@ -16,6 +16,7 @@ from judge.model.job import MIB
 from judge.model.submission import IGNORED_BY_TEACHER, Notice
 
 Basis = Literal["choice", "file", "folder", "assignment", "default", "none"]
+UNNUMBERED = -1
 
 
 @dataclass(eq=False)
@@ -36,6 +37,7 @@ class Upload:
     choice: Choice | None = None
     guesses: list[str] = field(default_factory=list)
     data: bytes = b""  # of sources and companions
+    folder_number: int = UNNUMBERED  # of the attempt that it lies in, under an `attempts` rule
 
     @property
     def path(self) -> str:
@@ -46,9 +48,13 @@ class Upload:
         return self.kind.may_be_work or bool(self.refusal)
 
     @property
-    def precedence(self) -> tuple[int, str]:
+    def attempt(self) -> tuple[str, int]:
+        return self.handin.attempt, self.folder_number
+
+    @property
+    def precedence(self) -> tuple[int, tuple[str, int]]:
         """The teacher's choice beats a later attempt, which beats an earlier one."""
-        return self.choice.strength if self.choice else 0, self.handin.attempt
+        return self.choice.strength if self.choice else 0, self.attempt
 
     @property
     def extension(self) -> str:
@@ -189,6 +195,9 @@ class Unpacker:
         if own != name and not (choice and choice.extension):
             upload.guesses.append(f"it was read as a {upload.extension} file")
         _assign(upload, self._context)
+        if self._context.attempts:
+            numbers = map(self._context.names.attempt_in, folders)
+            upload.folder_number = next((each for each in numbers if each is not None), UNNUMBERED)
         self.uploads.append(upload)
         return None
 

@@ -124,6 +124,10 @@ class SubmissionResult:
     late: bool = False
     findings: tuple[Finding, ...] = ()  # the likeliest cause first
     counterexample: Counterexample | None = None
+    attempt: int = 0  # from 1, the earliest first; 0 if it is the only one
+    uploaded: str = ""  # in ISO 8601, or in the platform's words if they cannot be read
+    late_s: int = 0  # by how much, if the platform says
+    late_doubt: str = ""  # why it is not known whether the platform counts it as late
 
     @property
     def misfits(self) -> tuple[str, ...]:
@@ -204,6 +208,12 @@ class ProblemInfo:
     more_data_files: int = 0
     checker_digest: str = ""  # changes with the checker or the comparison
 
+    @property
+    def scored_groups(self) -> tuple[GroupInfo, ...]:
+        """Empty if one group has all the points."""
+        found = tuple(group for group in self.groups if group.points)
+        return found if len(found) > 1 else ()
+
 
 @dataclass(frozen=True, slots=True)
 class ToolchainInfo:
@@ -229,17 +239,85 @@ class MachineInfo:
 class Flag:
     """Something for the teacher to look at. It never changes a grade."""
 
-    kind: str  # disputed-answer, identical-sources, other-dialect, or the trivial cause of a low score
+    kind: str  # docs/review.md lists them
     problem: str
     author_ids: tuple[str, ...]
     message: str
     evidence: str = ""
     test: str = ""
     would_score: float | None = None  # measured with the trivial cause removed
+    attempt: int = 0  # that it is about, if its one author made several
 
     def is_settled(self, overridden: set[tuple[str, str]]) -> bool:
         """Whether all of its authors have an override. `overridden` is from `Results.overridden`."""
         return bool(self.author_ids) and all((id, self.problem) in overridden for id in self.author_ids)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Lines of one program that match the passage with the same number in another."""
+
+    number: int
+    file: str
+    first_line: int
+    last_line: int
+
+
+@dataclass(frozen=True, slots=True)
+class ComparedProgram:
+    author: str
+    source: str
+    language: str
+    passages: tuple[Passage, ...]
+    author_id: str = ""  # empty if it is from an earlier class
+    attempt: int = 0
+    files: tuple[SourceFile, ...] = ()  # only if it is from an earlier class
+
+
+@dataclass(frozen=True, slots=True)
+class SimilarPair:
+    problem: str
+    similarity: float  # from 0 to 1
+    is_flagged: bool
+    programs: tuple[ComparedProgram, ComparedProgram]
+
+    @property
+    def sources(self) -> str:
+        """The evidence of its flag."""
+        return "\n".join(each.source for each in self.programs)
+
+
+@dataclass(frozen=True, slots=True)
+class SimilarityCounts:
+    problem: str
+    programs: int
+    too_short: int  # to tell a copy from chance
+
+    @property
+    def is_mostly_short(self) -> bool:
+        return 2 * self.too_short > self.programs
+
+
+@dataclass(frozen=True, slots=True)
+class GroupGrade:
+    name: str
+    score: float  # before any penalty
+    attempt: int = 0  # that it comes from
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """For an item under `manual`."""
+
+    item: str
+    points: float | None  # None: not marked yet, or in doubt
+    max_points: float
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    item: str  # a problem, an item under `manual`, or empty for the whole work
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -251,6 +329,15 @@ class ProblemGrade:
     reasons: tuple[str, ...] = ()  # each adjustment, or why it is pending
     code: str = ""  # nothing-handed-in, if that is the first reason
     override: str = ""  # score, if an override sets it; else add, if one adds to it
+    attempts: tuple[int, ...] = ()  # those that count, the best first; empty if there is only one
+    groups: tuple[GroupGrade, ...] = ()  # that make up `raw`
+    late: bool = False  # by the platform, the deadline or an override
+
+    @property
+    def counted(self) -> str:
+        """Such as "attempt 2" or "attempts 1 and 3"."""
+        numbers = " and ".join(map(str, sorted(self.attempts)))
+        return numbers and f"attempt{'s' * (len(self.attempts) > 1)} {numbers}"
 
     @property
     def other_reasons(self) -> tuple[str, ...]:
@@ -276,6 +363,8 @@ class Grade:
     handed_in: bool = True  # False: no submission, no open question and no override
     code: str = ""  # no-program: the teacher ignored every file; waiting: a problem's grade is pending
     override: str = ""  # of the total: score or add, as for a problem
+    marks: tuple[Mark, ...] = ()
+    comments: tuple[Comment, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -332,6 +421,22 @@ class Results:
     not_graded: tuple[str, ...] = ()  # problems with a weight in the course file that this grading lacks
     show_test_names: bool = False  # students see the names of hidden tests
     suggestions: Suggestions | None = None  # for the flags that no override has settled
+    attempts: str = ""  # the rule for which count: last, best or best-per-group
+    similar: tuple[SimilarPair, ...] = ()  # the most alike first
+    compared: tuple[SimilarityCounts, ...] = ()  # empty if programs were not compared
+
+    def work(self) -> dict[tuple[str, str], list[SubmissionResult]]:
+        """By author's id and problem: the attempts that count, the best first; then the latest first."""
+        counted = {
+            (each.author_id, line.problem): line.attempts for each in self.grades for line in each.problems
+        }
+        found: dict[tuple[str, str], list[SubmissionResult]] = {}
+        for each in self.submissions:
+            found.setdefault((each.author_id or each.author, each.problem), []).append(each)
+        for key, own in found.items():
+            order = {attempt: place for place, attempt in enumerate(counted.get(key, ()))}
+            own.sort(key=lambda each: (order.get(each.attempt, len(order)), -each.attempt))
+        return found
 
     def overridden(self) -> set[tuple[str, str]]:
         """Each author's id and problem whose grade the teacher has decided, which settles its flags."""

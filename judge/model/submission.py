@@ -10,12 +10,23 @@ from judge.model.job import Digest, Program
 class Author:
     id: str  # unique and the same in every download: the platform's id, else the folder's name
     name: str  # unique too: namesakes get their id in brackets
-    platform: str = ""  # moodle, canvas, blackboard, eclass; empty for a plain folder
+    platform: str = ""  # a module's name in intake/platforms; empty for a plain folder
     username: str = ""
     email: str = ""
     folder: str = ""  # the download's own name for this author's folder or file prefix
     number: str = ""  # the student number, where the download has it
     other_ids: tuple[str, ...] = ()  # their ids in the other downloads: Moodle's differ by assignment
+    team: str = ""  # the Moodle group whose work is theirs
+    team_id: str = ""  # which may equal somebody's participant id
+
+    @property
+    def unit(self) -> tuple[str, str]:
+        """The same for those who handed in one piece of work together."""
+        return self.team, "" if self.team else self.id
+
+
+# The rules for which of an author's attempts count.
+LAST, BEST, BEST_PER_GROUP = "last", "best", "best-per-group"
 
 
 # The codes of notices that other code acts on. docs/reports.md lists all codes.
@@ -61,6 +72,10 @@ class Submission:
     program: Program
     late: bool = False
     own_files: tuple[OwnFile, ...] = ()  # empty if there is no other way to read the upload
+    attempt: int = 0  # from 1, the earliest first; 0 if it is the only one
+    uploaded: str = ""  # in ISO 8601, or in the platform's words if they cannot be read
+    late_s: int = 0  # by how much, if the platform says
+    late_doubt: str = ""  # why it is not known whether the platform counts it as late
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,12 @@
-"""A submission's source with the lines of its findings marked: a whole file, or a few lines of one."""
+"""A submission's source with lines marked: those of its findings, or those that match another program."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from judge.model.results import Finding, SourceFile, SubmissionResult, ToolchainInfo
+from judge.model.results import ComparedProgram, Finding, SourceFile, SubmissionResult, ToolchainInfo
 from judge.report.highlight import coloured_lines
 
 
@@ -26,7 +27,7 @@ class Listings:
     def __init__(self, toolchains: Iterable[ToolchainInfo]) -> None:
         self._lexers = {toolchain.language: toolchain.lexer for toolchain in toolchains}
 
-    def _lines(self, submission: SubmissionResult, file: SourceFile) -> tuple[str, ...]:
+    def _lines(self, submission: SubmissionResult | ComparedProgram, file: SourceFile) -> tuple[str, ...]:
         lexer = self._lexers.get(submission.language) or submission.language
         return coloured_lines(file.text, lexer, posixpath.splitext(file.name)[1].removeprefix("."))
 
@@ -46,6 +47,25 @@ class Listings:
         body = "".join(
             _marked(line, f' id="{ids[number]}"') if number in ids else f"<span>{line}\n</span>"
             for number, line in enumerate(self._lines(submission, file), 1)
+        )
+        return Markup(f'<pre class="source">{body}</pre>')
+
+    def matched(self, program: ComparedProgram, file: SourceFile, own: str, other: str) -> Markup:
+        """With the passages that match another program. Their ids start with `own`, and there `other`."""
+        passages = [each for each in program.passages if each.file == file.name]
+        colours = {
+            n: each.number % 4 for each in passages for n in range(each.first_line, each.last_line + 1)
+        }
+        links: dict[int, str] = defaultdict(str)
+        for each in passages:
+            links[each.first_line] += (
+                f'<a id="{own}-{each.number}" href="#{other}-{each.number}">{each.number}</a>'
+            )
+        body = "".join(
+            f'<span class="match match-{colours[n]}">{links[n]}{line}\n</span>'
+            if n in colours
+            else f"<span>{line}\n</span>"
+            for n, line in enumerate(self._lines(program, file), 1)
         )
         return Markup(f'<pre class="source">{body}</pre>')
 

@@ -25,7 +25,7 @@ from markupsafe import Markup
 
 from judge.base.text import count, excerpt, one_line
 from judge.model.results import Results
-from judge.report import explanation, summaries, widgets
+from judge.report import copies, explanation, summaries, widgets
 from judge.report.highlight import highlight
 from judge.report.listings import Listings
 from judge.report.mistakes import find_mistakes
@@ -47,6 +47,7 @@ class Renderer:
             "created": widgets.date(results.created),
             "version": results.judge_version,
             "unsandboxed": results.sandbox == "none",
+            "rule": results.attempts,
             "language": self._language_name,
             "listings": Listings(results.toolchains),
         }
@@ -62,7 +63,7 @@ class Renderer:
             self._render,
             board=board,
             results=board.results,
-            to_review=summaries.ToReview(board),
+            to_review=summaries.ToReview(board, self.student_view),
             downloads=downloads,
             root="../",  # the way from this page to the report's folder, and to pages/
             pages="",
@@ -74,6 +75,13 @@ class Renderer:
         for name in ("review.html", "intake.html", "setup.html"):
             yield f"pages/{name}", teacher_page(name)
 
+        # The list of similar programs, and each pair side by side.
+        if board.results.compared:
+            yield "pages/copies.html", teacher_page("copies.html")
+        for number, pair in enumerate(board.results.similar, 1):
+            page = teacher_page("pair.html", pair=pair, number=number, sides=copies.sides(board, pair))
+            yield f"pages/copies-{number}.html", page
+
         # One page for each problem.
         for column in board.columns:
             tests, mistakes = failures[column.problem.id], find_mistakes(column)
@@ -82,7 +90,9 @@ class Renderer:
 
         # Two pages for each author: the teacher's, which links to its neighbours, and the student's own.
         for before, row, after in zip([None, *board.rows], board.rows, [*board.rows[1:], None], strict=False):
-            yield f"pages/author-{row.page}", teacher_page("author.html", row=row, before=before, after=after)
+            withheld = self.student_view.withheld(row)
+            page = teacher_page("author.html", row=row, before=before, after=after, withheld=withheld)
+            yield f"pages/author-{row.page}", page
             yield f"students/{row.page}", self.student_page(row)
 
     def student_pages(self) -> Iterator[tuple[str, str]]:
@@ -101,6 +111,9 @@ class Renderer:
             reasons=self.student_view.reasons(row.author.id, row.reasons),
             works=[self.student_view.own_work(cell) for cell in cells],
             missing=missing,
+            team=row.author.team,
+            marks=row.marks,
+            comments=self.student_view.comments(row.author.id, row.comments),
         )
 
     def _render(self, template: str, **values: object) -> str:

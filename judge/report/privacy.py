@@ -11,14 +11,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from judge.model.job import Verdict
-from judge.model.results import Finding, SubmissionResult, TestInfo, TestResult
-from judge.report.scoreboard import Cell, Scoreboard
+from judge.model.results import (
+    Comment,
+    Finding,
+    GroupGrade,
+    GroupInfo,
+    SubmissionResult,
+    TestInfo,
+    TestResult,
+)
+from judge.report.scoreboard import Cell, Row, Scoreboard
 
 JUDGE_ERROR = "The judge could not finish grading this program. The grade is pending; it is not a zero."
 WITHHELD = "Ask your teacher for the reason."
+COMMENT_WITHHELD = "Ask your teacher for this comment."
 # The start of a reason that gradebook/policy.py writes, and not the teacher. It names nobody.
 _POLICY_WORDS = re.compile(
-    r"^(?:(?:pending:|late:|nothing handed in|no program among|limited to).*"
+    r"^(?:(?:pending:|late:|nothing handed in|no program among|limited to|marked [\d.]+ by the teacher$).*"
     r"|(?:set to|counted as) [^:]*:|[^:]* (?:added|deducted):)"
 )
 _PLAIN = str.maketrans("ıłøđ", "ilod")  # letters whose mark Unicode does not take apart
@@ -33,11 +42,20 @@ class OwnWork:
     title: str
     max_score: float
     weight: float
-    submission: SubmissionResult | None
+    submissions: list[SubmissionResult]
+    raw: float | None
     final: float | None
     adjusted: bool
     reasons: tuple[str, ...]
     tests: dict[str, TestInfo]  # the open ones
+    late: bool
+    counted: tuple[int, ...]
+    groups: tuple[GroupGrade, ...]
+    scored_groups: tuple[GroupInfo, ...]
+
+    @property
+    def submission(self) -> SubmissionResult | None:
+        return self.submissions[0] if self.submissions else None
 
 
 def _test(name: str, test: TestResult, opened: TestInfo | None, hides_unit_tests: bool) -> TestResult:
@@ -100,6 +118,8 @@ def _submission(
         limits=whole.limits,
         files=whole.files,
         late=whole.late,
+        attempt=whole.attempt,
+        uploaded=whole.uploaded,
         findings=() if failed else tuple(findings),
         counterexample=None if failed else whole.counterexample,
     )
@@ -132,23 +152,37 @@ class StudentView:
         }
         self._shows_names = board.results.show_test_names
         self._owners: dict[str, set[str]] = defaultdict(set)
+        teams = defaultdict(list)
+        for row in board.rows:
+            teams[row.author.unit].append(row.author.id)
         for row in board.rows:
             names = f"{row.author.name} {row.author.username} {row.author.email}"
             for word in _words(_folded(names)):
                 if len(word) > (1 if _UNSPACED.match(word) else 2) and not word.isdecimal():
-                    self._owners[word].add(row.author.id)
+                    self._owners[word].update(teams[row.author.unit])
         self._unspaced = [word for word in self._owners if _UNSPACED.match(word)]
+
+    def _names_another(self, author_id: str, said: str) -> bool:
+        """A member of the author's own team may be named."""
+        text = _folded(said)
+        words = _words(text) + [word for word in self._unspaced if word in text]
+        return any(author_id not in ids for ids in filter(None, map(self._owners.get, words)))
+
+    def comments(self, author_id: str, comments: Sequence[Comment]) -> tuple[Comment, ...]:
+        return tuple(
+            Comment(each.item, COMMENT_WITHHELD) if self._names_another(author_id, each.text) else each
+            for each in comments
+        )
+
+    def withheld(self, row: Row) -> list[Comment]:
+        return [each for each in row.comments if self._names_another(row.author.id, each.text)]
 
     def reasons(self, author_id: str, reasons: Sequence[str]) -> tuple[str, ...]:
         """A teacher's reason may name a classmate, as in "copied from ...": that one is withheld."""
-
-        def names_another(reason: str) -> bool:
-            text = _folded(_POLICY_WORDS.sub("", reason))
-            words = _words(text) + [word for word in self._unspaced if word in text]
-            owners = filter(None, map(self._owners.get, words))
-            return any(author_id not in ids for ids in owners)
-
-        return tuple(WITHHELD if names_another(reason) else reason for reason in reasons)
+        return tuple(
+            WITHHELD if self._names_another(author_id, _POLICY_WORDS.sub("", each)) else each
+            for each in reasons
+        )
 
     def submission(self, whole: SubmissionResult) -> SubmissionResult:
         """A copy with only what its author may see."""
@@ -162,9 +196,14 @@ class StudentView:
             problem.title,
             problem.max_score,
             cell.column.weight,
-            cell.submission and self.submission(cell.submission),
+            [self.submission(each) for each in cell.submissions if each.attempt or each is cell.submission],
+            cell.raw,
             cell.final,
             cell.adjusted,
             self.reasons(cell.row.author.id, cell.reasons),
             self._open[problem.id],
+            cell.late,
+            cell.counted,
+            cell.groups,
+            problem.scored_groups,
         )

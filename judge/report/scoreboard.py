@@ -12,8 +12,11 @@ from judge.model.job import Difference
 from judge.model.results import (
     AppliedLimits,
     Change,
+    Comment,
     Flag,
+    GroupGrade,
     GroupInfo,
+    Mark,
     ProblemInfo,
     Results,
     SubmissionResult,
@@ -91,12 +94,16 @@ class Cell:
 
     row: "Row"
     column: Column
-    submissions: list[SubmissionResult]  # more than one only until the teacher chooses
+    submissions: list[SubmissionResult]  # its attempts, those that count first
     final: float | None = None  # None: pending
     reasons: tuple[str, ...] = ()
     flags: list[Flag] = field(default_factory=list)
     change: Change | None = None
     overridden: bool = False  # the teacher has decided the grade, which settles its flags
+    counted: tuple[int, ...] = ()  # the attempts that count
+    groups: tuple[GroupGrade, ...] = ()
+    combined: float | None = None  # the raw score, if it comes from several attempts
+    late: bool = False
 
     @property
     def open_flags(self) -> list[Flag]:
@@ -113,6 +120,8 @@ class Cell:
 
     @property
     def raw(self) -> float | None:
+        if self.combined is not None:
+            return self.combined
         return self.submission.score if self.submission else None
 
     @property
@@ -149,6 +158,8 @@ class Row:
     total: float | None = None  # None: pending
     max_total: float = 0.0
     reasons: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    comments: tuple[Comment, ...] = ()
 
     @cached_property
     def href(self) -> str:
@@ -167,7 +178,7 @@ class Row:
     @property
     def raw_total(self) -> float:
         """On the total's own scale."""
-        return sum(
+        return sum(mark.points or 0 for mark in self.marks) + sum(
             cell.raw * (cell.column.weight / cell.column.problem.max_score) for cell in self.cells if cell.raw
         )
 
@@ -230,6 +241,16 @@ class Scoreboard:
     def weighted(self) -> bool:
         return any(column.weight != column.problem.max_score for column in self.columns)
 
+    @property
+    def manual(self) -> tuple[Mark, ...]:
+        """The items that people mark, with their most points."""
+        return self.results.grades[0].marks if self.results.grades else ()
+
+    @cached_property
+    def pair_numbers(self) -> dict[tuple[str, str], int]:
+        """Each similar pair's page, by its problem and the evidence of its flag."""
+        return {(pair.problem, pair.sources): n for n, pair in enumerate(self.results.similar, 1)}
+
     def maximum(self, problem: str) -> float | None:
         """A problem's full score; for no problem, the total's."""
         column = self.column_of.get(problem)
@@ -253,6 +274,10 @@ class Scoreboard:
         values: dict[str, list[float | None]] = {
             "author": [*range(len(self.rows))],
             "total": [row.total for row in self.rows],
+            **{
+                f"mark-{at + 1}": [row.marks[at].points if row.marks else -1 for row in self.rows]
+                for at in range(len(self.manual))
+            },
             **{f"problem-{each.anchor}": [cell.rank for cell in each.cells] for each in self.columns},
         }
         orders = {}
@@ -285,18 +310,25 @@ class Scoreboard:
         return [Row(author, pages[author.id], notices[author.id]) for author in ordered]
 
     def _fill(self) -> None:
-        submissions = defaultdict(list)
-        for each in self.results.submissions:
-            submissions[_author_id(each), each.problem].append(_only_faults(each))
+        work = self.results.work()
         grades = {grade.author_id: grade for grade in self.results.grades}
         for row in self.rows:
             grade = grades.get(row.author.id)
             by_problem = {each.problem: each for each in grade.problems} if grade else {}
             for column in self.columns:
                 key = row.author.id, column.problem.id
-                cell = Cell(row, column, submissions[key], overridden=key in self.overridden)
+                cell = Cell(
+                    row, column, [*map(_only_faults, work.get(key, ()))], overridden=key in self.overridden
+                )
+                cell.late = bool(cell.submission and cell.submission.late)
                 if policy := by_problem.get(column.problem.id):
                     cell.final, cell.reasons = policy.final, policy.reasons
+                    cell.counted, cell.groups, cell.late = (
+                        policy.attempts,
+                        policy.groups,
+                        cell.late or policy.late,
+                    )
+                    cell.combined = policy.raw if policy.attempts[1:] else None
                 elif cell.submissions:
                     cell.final = cell.raw if len({each.score for each in cell.submissions}) == 1 else None
                 elif not any(notice.problem in ("", column.problem.id) for notice in row.unsettled):
@@ -307,6 +339,7 @@ class Scoreboard:
             if grade:
                 row.total, row.max_total = grade.total, grade.max_total
                 row.reasons = grade.reasons if grade.handed_in else ()
+                row.marks, row.comments = grade.marks if grade.handed_in else (), grade.comments
             else:
                 row.total = None if any(cell.pending for cell in row.cells) else row.raw_total
                 row.max_total = sum(column.problem.max_score for column in self.columns)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from judge.model.job import Verdict
 from judge.model.results import AppliedLimits, Flag, TestResult
 from judge.report.explanation import NOT_FAILURES
+from judge.report.privacy import StudentView
 from judge.report.scoreboard import Cell, Column, Scoreboard
 
 MOST_FAILED = 8
@@ -91,7 +92,7 @@ def applied_limits(column: Column) -> dict[AppliedLimits, list[str]]:
 class ToReview:
     """All that the teacher should look at, sorted into the lists that the pages show."""
 
-    def __init__(self, board: Scoreboard) -> None:
+    def __init__(self, board: Scoreboard, view: StudentView) -> None:
         results = board.results
         cells = list(board.cells.values())
         self.unsettled = [notice for notice in board.notices if notice.kind == "unsettled"]
@@ -108,6 +109,7 @@ class ToReview:
         self.adjusted_totals = [row for row in board.rows if row.reasons and row.total is not None]
         self.disputed: list[Flag] = []
         self.identical: list[Flag] = []
+        self.similar: list[Flag] = []
         self.dialects: list[Flag] = []
         self.unchecked: list[Flag] = []
         self.under_load: list[Flag] = []
@@ -115,6 +117,7 @@ class ToReview:
         lists = {
             "disputed-answer": self.disputed,
             "identical-sources": self.identical,
+            "similar-sources": self.similar,
             "other-dialect": self.dialects,
             "review-failed": self.unchecked,
             "under-load": self.under_load,
@@ -124,8 +127,9 @@ class ToReview:
         self.reruns: list[tuple[Cell, TestResult]] = [
             (cell, test) for cell in cells for each in cell.submissions for test in each.tests if test.runs
         ]
+        self.withheld = [(row, each) for row in board.rows for each in view.withheld(row)]
         self.changes = results.changes
-        self.open_flags = board.open_flags([*results.flags])
+        self.open_flags = board.open_flags([each for each in results.flags if each.kind != "similar-sources"])
 
     @property
     def to_check(self) -> int:

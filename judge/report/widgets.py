@@ -181,7 +181,7 @@ def states(cells: list[Cell]) -> str:
             "pending": cell.pending,
             "missing": not submission and not cell.pending,
             "flagged": cell.open_flags,
-            "late": submission and submission.late,
+            "late": cell.late,
             "adjusted": cell.adjusted,
             "changed": cell.change,
             "rerun": cell.rerun,

@@ -25,6 +25,8 @@ def identical_sources(store: Store, graded: Sequence[Graded]) -> list[Flag]:
             copies[one.problem.id, *sorted(file.digest for file in program.files)].append(one)
     flags = []
     for (problem, *digests), group in copies.items():
+        # One author's attempts are no copies, and nor is the work of a team's members.
+        group[:] = {one.submission.author.unit: one for one in group}.values()
         if len(group) < 2:
             continue
         if lines := sum(bool(line.strip()) for digest in digests for line in store.read(digest).splitlines()):

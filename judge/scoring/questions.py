@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from judge.model.results import Grade, Results
-from judge.model.submission import Notice
+from judge.model.submission import COURSE_POLICY, Notice
 
 
 def _is_overridden(notice: Notice, grade: Grade | None) -> bool:
     """A question keeps a grade pending, so if none that it could concern is, an override gave them."""
-    if notice.kind != "unsettled" or grade is None:
+    if notice.kind != "unsettled" or grade is None or notice.code == COURSE_POLICY:
         return False
     held = [
         line for line in grade.problems if (line.problem == notice.problem if notice.problem else line.weight)

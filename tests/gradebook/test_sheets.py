@@ -31,7 +31,7 @@ SAVED = {
 
 
 def parse(data):
-    return sheets.parse(data, Path("sheet.csv"))
+    return sheets.parse(data, Path("sheet.csv"))[0]
 
 
 @pytest.mark.parametrize("way", SAVED)

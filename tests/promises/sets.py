@@ -39,6 +39,8 @@ def differences(old, new, varying=(), at=""):
                 yield f"{at}/{key}: is gone"
             elif key == "exit_code" and varying and old.get("transcript") and old["verdict"] == "WA":
                 continue  # the program's own exit races with the stop that follows the interactor's verdict
+            elif key == "message" and at.split("/")[1] == "notices" and new.get("code"):
+                continue  # a notice's words are for people, and programs read its code
             elif key == "causes":  # all must still be given, but their order is for people
                 yield from differences(sorted(old[key]), sorted(new[key]), varying, f"{at}/{key}")
             elif key not in varying or at.endswith("/limits") or type(old[key]) is not type(new[key]):

@@ -50,6 +50,7 @@ def test_view_without_a_report_says_what_to_do(judge):
 
 
 def test_report_restores_lost_pages(out, judge):
+    report.write(CLASS, out, gradebook.report_sheets(CLASS))
     files = {
         name: (out / name).read_bytes() for name in ("index.html", "scores.csv", "students/correct.html")
     }

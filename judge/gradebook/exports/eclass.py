@@ -8,7 +8,7 @@ import io
 
 import openpyxl
 
-from judge.base.text import count, one_line
+from judge.base.text import count, visible
 from judge.gradebook.exports.exported_grades import ExportedGrades
 from judge.gradebook.exports.request import Export, Request
 
@@ -39,11 +39,9 @@ def export(request: Request) -> Export:
         else:
             written += 1
             page.cell(written, 2, float(grades.text(grade.share)))
-            texts = {1: username} | (
-                {} if request.comments is False else {3: ", ".join(grades.comment(grade))}
-            )
+            texts = {1: username} | ({} if request.comments is False else {3: grades.as_text(grade)})
             for column, text in texts.items():
-                cell = page.cell(written, column, one_line(text))
+                cell = page.cell(written, column, visible(text))
                 cell.data_type, cell.quotePrefix = "s", True  # never a formula, even after editing
             if author.platform == "eclass" and "_" in username and not author.email:
                 output.notes.append(

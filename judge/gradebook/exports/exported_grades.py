@@ -6,12 +6,12 @@ from fractions import Fraction
 
 from judge.base.errors import UserError, suggestion
 from judge.base.text import format_score
+from judge.gradebook.course import exact
 from judge.gradebook.exports.request import Export, Request
 from judge.gradebook.names import label
-from judge.gradebook.policy import exact
 from judge.gradebook.policy_warnings import rarely_handed_in
 from judge.gradebook.scores import shown
-from judge.model.results import Grade, ProblemGrade
+from judge.model.results import Comment, Grade, Mark, ProblemGrade
 from judge.model.submission import Author
 
 
@@ -23,6 +23,8 @@ class ExportedGrade:
     lines: tuple[ProblemGrade, ...]
     reasons: tuple[str, ...]  # of the total
     code: str = ""  # of the total
+    marks: tuple[Mark, ...] = ()
+    comments: tuple[Comment, ...] = ()
 
     @property
     def label(self) -> str:
@@ -41,6 +43,7 @@ class ExportedGrades:
     def __init__(self, request: Request) -> None:
         results = self._results = request.results
         self.problem, self.readable = request.problem, request.readable
+        self._comments = request.readable_comments
         self.maxima = {problem.id: problem.max_score for problem in results.problems}
         if self.problem is not None and self.problem not in self.maxima:
             raise UserError(
@@ -65,12 +68,17 @@ class ExportedGrades:
             score = None if stored.total is None else Fraction(stored.exact_total or exact(stored.total))
             handed_in = stored.handed_in
         share = None if score is None else score / self.maximum
-        return ExportedGrade(author, share, handed_in, lines, stored.reasons, stored.code)
+        marks = () if self.problem else stored.marks
+        comments = tuple(
+            each for each in stored.comments if self.problem is None or each.item in ("", self.problem)
+        )
+        return ExportedGrade(author, share, handed_in, lines, stored.reasons, stored.code, marks, comments)
 
     def scale_to(self, maximum: Fraction, output: Export) -> None:
         """Says what the grades are, and how they were scaled."""
         counted = [line.problem for line in self._grades[0].lines if line.weight or self.problem]
-        source = f"the grades for {', '.join(counted)}"
+        items = [mark.item for mark in self._grades[0].marks]
+        source = f"the grades for {', '.join(counted + items)}"
         if maximum == self.maximum:
             output.notes.append(f"{source} are out of {format_score(maximum)}")
         else:
@@ -78,6 +86,8 @@ class ExportedGrades:
                 f"{source} were scaled from {format_score(self.maximum)} to {format_score(maximum)}"
             )
         output.notes += rarely_handed_in(self._results, counted)
+        if self.problem and (left_out := [mark.item for mark in self._results.grades[0].marks]):
+            output.notes.append(f"--problem leaves out the marks for {', '.join(left_out)}")
         self._target = maximum
         for grade, stored in zip(self._grades, self._results.grades, strict=True):
             if self.problem and stored.reasons and stored.handed_in and stored.total is not None:
@@ -98,7 +108,21 @@ class ExportedGrades:
             maximum = self.maxima[line.problem]
             score = f" {shown(line.final, maximum)}/{shown(maximum)}" if line.final is not None else ""
             was = [f"raw score {shown(line.raw, maximum)}"] if line.raw not in (None, line.final) else []
+            was += [line.counted] if line.counted else []
             why = "; ".join([*was, *self.readable(grade.author.id, line.reasons)])
             sentences.append(f"{line.problem}:{score}" + (f" ({why})" if why else ""))
+        sentences += [
+            f"{mark.item}: {shown(mark.points, mark.max_points)}/{shown(mark.max_points)}"
+            for mark in grade.marks
+            if mark.points is not None
+        ]
         own = grade.reasons if grade.handed_in and not self.problem else ()
         return sentences + [f"total: {reason}" for reason in self.readable(grade.author.id, own)]
+
+    def written(self, grade: ExportedGrade) -> list[str]:
+        """The comments from the marks sheets, with their line breaks."""
+        readable = self._comments(grade.author.id, grade.comments)
+        return [f"{each.item}: {each.text}" if each.item else each.text for each in readable]
+
+    def as_text(self, grade: ExportedGrade) -> str:
+        return "\n".join([", ".join(self.comment(grade)), *self.written(grade)])

@@ -13,7 +13,7 @@ from judge.gradebook.class_list import ClassList, list_people
 from judge.gradebook.exports.exported_grades import ExportedGrade, ExportedGrades
 from judge.gradebook.exports.request import Export, Request, open_questions
 from judge.gradebook.matching import Matches, match
-from judge.gradebook.names import squashed
+from judge.gradebook.names import plain_name, squashed
 from judge.gradebook.unowned_files import unowned_files
 from judge.model.results import NO_PROGRAM
 from judge.model.submission import Author
@@ -101,12 +101,16 @@ def choose(request: Request, class_list: ClassList, columns: Sequence[Column]) -
     raise class_list.sheet.error(class_list.header, f"{trouble}. Give --column with one of these:{offer}")
 
 
+def _placed_teams(matches: Matches) -> set[str]:
+    return {id for id, people in matches.teams.items() if people}
+
+
 def _pair(class_list: ClassList, grades: ExportedGrades, output: Export) -> Matches:
     matches = match(class_list, [grade.author for grade in grades], trust_ids=True)
     uploaded = {grade.author.id for grade in grades if grade.author.folder}
     present = uploaded or {grade.author.id for grade in grades}
     renamed = [grade for grade in grades if grade.author.id in matches.other_name]
-    if not present & (matches.people.keys() | matches.ambiguous.keys()):
+    if not present & (matches.people.keys() | matches.ambiguous.keys() | _placed_teams(matches)):
         why = f"none of the report's {count(len(present), 'author')} is in it"
     elif matches.names_mostly_differ(present):  # the roster's absent students always agree with it
         why = f"it has {matches.people[renamed[0].author.id].label} where the report has {renamed[0].label}"
@@ -119,12 +123,13 @@ def _pair(class_list: ClassList, grades: ExportedGrades, output: Export) -> Matc
     raise UserError(
         f"{class_list.sheet.path}: this sheet seems to be another assignment's or course's: {why}. "
         "Download the sheet again, or choose the report with --report DIR. "
-        "If the authors are groups, enter their grades from scores.csv."
+        "If the authors are groups, it must be a Moodle worksheet with their names in its Group column."
     )
 
 
 def _has_unowned_work(request: Request, grades: ExportedGrades, matches: Matches) -> bool:
-    unplaced = any(grade.handed_in and grade.author.id not in matches.people for grade in grades)
+    placed = matches.people.keys() | _placed_teams(matches)
+    unplaced = any(grade.handed_in and grade.author.id not in placed for grade in grades)
     return unplaced or bool(open_questions(request.results))
 
 
@@ -181,7 +186,7 @@ class _Filler:
             self.output.notes.append(f"{grade.label}: keeps the comment that the sheet has")
             return
         # The platforms show comments as HTML, whose references also fit any encoding.
-        text = html.escape(f"{COMMENT_START} {', '.join(self.grades.comment(grade))}", quote=False)
+        text = html.escape(f"{COMMENT_START} {self.grades.as_text(grade)}", quote=False).replace("\n", "<br>")
         assert self.request.sheet
         encoding = self.request.sheet.encoding
         self.cells[row][column] = as_text(text.encode(encoding, "xmlcharrefreplace").decode(encoding))
@@ -215,6 +220,10 @@ def fill(request: Request, class_list: ClassList, target: GradeCells, upload: st
             filler.fill(grade, person.row)
             if grade.author.id in matches.by_name:
                 output.notes.append(f"{grade.label}: taken to be {person.label}, by name alone")
+        elif members := matches.teams.get(grade.author.id):
+            for member in members:
+                name = f"{member.name or member.pseudonym} of {plain_name(grade.author)}"
+                filler.fill(replace(grade, author=replace(grade.author, name=name)), member.row)
         elif people := matches.ambiguous.get(grade.author.id):
             lines = " or ".join(f"{person.label} on line {person.row.line}" for person in people)
             output.missing.append(f"{grade.label}: not filled in; could be {lines}, but not for certain")
@@ -232,6 +241,13 @@ def fill(request: Request, class_list: ClassList, target: GradeCells, upload: st
             nobody = replace(nobody, share=None, reasons=(why,))
         filler.fill(nobody, person.row)
     output.notes += target.notes(filler.filled)
+    if not request.comments and any(grade.comments for grade in grades):
+        how = (
+            "--comments sends them"
+            if target.comment_column is not None
+            else "they are on the students' pages"
+        )
+        output.notes.append(f"the comments of the marks sheets are not in this file; {how}")
     if filler.zeroed:
         output.notes.append(f"0 for having nothing in this report: {'; '.join(filler.zeroed)}")
     if filler.absent:

@@ -14,12 +14,12 @@ from typing import Any
 from judge.base.errors import UserError
 from judge.base.text import count, excerpt, format_score
 from judge.gradebook.author_index import AuthorIndex
+from judge.gradebook.course import exact
 from judge.gradebook.exports.exported_grades import ExportedGrade, ExportedGrades
 from judge.gradebook.exports.request import Export, Request, zipped
 from judge.gradebook.names import label
-from judge.gradebook.policy import exact
 from judge.model.job import Verdict
-from judge.model.results import SubmissionResult, TestResult
+from judge.model.results import ProblemGrade, SubmissionResult, TestResult
 
 # Notices speak to the teacher, so these say the same to a student. By the notice's code.
 _ABOUT_A_FILE = {
@@ -88,25 +88,31 @@ class _Writer:
     def __init__(self, request: Request, grades: ExportedGrades, maximum: Fraction) -> None:
         self.grades, self.notices = grades, request.results.notices
         self.scale = maximum / grades.maximum
-        self.submissions = {
-            (each.author_id, each.problem): request.for_author(each) for each in request.results.submissions
-        }
+        self.work = {key: [*map(request.for_author, own)] for key, own in request.results.work().items()}
 
-    def groups(self, work: SubmissionResult, worth: Fraction) -> Iterator[dict[str, Any]]:
+    def groups(
+        self, own: list[SubmissionResult], line: ProblemGrade, worth: Fraction
+    ) -> Iterator[dict[str, Any]]:
+        """Each from the attempt that counts for it."""
+        work, by_number = own[0], {each.attempt: each for each in own}
+        sources = {group.name: by_number[group.attempt] for group in line.groups}
         if work.is_refused:
             output = excerpt(f"It does not compile.\n{work.compiler_output or work.message}", 10_000)
             yield _entry(work.problem, Fraction(0), worth, False, output)
             return
         scale = worth / exact(work.max_score) if work.max_score else Fraction(0)
-        for group in work.groups:
-            tests = [test for test in work.tests if test.group == group.name]
+        for name in (group.name for group in work.groups):
+            source = sources.get(name, work)
+            group = next(group for group in source.groups if group.name == name)
+            tests = [test for test in source.tests if test.group == name]
+            attempt = [f"Attempt {source.attempt} of {len(own)}"] if source.attempt else []
             misfits = [test.message for test in tests if test.verdict == Verdict.CE]
             yield _entry(
                 f"{work.problem}: {group.name}" if group.name else work.problem,
                 exact(group.score or 0) * scale,
                 exact(group.max_score) * scale,
                 all(test.verdict == Verdict.AC for test in tests),
-                "\n".join([*dict.fromkeys(misfits), *map(_line, tests)]),
+                "\n".join([*attempt, *dict.fromkeys(misfits), *map(_line, tests)]),
             )
 
     def about_files(self, grade: ExportedGrade) -> list[str]:
@@ -116,8 +122,8 @@ class _Writer:
         for notice in sorted(self.notices, key=lambda notice: notice.kind != "unsettled"):
             is_own = notice.author_id == grade.author.id and notice.code in _ABOUT_A_FILE
             if is_own and (is_open or notice.kind != "unsettled"):
-                work = self.submissions.get((grade.author.id, notice.problem))
-                files = ", ".join(file.name for file in work.files) if work else ""
+                own = self.work.get((grade.author.id, notice.problem), [])
+                files = ", ".join(file.name for work in own[:1] for file in work.files)
                 said = _ABOUT_A_FILE[notice.code].format(
                     problem=notice.problem, problems=problems, files=files
                 )
@@ -128,7 +134,7 @@ class _Writer:
 
     def results(self, grade: ExportedGrade) -> bytes:
         waiting = [(grade.author.id, line.problem) for line in grade.lines if line.final is None]
-        has_failed = any(key in self.submissions and self.submissions[key].score is None for key in waiting)
+        has_failed = any(work.score is None for key in waiting for work in self.work.get(key, ()))
         document = {"output": _JUDGE_FAILED} if grade.share is None and has_failed else self.scored(grade)
         document["output_format"] = "text"
         document["stdout_visibility"] = "hidden"  # `judge grade` prints for the teacher
@@ -139,22 +145,36 @@ class _Writer:
         causes: list[str] = []
         so_far = Fraction(0)
         for line in grade.lines:
-            work = self.submissions.get((grade.author.id, line.problem))
+            own = self.work.get((grade.author.id, line.problem))
             worth = (self.grades.maximum if self.grades.problem else exact(line.weight)) * self.scale
             score = exact(line.final or 0) * worth / (exact(self.grades.maxima[line.problem]) or 1)
             so_far += score
-            if work and work.score is not None and line.final is not None:
-                tests += self.groups(work, worth)
-                causes += _cause(work)
+            if own and own[0].score is not None and line.final is not None:
+                tests += self.groups(own, line, worth)
+                causes += _cause(own[0])
             else:
                 reasons = "\n".join(self.grades.readable(grade.author.id, line.reasons))
                 tests.append(_entry(line.problem, score, worth, 0 < worth == score, reasons))
+        for mark in grade.marks:
+            score, worth = exact(mark.points or 0) * self.scale, exact(mark.max_points) * self.scale
+            so_far += score
+            tests.append(
+                _entry(mark.item, score, worth, score == worth, "Not marked yet." * (mark.points is None))
+            )
         share, heading = grade.share, []
         if share is None:
             share, heading = so_far / (self.grades.maximum * self.scale), [_NOT_FINAL]
         return {
             "score": float(self.grades.text(share)),
-            "output": "\n".join([*heading, *self.grades.comment(grade), *self.about_files(grade), *causes]),
+            "output": "\n".join(
+                [
+                    *heading,
+                    *self.grades.comment(grade),
+                    *self.grades.written(grade),
+                    *self.about_files(grade),
+                    *causes,
+                ]
+            ),
             "tests": tests,
         }
 

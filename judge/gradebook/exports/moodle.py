@@ -16,6 +16,7 @@ from judge.gradebook.exports.exported_grades import ExportedGrade
 from judge.gradebook.exports.filling import Column, GradeCells, number
 from judge.gradebook.exports.request import Export, Request
 from judge.gradebook.names import phrases, squashed
+from judge.model.results import ProblemGrade
 
 _GRADE = phrases("grade, βαθμός, bewertung, note, calificación, valutazione")
 _YES = phrases(
@@ -109,6 +110,10 @@ def _unreadable_dates(filled: Mapping[ExportedGrade, Row], columns: Sequence[int
         )
 
 
+def _is_about_lateness(line: ProblemGrade) -> bool:
+    return any(reason.startswith(("late:", "counted as ")) for reason in line.reasons)
+
+
 def export(request: Request) -> Export:
     class_list, header = filling.read(request, "moodle", "a Moodle grading worksheet")
     sheet, first = class_list.sheet, class_list.people[0].row
@@ -135,7 +140,9 @@ def export(request: Request) -> Export:
 
     def notes(filled: Mapping[ExportedGrade, Row]) -> Iterator[str]:
         graded = {grade.author: row for grade, row in filled.items() if grade.handed_in}
-        yield from (each.message for each in moodle_status.notices("", class_list.status_column, graded))
+        settled = {grade.author for grade in filled if any(map(_is_about_lateness, grade.lines))}
+        found = moodle_status.notices("", class_list.status_column, graded, settled)
+        yield from (each.message for each in found)
         yield from doubts
         yield from _unreadable_dates(filled, marked)
 

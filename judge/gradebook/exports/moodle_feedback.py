@@ -11,6 +11,7 @@ from judge.base.text import count
 from judge.gradebook.exports.exported_grades import ExportedGrades
 from judge.gradebook.exports.request import Export, Request, zipped
 from judge.gradebook.names import plain_name
+from judge.gradebook.teams import seem_to_be_groups
 from judge.model.submission import Author
 
 
@@ -24,7 +25,15 @@ def _folder(author: Author, participant: str) -> str:
 def export(request: Request) -> Export:
     if not any(author.platform == "moodle" and author.folder for author in request.results.authors):
         raise UserError("this report was not made from a Moodle download, so it has no participant ids.")
+    everyone = request.results.authors
+    fix = "Grade again with the grading worksheet as --roster, which lists the members."
+    if not any(author.team for author in everyone) and seem_to_be_groups(everyone):
+        raise UserError(
+            f"the authors seem to be groups, and Moodle would take their ids for students'. {fix}"
+        )
     output = Export("moodle-feedback.zip", upload="Upload multiple feedback files in a zip")
+    if not any(author.team or author.email for author in everyone) and not request.results.roster_file:
+        output.notes.append(f"if the authors are groups, do not upload this: it would reach others. {fix}")
     authors = {}
     for grade in ExportedGrades(request):
         if not grade.handed_in and not request.absent_zero:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from judge.base.sheets import Sheet
-from judge.model.results import Results, SubmissionResult
+from judge.model.results import Comment, Results, SubmissionResult
 from judge.model.submission import Notice
 
 
@@ -17,6 +17,7 @@ class Request:
     pages: Callable[[], Iterator[tuple[str, str]]]  # each author's id and page
     # Reasons, as the author with this id may read them.
     readable: Callable[[str, Sequence[str]], Sequence[str]]
+    readable_comments: Callable[[str, Sequence[Comment]], Sequence[Comment]]
     for_author: Callable[[SubmissionResult], SubmissionResult]  # a copy with nothing private in it
     sheet: Sheet | None = None
     column: str | None = None

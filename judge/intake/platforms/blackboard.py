@@ -56,5 +56,8 @@ def find_handins(folder: Node, entries: list[Node]) -> list[Handin]:
         author = Author(username, name, "blackboard", username, folder=prefix)
         skip = "" if match["file"] else "it is Blackboard's receipt"
         title = prefix.removesuffix(f"_{username}")
-        handins.append(Handin(author, node, match["file"] or "", False, match["time"], title, skip=skip))
+        date = "{}-{}-{}T{}:{}:{}".format(*match["time"].split("-"))
+        handins.append(
+            Handin(author, node, match["file"] or "", False, date, title, skip=skip, uploaded=date)
+        )
     return handins
