@@ -25,7 +25,7 @@ def _with_policy(stored: Results, path: Path, out: Path, was_asked: bool) -> Res
     course = gradebook.open_course(path, None, out, None)
     results = gradebook.apply(stored, replace(course, roster_file=stored.roster_file))
     for notice in results.notices:
-        if notice.code == COURSE_POLICY:
+        if notice.code == COURSE_POLICY and notice.kind != "unsettled":
             print(one_line(f"{notice.path}: {notice.message}"))
     graded = {problem.id for problem in stored.problems}
     for problem, where in course.mentions:
@@ -40,6 +40,9 @@ def _with_policy(stored: Results, path: Path, out: Path, was_asked: bool) -> Res
         causes = "; ".join(change.causes)
         print(one_line(f"{change.author}, {change.problem or 'total'}: {before} -> {after} ({causes})"))
     print(f"{count(len(changes), 'grade')} moved.")
+    # Last, or the moves of a whole class would push them off the terminal.
+    if asked := [n for n in results.notices if n.code == COURSE_POLICY and n.kind == "unsettled"]:
+        print("For you to settle:", *(f"  {one_line(f'{n.path}: {n.message}')}" for n in asked), sep="\n")
     if step := next_step(results, out):
         print(step)
     return replace(results, changes=changes or stored.changes)

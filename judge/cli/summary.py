@@ -150,6 +150,17 @@ def _question(notice: Notice, names: dict[str, str]) -> str:
     return _line(notice)
 
 
+def _questions(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
+    """Each of many rival files asks the same, so a long list keeps one for each author and problem."""
+    asked = [notice for notice in notices if notice.kind == "unsettled"]
+    kept: dict[object, Notice] = {}
+    for at, notice in enumerate(asked):
+        repeats = notice.code == "which-file" and len(asked) > _FOLD_OVER and sys.stdout.isatty()
+        kept[(notice.author_id, notice.problem) if repeats else at] = notice
+    lines = [_question(notice, names) for notice in kept.values()]
+    return lines + ["The report's intake page lists every file."] * (len(kept) < len(asked))
+
+
 def _folded(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
     """Groups notices with the same message into one line."""
     by_reason = defaultdict(list)
@@ -203,8 +214,7 @@ def show(
     said_below = {(MISSING_TOOLCHAIN, each.source) for each in ungraded}
     warnings = [n for n in notices if n.kind == "warning" and (n.code, n.path) not in said_below]
     _print_section("Warnings", [*map(_line, warnings)])
-    questions = [_question(notice, names) for notice in notices if notice.kind == "unsettled"]
-    _print_section("For you to settle", questions)
+    _print_section("For you to settle", _questions(notices, names))
     faults = [f"{each.author}, {each.problem}: {each.message[:300]}" for each in ungraded]
     _print_section("Not graded, through no fault of the author", faults)
     reruns = sum(bool(test.runs) for submission in results.submissions for test in submission.tests)

@@ -44,6 +44,12 @@ class AuthorIndex:
         alone, team = self.find(text), self._teams.get(unicodedata.normalize("NFC", text).casefold(), [])
         return list(dict.fromkeys([*alone, *team])), not alone and len({each.team_id for each in team}) == 1
 
+    def choices(self, text: str) -> str:
+        """Whom an unclear text could mean, and what to write instead."""
+        team = self._teams.get(unicodedata.normalize("NFC", text).casefold(), [])
+        meant = [*map(label, self.find(text)), *dict.fromkeys(f"the team {each.team}" for each in team)]
+        return f"{' or '.join(meant)}. Give the {'name' if team else 'id'}"
+
     def hint(self, text: str) -> str:
         import difflib
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.base import sheets
 from judge.base.sheets import Row, Sheet
-from judge.base.text import count, format_score, one_line, visible
+from judge.base.text import count, format_score, one_line, short_list, visible
 from judge.gradebook.class_list import HEADER_SEARCH_ROWS, people_columns
 from judge.gradebook.course import MarkRow
 from judge.gradebook.names import phrases, plain_name, squashed
@@ -18,7 +18,7 @@ BLANK = "marks-blank.csv"
 
 _HEADERS = {
     "author": phrases("author, team, group"),
-    "item": phrases("item, problem, criterion"),
+    "item": phrases("item, problem, criterion, exercise, task, question"),
     "points": phrases("points, point, mark, marks, score, grade"),
     "comment": phrases("comment, comments, feedback"),
 }
@@ -76,6 +76,27 @@ def _rows(sheet: Sheet, at: int, items: Collection[str]) -> Iterator[MarkRow]:
                 )
 
 
+def _unread(sheet: Sheet, at: int, items: Collection[str]) -> list[str]:
+    """The titles of other columns that hold numbers, and so may be marks. Rival columns are refused."""
+    header = sheet.rows[at]
+    columns, by_item = _columns(header, items)
+    kinds = [{squashed(item)} for item in by_item] or [_HEADERS["points"]]
+    for words in (*kinds, _HEADERS["comment"]):
+        if (same := [f"'{title}'" for title in header if squashed(title) in words])[1:]:
+            raise sheet.error(
+                header, f"only one of the columns {' and '.join(same)} can be read. Rename one."
+            )
+    known = {*by_item.values(), *people_columns(header).values()}
+    known |= {column for field, column in columns.items() if not (by_item and field == "points")}
+    return [
+        f"'{title}'"
+        for column, title in enumerate(header)
+        if column not in known
+        and squashed(title) not in ("", squashed("out of"))
+        and any(re.fullmatch(r"[-+]?\d[\d.,/% ]*", row[column]) for row in sheet.rows[at + 1 :])
+    ]
+
+
 def read(path: Path, items: Collection[str]) -> tuple[list[MarkRow], list[Notice]]:
     """Every page of a workbook is read. `items` may head columns of their own."""
     rows: list[MarkRow] = []
@@ -90,6 +111,12 @@ def read(path: Path, items: Collection[str]) -> tuple[list[MarkRow], list[Notice
             continue
         headed += 1
         rows += _rows(sheet, at, items)
+        if unread := _unread(sheet, at, items):
+            message = (
+                f"the numbers under {short_list(unread)} were not read. "
+                "Points for a problem go in a row of their own, under item and points"
+            )
+            notices.append(Notice(one_line(sheet.name), one_line(message), code=COURSE_POLICY))
         if sheet.encoding_note:
             notices.append(Notice(one_line(sheet.name), sheet.encoding_note, "guess", code=COURSE_POLICY))
     if not headed:

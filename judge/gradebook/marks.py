@@ -30,6 +30,8 @@ class _Question(Exception):
 
 def _points(text: str, item: str, maximum: Fraction) -> Fraction:
     number, slash, out_of = (part.strip() for part in text.partition("/"))
+    if not number[:1].isdecimal():  # n/a, #DIV/0!
+        number, slash = text, ""
     if re.fullmatch(r"\d{4}-\d\d-\d\d.*", text):
         raise _Question(f"the spreadsheet has turned the points into a date, {text[:10]}. Type them again")
     try:
@@ -57,7 +59,9 @@ class Marks:
 
     def _take(self, row: MarkRow) -> None:
         authors, are_team = self._index.find_all(row.author)
-        named = self._index.find_all(row.name)[0]
+        named, is_team_named = self._index.find_all(row.name)
+        if not are_team and (is_team_named or len(named) == 1) and set(named) < set(authors):
+            authors, are_team = named, is_team_named  # the name tells a participant's id from a group's
         if not authors and len(named) == 1 and named[0].id.lstrip("0") == row.author:
             authors = named  # a spreadsheet dropped the zeros that start the id
         item = ""
@@ -68,7 +72,7 @@ class Marks:
             if not authors:
                 raise _Question(f"'{row.author}' matches nobody. {self._index.hint(row.author)}")
             if len(authors) > 1 and not are_team:
-                raise _Question(f"'{row.author}' could be {' or '.join(map(label, authors))}. Give the id")
+                raise _Question(f"'{row.author}' could be {self._index.choices(row.author)}")
             if named and set(named).isdisjoint(authors):
                 authors, other = authors + named, label(authors[0])
                 raise _Question(f"the author is {other}, but the name is {row.name}")

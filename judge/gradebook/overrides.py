@@ -56,7 +56,7 @@ def assign(course: Course, results: Results) -> OverridesByAuthor:
             assigned.notices.append(Notice(where, message, "unsettled", code=COURSE_POLICY))
         elif len(found) > 1 and not are_team:
             assigned.in_doubt.update(author.id for author in found)
-            message = f"the override for '{name}' could be for {' or '.join(map(label, found))}. Give the id."
+            message = f"the override for '{name}' could be for {author_index.choices(override.author)}."
             assigned.notices.append(Notice(where, message, "unsettled", code=COURSE_POLICY))
         else:
             for author in found:

@@ -134,7 +134,11 @@ class _Policy:
                 final = delays[0].after(mark[0]) if delays else mark[0]
             elif not isinstance(found, str):
                 final = found.final
-            reasons += dict.fromkeys(each.reason for each in delays if each.reason)
+            if len({each.reason for each in delays}) > 1:  # or 10% off would seem to turn 100 into 95
+                pairs = zip(delays, used, strict=True)
+                reasons += [f"{each.reason} attempt {one.attempt}" for each, one in pairs if each.reason]
+            else:
+                reasons += [each.reason for each in delays[:1] if each.reason]
         own = [override for override in overrides if override.problem == problem]
         final = _overridden(final, self.maxima[problem], own, reasons)
         if reasons == [_LATENESS_UNKNOWN]:

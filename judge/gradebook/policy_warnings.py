@@ -11,8 +11,12 @@ from judge.model.results import Results
 
 def rarely_handed_in(results: Results, counted: list[str]) -> Iterator[str]:
     """One student's file for another problem adds that problem to everybody's total."""
-    authors = len({submission.author_id for submission in results.submissions})
-    handed_in = Counter(problem for _, problem in results.work())
+    waiting = (
+        each for each in results.notices if each.kind == "unsettled" and each.author_id and each.problem
+    )
+    work = {*results.work(), *((each.author_id, each.problem) for each in waiting)}
+    authors = len({author for author, _ in work})
+    handed_in = Counter(problem for _, problem in work)
     for problem in counted:
         if 4 * handed_in[problem] <= authors or handed_in[problem] == 1 < authors:
             yield f"{problem} counts in every total, though {handed_in[problem]} of {authors} handed it in"

@@ -160,7 +160,8 @@ def _choose_attempts(
     loose = "", UNNUMBERED, UNNUMBERED
     if len(found) > 1 and not any(_is_whole(one, context) for one in found.get(loose, ())):
         found.pop(loose, None)  # tools and shared modules, beside the attempts
-    groups = list(found.values())
+    # ILIAS has no dates, but a late file came after those on time, whatever their numbers.
+    groups = sorted(found.values(), key=lambda group: any(one.entry.upload.handin.late for one in group))
     if context.attempts == LAST and (rivals := attempts.without_place(found, ranks, context)):
         chosen = max(rivals, key=lambda upload: upload.precedence[0])
         if len({upload.precedence[0] for upload in rivals}) == 1:

@@ -51,7 +51,9 @@ def _problems_at_stake(
         outdone = [
             name
             for name, entries in decisions.entries.items()
-            if entries[-1].precedence < upload.precedence or _may_be_best(upload, entries, context)
+            if entries[-1].precedence < upload.precedence
+            or _may_be_best(upload, entries, context)
+            or _may_be_misnamed(upload, name, context)
         ]
         return outdone + [""] * bool(_missing(decisions, context))
     if problem in decisions.entries:
@@ -71,6 +73,14 @@ def _may_be_best(upload: Upload, entries: list[Upload], context: Context) -> boo
     is_graded = any(entry.attempt == upload.attempt for entry in entries)
     was_passed_over = upload.kind == FileKind.SOURCE and upload.problem and not upload.refusal
     return context.attempts not in ("", LAST) and upload.may_be_work and not (is_graded or was_passed_over)
+
+
+def _may_be_misnamed(upload: Upload, problem: str, context: Context) -> bool:
+    """`smu_2.c` or `main_2.c` beside `sum_1.c` may be the attempt that counts."""
+    stem = upload.stem.lower().rstrip("0123456789_-() ")
+    is_near = bool(difflib.get_close_matches(stem, [problem.lower()]))
+    is_numbered = context.names.attempt_in(upload.stem) is not None
+    return bool(context.attempts) and (is_near or is_numbered)
 
 
 def _could_replace(upload: Upload, entry: Upload, decisions: Decisions, context: Context) -> bool:

@@ -136,6 +136,10 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+(?:[@.+-]\w+)*", text) + re.findall(r"[^\W_]+", re.sub(r"@\S*", "", text))
 
 
+def _phrase(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", _folded(text)))
+
+
 class StudentView:
     def __init__(self, board: Scoreboard) -> None:
         self._open = {
@@ -160,13 +164,21 @@ class StudentView:
             for word in _words(_folded(names)):
                 if len(word) > (1 if _UNSPACED.match(word) else 2) and not word.isdecimal():
                     self._owners[word].update(teams[row.author.unit])
+        # No one word of "Team B" says which team it is.
+        self._teams: dict[str, set[str]] = defaultdict(set)
+        for author in (row.author for row in board.rows):
+            name = _phrase(author.team or author.name)
+            if len(name) > 2 and not name.isdecimal() and (author.team or len(name.split()[-1]) <= 2):
+                self._teams[f" {name} "].add(author.id)
         self._unspaced = [word for word in self._owners if _UNSPACED.match(word)]
 
     def _names_another(self, author_id: str, said: str) -> bool:
         """A member of the author's own team may be named."""
         text = _folded(said)
         words = _words(text) + [word for word in self._unspaced if word in text]
-        return any(author_id not in ids for ids in filter(None, map(self._owners.get, words)))
+        phrase = f" {_phrase(said)} "
+        named = [*map(self._owners.get, words), *(ids for name, ids in self._teams.items() if name in phrase)]
+        return any(author_id not in ids for ids in named if ids)
 
     def comments(self, author_id: str, comments: Sequence[Comment]) -> tuple[Comment, ...]:
         return tuple(

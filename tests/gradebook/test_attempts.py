@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from judge import report
+from judge.cli import summary
 from tests.gradebook.samples import stored
 from tests.gradebook.week import BOTH, LARGE, PROBLEM, SMALL, rows, totals
 from tests.support import write_tree
@@ -49,6 +51,7 @@ def test_groups_from_two_attempts_reach_every_output(judge, tmp_path):
         text = (tmp_path / "r" / page).read_text()
         assert text.count('class="counted"') == text.count("✓ yes") == 2
         assert "Attempt 1<" in text and "Attempt 2<" in text
+        assert "<th>Counts</th><th>small" in text  # a phone shows only the first columns
         assert ("31415926" in text) == page.startswith("pages")
     judge("export", "gradescope", "--report", "r", "--author", "in-files", "--out", "g.json", status=0)
     sent = json.loads((tmp_path / "g.json").read_text())
@@ -78,3 +81,12 @@ def test_an_attempt_that_cannot_be_judged_holds_the_grade_unless_another_is_full
     write_tree(tmp_path, PROBLEM | files | {"course.yaml": "attempts: best\n"})
     judge("grade", "class", "--out", "r", status=1)
     assert totals(tmp_path / "r") == {"one": total}
+
+
+def test_many_attempts_with_no_rule_are_one_question_and_count_as_handed_in(judge, tmp_path, monkeypatch):
+    files = {f"class/{who}/double_{n}.py": BOTH + "#" * n for who in ("one", "two") for n in range(1, 8)}
+    write_tree(tmp_path, PROBLEM | files | {"class/three/double.py": BOTH, "class/four/triple.py": BOTH})
+    write_tree(tmp_path, {path.replace("double", "triple"): text for path, text in PROBLEM.items()})
+    assert "double counts in every total" not in judge("grade", "class", "--out", "r", status=0).stdout
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert len(summary._questions(report.load(tmp_path / "r").notices, {})) == 3

@@ -87,6 +87,12 @@ def test_a_late_attempt_competes_after_its_penalty(grade, rule, penalty, total):
     assert grade(files, f"{DEADLINE}late_penalty: {penalty}\n{rule}\n") == {"1": total}
 
 
+def test_the_reason_names_the_late_one_of_several_attempts(grade, tmp_path):
+    files = uploads((1, "Mar 1, 2026 900 AM", SMALL), (1, "Mar 3, 2026 900 AM", LARGE))
+    assert grade(files, f"{DEADLINE}{DAILY}attempts: best-per-group\n") == {"1": "94"}
+    assert rows(tmp_path / "r")["1"]["notes"] == "double: late: 1 day, 10% off attempt 2"
+
+
 def test_moodles_status(grade, tmp_path):
     statuses = [
         "Submitted for grading -  - ",

@@ -78,6 +78,7 @@ def test_each_row_in_doubt_is_named_and_holds_its_total(mark, tmp_path):
         "2,style,21,": "21 is outside the 0 to 20 points",
         "2,style,-1,": "-1 is outside",
         "2,style,good,": "'good' is not a number",
+        "2,style,n/a,": "'n/a' is not a number",
         "2,style,5/10,": "not out of 20",
         "2,style,10,5": "decimal comma",
         "2,style,10,fine, mostly": "more cells than the header",
@@ -105,6 +106,7 @@ def test_a_workbook_with_a_page_for_each_assistant(mark, tmp_path):
     assert {"item": "", "text": "One\nTwo"} in [
         c for g in stored(tmp_path / "r")["grades"] for c in g["comments"]
     ]
+    assert "The whole work" in (tmp_path / "r/students/Flawless.html").read_text()
     long["C2"] = datetime.date(2026, 5, 7)
     book.save(tmp_path / "m.xlsx")
     assert mark({"m.xlsx": None}) == ("115", "")
@@ -168,4 +170,26 @@ def test_marks_and_overrides_name_a_team_or_a_member(judge, tmp_path):
     assert totals(tmp_path / "r") == {"1": "110", "2": "80", "3": "45", "4": "0", "group-4": ""}
     assert "Uploader did most" in (tmp_path / "r/students/Partner.html").read_text()
     write_tree(tmp_path, {"m.csv": TOP + "3,style,1,\n"})
-    assert "'3' could be Solo (3) or" in judge("report", "r", status=0).stdout
+    said = judge("report", "r", status=0).stdout.partition("For you to settle:")[2]
+    assert "'3' could be Solo (3) or the team Team R amp; D. Give the name" in said
+    write_tree(tmp_path, {"m.csv": "author,points,name\n3,1,Solo\n"})
+    judge("report", "r", status=0)
+    assert totals(tmp_path / "r")["3"] == "41" and not questions(tmp_path / "r")
+
+
+def test_a_comment_that_names_another_team_is_withheld(judge, tmp_path):
+    marks = TOP + "Partner,,,Same as team B-2\nSolo,,,Bravo Team B 2\n"
+    placed = {path: text for path, text in TEAMS.items() if "Gone" not in path}
+    write_tree(tmp_path, PROBLEM | placed | {"course.yaml": "roster: w.csv\nmarks: m.csv\n", "m.csv": marks})
+    judge("grade", "lab", "--out", "r", status=0)
+    assert "Same as" not in (tmp_path / "r/students/Partner.html").read_text()
+    assert "Bravo" in (tmp_path / "r/students/Solo.html").read_text()
+
+
+def test_no_column_of_marks_is_dropped_in_silence(judge, mark, tmp_path):
+    assert mark({"a.csv": "author,exercise,points\n2,double,15\n2,style,0\n"}) == ("", "15")
+    assert mark({"a.csv": "author,style,double,out of\n2,5,90,20\n"}) == ("", "45")
+    assert "the numbers under 'double' were not read" in judge("report", "r", status=0).stdout
+    for header in ("author,style,Style", "author,grade,points"):
+        write_tree(tmp_path, {"a.csv": header + "\n2,5,9\n"})
+        assert "a.csv:1: only one of the columns" in judge("report", "r", status=2).stderr

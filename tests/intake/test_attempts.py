@@ -116,3 +116,17 @@ def test_ilias_names_resubmissions_and_late_files(take):
         ("Second Upload", "su", True),
     ]
     assert all("attempts: last" in one.message for one in noted(take({}), "unsettled").values())
+
+
+def test_a_late_file_comes_after_those_on_time(take):
+    names = ["totem (2).py", "totem (3).py", "Late Submission - totem.py"]
+    files = {f"class/Submissions/Upload_Third_tu_101/{name}": name for name in names}
+    intake = take(files | {"class/Submissions/Upload_Only_ou_102/totem.py": "3"}, attempts="last")
+    assert [one.late for one in intake.submissions if one.author.username == "tu"] == [False, False, True]
+
+
+@pytest.mark.parametrize("rule", ["last", "best"])
+def test_a_misspelt_attempt_is_a_question(take, rule):
+    intake = take(of_one("totem_1.py", "totme_2.py"), attempts=rule)
+    asked = {(each.path, each.problem) for each in intake.notices if each.kind == "unsettled"}
+    assert ("one/totme_2.py", "totem") in asked and ("one/totem_1.py", "totem") not in asked

@@ -8,7 +8,7 @@ import pytest
 from judge.review.copies.pairs import Comparison, Text
 from judge.review.copies.tokens import tokeniser
 from tests.gradebook.samples import stored, zipped
-from tests.gradebook.week import BOTH, PROBLEM, totals
+from tests.gradebook.week import BOTH, HEADER, PROBLEM, totals
 from tests.support import write_tree
 
 # By lexer: a function, a statement and a comment.
@@ -102,3 +102,33 @@ def test_short_programs_are_too_short_to_tell(judge, tmp_path):
     write_tree(tmp_path, PROBLEM | files)
     assert "too short to tell" in judge("grade", "class", "--out", "r", status=0).stdout
     assert not stored(tmp_path / "r")["flags"]
+
+
+@pytest.mark.slow
+def test_the_starter_as_a_first_attempt_does_not_hide_an_identical_second(judge, tmp_path):
+    files = {
+        "given/double.py": program("given"),
+        "course.yaml": "attempts: last\nsimilarity: {starter: given}",
+    }
+    for who in ("one", "two"):
+        files |= {f"class/{who}/double_1.py": program("given"), f"class/{who}/double_2.py": program(0) + BOTH}
+    write_tree(tmp_path, PROBLEM | files)
+    judge("grade", "class", "--out", "r", status=0)
+    (flag,) = stored(tmp_path / "r")["flags"]
+    assert flag["kind"] == "identical-sources" and "double_2.py" in flag["evidence"]
+
+
+@pytest.mark.slow
+def test_a_teams_copy_is_every_members(judge, tmp_path):
+    sources = [program(0, disguised=True), *map(program, range(4))]
+    files = {
+        f"lab/Team {n}_9{n}_assignsubmission_file/double.py": text + BOTH for n, text in enumerate(sources)
+    }
+    people = (f"Participant {n + 1},Member {n},Submitted,Team {n // 2},,100,Yes,-,-,\n" for n in range(10))
+    write_tree(
+        tmp_path, PROBLEM | files | {"w.csv": HEADER.replace("Status,", "Status,Group,") + "".join(people)}
+    )
+    judge("grade", "lab", "--out", "r", "--roster", "w.csv", status=0)
+    (flag,) = stored(tmp_path / "r")["flags"]
+    assert sorted(flag["author_ids"]) == ["1", "2", "3", "4"]
+    assert all(f"Member {n}<" in (tmp_path / "r/pages/copies.html").read_text() for n in range(4))

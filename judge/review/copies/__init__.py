@@ -5,7 +5,7 @@ tokens.py reduces a source to what a copy keeps, and pairs.py finds and scores t
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from judge.base.encoding import decode
 from judge.base.text import excerpt, visible
@@ -26,17 +26,23 @@ class Copies:
     pairs: list[SimilarPair] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     counts: list[SimilarityCounts] = field(default_factory=list)
-    unchanged: set[tuple[str, str]] = field(default_factory=set)  # author's id and problem: only starter code
+    unchanged: set[tuple[str, str]] = field(default_factory=set)  # problem and source: only starter code
+    members: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of each author's team, by id
 
     def among(self, flags: Sequence[Flag]) -> list[Flag]:
         """With its own flags, and without those for handing back the starter code."""
-
-        def is_starter(flag: Flag) -> bool:
-            return all((id, flag.problem) in self.unchanged for id in flag.author_ids)
-
-        return [
-            each for each in flags if each.kind != "identical-sources" or not is_starter(each)
-        ] + self.flags
+        kept = []
+        for flag in (*flags, *self.flags):
+            if (
+                flag.kind == "identical-sources"
+                and (flag.problem, flag.evidence.split("\n")[0]) in self.unchanged
+            ):
+                continue
+            if flag.kind in ("identical-sources", "similar-sources"):  # no one member answers for a team
+                ids = (member for id in flag.author_ids for member in self.members.get(id, (id,)))
+                flag = replace(flag, author_ids=tuple(ids))
+            kept.append(flag)
+        return kept
 
 
 class _Group:
@@ -125,11 +131,15 @@ def _compare(
         for at, one in enumerate(submissions):
             short[problem].append(group.comparison.is_too_short(at))
             if group.comparison.is_all_given(at):
-                copies.unchanged.add((one.author.id, problem))
+                copies.unchanged.add((problem, one.source))
         for pair in group.pairs():
             copies.pairs.append(group.stored(pair))
             if pair.is_flagged and not group.is_identical(pair):
                 copies.flags.append(_flag(copies.pairs[-1]))
+    teams = defaultdict(list)
+    for author in dict.fromkeys(one.author for one in now):
+        teams[author.unit].append(author.id)
+    copies.members = {id: tuple(ids) for ids in teams.values() for id in ids}
     copies.pairs.sort(key=lambda pair: (not pair.is_flagged, -pair.similarity))
     copies.counts = [SimilarityCounts(problem, len(each), sum(each)) for problem, each in short.items()]
     return copies
