@@ -38,6 +38,8 @@ def _show(engine: Engine, names: Names, found: Break) -> None:
         print(one_line(f"  It goes beyond the tests: {short_list(found.outside, 3)}."))
     if found.doubt:
         print(f"  Not counted: {found.doubt}.")
+    elif found.group:
+        print(one_line(f"  It would join the group {found.group}."))
 
 
 def _explain(problem: Problem, search: DerivedSearch) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from judge.authoring.stress.shape import Shape
 from tests.authoring.problem import FILES, SETTINGS, STARTS_AT_ZERO, snapshot, solution
 from tests.support import write_tree
 
@@ -94,6 +95,22 @@ def test_with_no_reference_the_first_program_can_be_outvoted(judge, tmp_path):
     assert (folder / "tests/derived.ans").read_text() == max(numbers) + "\n"
 
 
+def test_an_answer_that_most_programs_reject_blames_nobody(judge, tmp_path):
+    write_tree(tmp_path / "problems/most", TESTS | {"problem.yaml": LIMITS})
+    first_voters = {f"a-{n}/most.c": f"{STARTS_AT_FIVE}// {n}\n" for n in range(3)}
+    write_tree(tmp_path / "class", first_voters | right(4))
+    said = judge("stress", "most", "class", *SEARCH, status=0).stdout
+    assert "right-" not in said
+    assert "do not agree on its answer" in said
+
+
+def test_an_escaped_mark_closes_no_quotation():
+    shape = Shape([rb'"a"', rb'"a b" "c" "d e f g"', rb'"a \"b\" c" "d\\"'])
+    assert not shape.refusal(rb'"a \"b\" d"')
+    assert shape.refusal(rb'"a\"')
+    assert shape.refusal(rb'"a" \"b\" "c"')
+
+
 def test_without_constraints_an_input_joins_a_group_whose_tests_are_like_it(judge, tmp_path):
     inputs = {
         "small/1": "1\n7\n",
@@ -105,7 +122,8 @@ def test_without_constraints_an_input_joins_a_group_whose_tests_are_like_it(judg
     files["problem.yaml"] = LIMITS + "groups: {small: {points: 1}, large: {points: 1}}\n"
     folder = write_tree(tmp_path / "problems/most", files | {"solutions/reference.c": solution()})
     write_tree(tmp_path, {"wrong.c": solution(after="best += n == 4;")})
-    judge("stress", "most", "wrong.c", "--add", "--time", "60", "--seed", "1", status=1)
+    said = judge("stress", "most", "wrong.c", "--add", "--time", "60", "--seed", "1", status=1).stdout
+    assert "join the group large" in said
     assert list(derived_tests(folder)) == ["tests/large/derived.in"]
 
 

@@ -122,11 +122,16 @@ class DerivedSearch:
         everyone = range(len(self._jobs))
         outcomes = self._engine.map(lambda worker, index: self._failure(worker, index, case), everyone)
         failures = {index: outcome for index, outcome in enumerate(outcomes) if outcome}
+        is_outvoted = self._is_outvoted(failures)
+        if is_outvoted and not fair_inputs.has_reference(self._problem):
+            if self._is_inside(data):
+                self.unanswered[data] = fair_inputs.NO_MAJORITY
+            return None  # the few who chose its answer are wrong, not the rest
         home, doubt = self.fair.home(worker, data), ""
         assert self.fair.shape and not isinstance(home, str)
         if not self._is_inside(data):
             doubt = "the statement may not allow it"
-        elif self._is_outvoted(failures):
+        elif is_outvoted:
             doubt = "most of the accepted programs fail it"
         outside = [] if self.fair.shape.is_unknown else self.fair.shape.differences(data)
         return Break(data, case, home.name, failures, outside, doubt)

@@ -20,6 +20,7 @@ from judge.tasks.kinds.table import kind_of
 VOTERS = 5
 FEWEST_VOTERS = 3
 SHAPE_BYTES = 100_000  # larger tests are slow to learn from, and to leave them out is only stricter
+NO_MAJORITY = "the accepted programs do not agree on its answer"
 _DEBUG_S = 5
 
 
@@ -142,7 +143,7 @@ class FairInputs:
             if self._has_reference or self._is_agreed(worker, case):
                 self._makers[case] = maker
                 return case
-        return "the accepted programs do not agree on its answer"
+        return NO_MAJORITY
 
     def case(self, worker: Worker, data: bytes) -> Case | None:
         """With its answer. None if it is refused, or has no answer."""

@@ -18,6 +18,7 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?[0-9]{1,18}\.([0-9]{1,18})")
 _CLASSES = ((re.compile(r"[^\W\d_]"), "a"), (re.compile(r"\d"), "0"))
 _MINUS = re.compile(r"(?<!\S)-(?=[0-9]+(\.[0-9]+)?(?!\S))")
+_QUOTED = re.compile(r'"(?:\\.|[^"\\\n])*+"')
 _LENGTH = "the length"
 _ABOVE = " above "
 _HEADER = 3  # the tokens, and the lines, in which a count may stand
@@ -283,6 +284,8 @@ def _text_traits(text: str) -> Iterator[str]:
     yield from (name for name, present in letters.items() if present)
     if text.count('"') % 2:
         yield "an open quotation"
+    if '"' in text:  # an escaped mark closes nothing, so it is not enough to count them
+        yield from (f"{sign!r} outside quotations" for sign in set(_QUOTED.sub("", classes)))
     for left, right in ("()", "[]", "{}"):
         depths = [
             0,
