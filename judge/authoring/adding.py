@@ -139,7 +139,7 @@ class TestAdder:
         if candidate.answer is not None:
             checker = case.checker or problem.checker
             counts_spaces = isinstance(checker, Comparison) and checker.kind in _STRICT_COMPARISONS
-            is_loose = case.has_whole_answer and not counts_spaces
+            is_loose = candidate.is_typed and case.has_whole_answer and not counts_spaces
             case = replace(case, answer=self._put(candidate.answer, typed=is_loose))
         fault = self._disagreement(worker, problem, candidate, case, made) if has_reference else ""
         return fault or NewTest(candidate, group, case, has_own_comparison=is_own)

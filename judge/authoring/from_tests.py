@@ -11,6 +11,7 @@ from judge.authoring import entries
 from judge.authoring.adding import TestAdder, open_for_adding
 from judge.authoring.candidates import Candidate, Imported
 from judge.authoring.imports import FULL_GRADE
+from judge.authoring.imports.subtasks import scored_samples
 from judge.base.errors import UserError
 from judge.base.text import count, short_list
 from judge.formats.native.groups import SAMPLE
@@ -31,7 +32,8 @@ class Scoring:
 
 def scoring_of(imported: Imported, points: Sequence[Fraction]) -> Scoring:
     """`points` are the total, or those of each subtask, or none."""
-    tests = [replace(test, group=SAMPLE if test.is_sample else "") for test in imported.tests]
+    # A whole set is kept as it is: an added final newline fails programs that read to the end of the input.
+    tests = [replace(test, group=SAMPLE if test.is_sample else "", is_typed=False) for test in imported.tests]
     subtasks = sorted({test.subtask for test in tests if test.subtask})
     if points[1:] and len(points) != len(subtasks):
         found = f"{count(len(subtasks), 'subtask')} ({short_list(map(str, subtasks), 30)})"
@@ -79,16 +81,20 @@ def fill(engine: Engine, folder: Path, settings: str, scoring: Scoring) -> None:
     adder.write(adder.plan(scoring.tests))
 
 
-def doubts(imported: Imported) -> list[str]:
+def doubts(imported: Imported, *, has_folder: bool = True) -> list[str]:
     """What may make the grades differ from those of the tests' own judge."""
     scored = [test for test in imported.tests if not test.is_sample]
     plain = [test for test in scored if test.given.checker is None]
-    found = []
+    found = scored_samples(scored)
     if program := next(filter(_CHECKER.search, imported.left_out), None):
         found.append(
             f"{program.rpartition(': ')[0]} may be a checker or a grader, and is not used: outputs are "
-            "compared word by word. Copy it into the problem, and name it in problem.yaml."
+            "compared with the answers."
+            + " Copy it into the problem, and name it in problem.yaml."
+            * has_folder
         )
+    if not has_folder:  # the rest is about a class's scores, or shows in the first difference
+        return found
     if test := next((test for test in plain if _DECIMALS.search(test.answer or b"", 0, 1000)), None):
         found.append(
             f"{test.answer_source} holds decimals, which must match digit for digit. To allow an error, "

@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.authoring import from_tests
-from judge.authoring.candidates import Candidate, Imported, with_final_newline
+from judge.authoring.candidates import Candidate, Imported
 from judge.base.encoding import normalise
 from judge.base.errors import UserError
 from judge.formats.native.groups import SAMPLE, full_name
@@ -17,11 +17,8 @@ FORMAT = "loose"
 
 
 def _test(store: Store, candidate: Candidate, name: str) -> Test:
-    def put(data: bytes) -> str:
-        return store.put(with_final_newline(normalise(data)) if candidate.is_typed else data)
-
-    answer = "" if candidate.answer is None else put(candidate.answer)
-    case = replace(candidate.given, input=put(candidate.input), answer=answer)
+    answer = "" if candidate.answer is None else store.put(normalise(candidate.answer))
+    case = replace(candidate.given, input=store.put(normalise(candidate.input)), answer=answer)
     return Test(name, case, candidate.source, candidate.weight)
 
 

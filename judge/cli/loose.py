@@ -5,10 +5,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from judge.authoring import given_programs, imports, loose
+from judge.authoring import from_tests, given_programs, imports, loose
 from judge.authoring.candidates import Imported
 from judge.base.errors import UserError
-from judge.base.text import one_line
+from judge.base.text import one_line, short_list
 from judge.checkers import OWN_COMPARISONS
 from judge.cli.options import DEFAULT_MEMORY, DEFAULT_TIME, checked
 from judge.formats.native import values
@@ -53,7 +53,8 @@ def paths_in(args: argparse.Namespace) -> list[Path]:
 
 def problem_in(args: argparse.Namespace, engine: Engine, program: Path) -> Problem:
     imported = imports.from_collection(args.tests, program.stem) if args.tests else Imported([])
-    for note in imported.notes:
+    left_out = [f"left out {short_list(imported.left_out, 2)}"] * bool(imported.left_out)
+    for note in (*left_out, *imported.notes, *from_tests.doubts(imported, has_folder=False)):
         print(one_line(note), file=sys.stderr)
     reference, generator = (
         path and given_programs.source_at(engine, path)

@@ -40,6 +40,10 @@ ADDS = "print('The sum is', sum(map(int, input().split())))\n"
         (pairs("{0}.{1}", ["10k", "3d"]), [None, None]),
         (pairs("ex02_{0}.{1}", ["0", "1"]), [None, None]),
         (pairs("{0}.{1}", ["1-1", "2-1", "counterexample"]), [None, None, None]),
+        (pairs("s1.{0}.{1}", ["1-01", "2-02", "sample-01"]), [1, 2, 0]),
+        (pairs("j1.{0}.{1}", ["01", "sample.01"]), [None, 0]),
+        (pairs("{0}/{1}put.txt", ["samples/1", "tests/1"]), [0, None]),
+        (pairs("{0}.{1}", ["examples/sum/1", "examples/sum/2"]), [None, None]),
         ({"I.1": "1", "O.1": "1", "I.10": "2", "O.10": "2"}, [None, None]),
     ],
 )
@@ -47,6 +51,35 @@ def test_samples_and_subtasks_are_told_by_name(tmp_path, files, places):
     tests = imports.from_collection(write_tree(tmp_path / "data", files), "other").tests
     assert [0 if test.is_sample else test.subtask for test in tests] == places
     assert all(test.answer for test in tests)
+
+
+@pytest.mark.parametrize("pattern", ["all/{0}/1.{1}", "{0}.{1}.1"])
+def test_of_several_tasks_the_one_named_like_the_problem_is_taken(tmp_path, pattern):
+    imported = imports.from_collection(write_tree(tmp_path / "data", pairs(pattern, ["max", "sum"])), "Sum")
+    assert [test.input for test in imported.tests] == [b"1 1\n"]
+    assert imported.left_out == ["the files of max: other tasks"]
+
+
+@pytest.mark.slow
+def test_what_may_change_a_score_is_said_by_every_command(judge, tmp_path):
+    files = pairs("{0}.{1}.1", ["a", "b"]) | pairs("{0}.{1}", ["sample_small"]) | {"checker.cpp": ""}
+    write_tree(tmp_path / "data", files)
+    write_tree(tmp_path, {"sum.c": SUM_C, "big_sample.in": "5 5", "big_sample.out": "10"})
+    made = judge("new", "sum", "--from", "data", status=0).stdout
+    for said in (made, judge("run", "sum.c", "--tests", "data", status=0).stderr):
+        assert "sample_small.in: scored, despite the name" in said
+        assert "The tests of a, b were all taken" in said
+        assert "checker.cpp may be a checker" in said
+    assert "despite the name" in judge("add-test", "sum", "big_sample.in", status=0).stdout
+
+
+@pytest.mark.slow
+def test_a_whole_set_gets_no_final_newlines(judge, tmp_path):
+    write_tree(tmp_path, {"data/1.in": "abc", "data/1.out": "3"})
+    judge("new", "size", "--from", "data", status=0)
+    assert (tmp_path / "problems/size/tests/1.ans").read_text() == "3"
+    assert score_of(judge, tmp_path, "size", "print(len(open(0).read()), end='')").startswith("AC")
+    assert "AC 100" in judge("run", "program.py", "--tests", "data", "--checker", "exact", status=0).stdout
 
 
 @pytest.mark.slow
@@ -213,6 +246,6 @@ def test_another_tools_tests_are_added_if_the_reference_passes_them(judge, probl
     write_tree(tmp_path, {"autograding.json": tests, "a.cases": "case=nine\ninput=1\n9\noutput=9\n"})
     judge("add-test", "most", "autograding.json", "a.cases", status=0)
     written = (folder / "problem.yaml").read_text()
-    assert 'small/seven: {input: "1\\n7\\n", output: "7\\n", checker: github-exact}' in written
+    assert 'small/seven: {input: "1\\n7\\n", output: "7", checker: github-exact}' in written
     assert 'small/nine: {input: "1\\n9\\n", output: {vpl: "9"}, exit: any}' in written
     judge("verify", "most", status=0)

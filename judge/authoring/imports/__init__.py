@@ -86,7 +86,11 @@ def _from_pairs(pairs: Sequence[Pair], read: Read, where: str, problem_id: str) 
                 where + pair.input, read(pair.input), answer, where + (pair.answer or ""), name, pair.folders
             )
         )
-    return subtasks.marked(tests, is_coci=all(task_of(pair.input) for pair in pairs))
+    tasks = {task_of(pair.input) for pair in pairs}
+    marked = subtasks.marked(tests, is_coci=all(tasks))
+    if len(named := sorted(filter(None, tasks))) > 1:
+        marked.notes.append(f"The tests of {short_list(named, 10)} were all taken, as those of one task.")
+    return marked
 
 
 def from_files(paths: Sequence[Path], problem_id: str, *, find_answers: bool) -> Imported:
@@ -136,12 +140,31 @@ def _opened(path: Path) -> tuple[Collection[str], Read]:
     return files, read
 
 
-def _of_one_task(names: Collection[str], problem_id: str, path: Path) -> tuple[list[str], list[str]]:
-    """A contest's archive holds the tests of all its tasks, each in a folder of its own."""
-    homes = {task: name.rpartition("/")[0] for name in names if (task := task_of(name))}
-    if len(set(homes.values())) < 2:
+def _of_one_folder(names: Collection[str], problem_id: str) -> tuple[list[str], list[str]]:
+    """Of folders side by side, such as ex01 and ex02, the one that is named like the problem."""
+    own = re.compile(rf"(?i)((?:[^/]+/)*?){re.escape(problem_id)}/")
+    found = next(filter(None, map(own.match, names)), None)
+    if not found or subtasks.names_a_part(problem_id):
         return list(names), []
+    folders: dict[str, set[str]] = {}
+    for name in names:
+        if name.startswith(found[1]):
+            folders.setdefault(name.removeprefix(found[1]).partition("/")[0], set()).add(name)
+    tasks = {f for f, held in folders.items() if not subtasks.names_a_part(f) and has_answered_input(held)}
+    others = {folder for folder in tasks if folder.casefold() != problem_id.casefold()}
+    if others in (tasks, set()):
+        return list(names), []
+    theirs = {name for other in others for name in folders[other]}
+    kept = [name for name in names if name not in theirs]
+    return kept, [f"the files of {short_list(sorted(others), 10)}: other tasks"]
+
+
+def _of_one_task(names: Collection[str], problem_id: str, path: Path) -> tuple[list[str], list[str]]:
+    """A contest's archive holds the tests of all its tasks, mostly each in a folder of its own."""
+    homes = {task: name.rpartition("/")[0] for name in names if (task := task_of(name))}
     own = next((task for task in homes if task.casefold() == problem_id.casefold()), None)
+    if len(homes) < 2 or (own is None and len(set(homes.values())) < 2):
+        return _of_one_folder(names, problem_id)
     if own is None:
         raise UserError(
             f"{path}: holds the tests of several tasks ({short_list(sorted(homes), 10)}). "
