@@ -1,11 +1,12 @@
 """Under an `attempts` rule: which of an author's programs for one problem are attempts, and in what order."""
 
+import difflib
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import groupby
 
 from judge.intake.context import Context
-from judge.intake.problem_names import without_copy_mark
+from judge.intake.problem_names import without_copy_mark, words
 from judge.intake.programs import Candidate
 from judge.intake.ranking import Rank
 from judge.intake.uploads import UNNUMBERED, Upload
@@ -19,20 +20,35 @@ def look_numbered(rivals: list[Upload], context: Context) -> bool:
     return len({tuple(n for n in each if n is not None) for each in numbers}) == len(rivals)
 
 
+def is_misspelt(stem: str, problem: str) -> bool:
+    return bool(difflib.get_close_matches(stem.lower().rstrip("0123456789_-() "), [problem.lower()]))
+
+
+def _number(upload: Upload, context: Context) -> int | None:
+    """`smu_2.c` has its number once course.yaml says that it is for `sum`."""
+    problem = upload.problem or ""
+    if upload.choice and problem not in upload.stem.lower() and is_misspelt(upload.stem, problem):
+        return context.names.attempt_in(f"try {words(upload.stem)[-1]}")
+    return context.names.attempt_in(upload.stem)
+
+
 def _by_file(
     rivals: list[Candidate], ranks: Mapping[Candidate, Rank], context: Context
 ) -> dict[int, list[Candidate]]:
     """Tools and scratch files are no attempts. They go with the last one, to which they lose."""
-    top = max(ranks[one] for one in rivals)
+    # A choice in course.yaml admits a file, and does not displace the other attempts.
+    merit = {one: (ranks[one].is_solution, ranks[one].naming) for one in rivals}
+    top = max(merit.values())
+    merit |= {one: top for one in rivals if one.entry.upload.choice}
     numbered: dict[int, list[Candidate]] = defaultdict(list)
     others: list[Candidate] = []
     for one in rivals:
-        rank, number = ranks[one], context.names.attempt_in(one.entry.upload.stem)
-        is_in_the_running = rank[:2] == top[:2] and (rank.naming or not top.naming)
+        (solves, naming), number = merit[one], _number(one.entry.upload, context)
+        is_in_the_running = (solves, bool(naming)) == (top[0], bool(top[1]))
         (numbered[number] if number is not None and is_in_the_running else others).append(one)
-    best = max((ranks[one] for group in numbered.values() for one in group), default=top)
+    best = max((merit[one] for group in numbered.values() for one in group), default=top)
     if others:
-        is_attempt = max(ranks[one] for one in others) >= best
+        is_attempt = max(merit[one] for one in others) >= best
         numbered[UNNUMBERED if is_attempt else max(numbered)] += others
     return numbered
 

@@ -2,6 +2,7 @@
 
 import difflib
 
+from judge.intake.attempts import is_misspelt
 from judge.intake.choices import choice_line
 from judge.intake.context import Context
 from judge.intake.decisions import IN_EXTRA_FOLDER, Decisions
@@ -77,10 +78,8 @@ def _may_be_best(upload: Upload, entries: list[Upload], context: Context) -> boo
 
 def _may_be_misnamed(upload: Upload, problem: str, context: Context) -> bool:
     """`smu_2.c` or `main_2.c` beside `sum_1.c` may be the attempt that counts."""
-    stem = upload.stem.lower().rstrip("0123456789_-() ")
-    is_near = bool(difflib.get_close_matches(stem, [problem.lower()]))
     is_numbered = context.names.attempt_in(upload.stem) is not None
-    return bool(context.attempts) and (is_near or is_numbered)
+    return bool(context.attempts) and (is_numbered or is_misspelt(upload.stem, problem))
 
 
 def _could_replace(upload: Upload, entry: Upload, decisions: Decisions, context: Context) -> bool:

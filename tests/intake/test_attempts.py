@@ -130,3 +130,10 @@ def test_a_misspelt_attempt_is_a_question(take, rule):
     intake = take(of_one("totem_1.py", "totme_2.py"), attempts=rule)
     asked = {(each.path, each.problem) for each in intake.notices if each.kind == "unsettled"}
     assert ("one/totme_2.py", "totem") in asked and ("one/totem_1.py", "totem") not in asked
+
+
+@pytest.mark.parametrize("rule", ["last", "best"])
+def test_a_misspelt_attempt_takes_its_place_once_it_is_named(take, rule):
+    names = ["totem_1.py", "totme_2.py", "totem_3.py"]
+    intake = take(of_one(*names), attempts=rule, choices={"one/totme_2.py": "totem"})
+    assert sources(intake) == names
