@@ -39,14 +39,17 @@ class AuthorIndex:
         }
         return self._index.get(("id", text)) or self._index.get(("other", text.casefold())) or list(named)
 
+    def _members(self, team: str) -> list[Author]:
+        return self._teams.get(unicodedata.normalize("NFC", team).casefold(), [])
+
     def find_all(self, text: str) -> tuple[list[Author], bool]:
         """With whether they are one team, and so all meant. A group's id may also be a participant's."""
-        alone, team = self.find(text), self._teams.get(unicodedata.normalize("NFC", text).casefold(), [])
+        alone, team = self.find(text), self._members(text)
         return list(dict.fromkeys([*alone, *team])), not alone and len({each.team_id for each in team}) == 1
 
     def choices(self, text: str) -> str:
         """Whom an unclear text could mean, and what to write instead."""
-        team = self._teams.get(unicodedata.normalize("NFC", text).casefold(), [])
+        team = self._members(text)
         meant = [*map(label, self.find(text)), *dict.fromkeys(f"the team {each.team}" for each in team)]
         return f"{' or '.join(meant)}. Give the {'name' if team else 'id'}"
 
