@@ -26,7 +26,8 @@ def graded(tmp_path_factory):
     root = tmp_path_factory.mktemp("compiling")
     write_tree(root / "problems/sum", SUM_PROBLEM)
     files = {
-        "problems/languages.yaml": "cpp: {compile_time_s: 1}\nc: {compile_memory_mb: 200}\n",
+        # Far above what the known good program needs, even on a slow machine, and far below SLOW.
+        "problems/languages.yaml": "cpp: {compile_time_s: 6}\nc: {compile_memory_mb: 200}\n",
         "class/endless/sum.cpp": SLOW,
         "class/greedy/sum.c": GREEDY,
         "class/noisy/sum.c": NOISY,
@@ -56,7 +57,7 @@ def graded(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("author", "reason"), [("endless", "longer than 1 s"), ("greedy", "200 MB"), ("noisy", "messages")]
+    ("author", "reason"), [("endless", "longer than 6 s"), ("greedy", "200 MB"), ("noisy", "messages")]
 )
 def test_a_compile_is_stopped_at_its_limits(graded, author, reason):
     assert (graded[author]["verdict"], graded[author]["score"]) == ("CE", 0)
