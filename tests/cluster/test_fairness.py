@@ -21,7 +21,8 @@ def test_unlike_workers_are_left_out_and_the_doctor_shows_why(lab, address, tmp_
     write_class(tmp_path, {"right": SUM})
     shutil.copytree(lab.package, tmp_path / "edited")
     with open(tmp_path / "edited/judge/scoring/verdict.py", "a") as source:
-        source.write("# edited\n")
+        # It also loads slowly, as on a busy machine, and sends no heartbeat meanwhile.
+        source.write("import time\ntime.sleep(4)\n")
     gcc = f'#!/bin/sh\n[ "$1" = --version ] && echo "gcc 4.8" || exec {shutil.which("gcc")} "$@"\n'
     (write_tree(tmp_path, {"old/bin/gcc": gcc}) / "old/bin/gcc").chmod(0o755)
     # The client's definitions are the ones that count, and few languages keep the doctor quick.

@@ -23,6 +23,7 @@ from judge.model.results import MachineInfo
 _MAX_FAULTS = 3
 _RETRY_S = 10
 _POLL_S = 0.5
+_LOADING_S = 30  # a worker sends no heartbeat while it first imports judge
 COMPILING_S = 300  # enough to wait for a core and compile a program in each language
 
 
@@ -148,7 +149,7 @@ class WorkerPool:
             )
         cache = self._caches[info.boot, info.cache]
         self.admitted[worker] = AdmittedWorker(worker, session, self._machines[key], cache)
-        worker.relied_on, worker.reason = True, ""
+        worker.relied_on, worker.reason, worker.heard_at = True, "", monotonic()
         for group in core_groups(self.admitted.values()):
             if not group.shares_locks:
                 names = ", ".join(sorted({each.machine.name for each in group.workers}))
@@ -178,8 +179,9 @@ class WorkerPool:
             )
             if seen["last_seen"] != worker.heartbeat:
                 worker.heartbeat, worker.heard_at = seen["last_seen"], now
-            if now - worker.heard_at > self._settings.silence_s:
-                worker.reason = "it has fallen silent"
+            is_loading = worker.is_on_first_try and worker not in self.admitted
+            if now - worker.heard_at > max(self._settings.silence_s, _LOADING_S if is_loading else 0):
+                worker.reason = worker.reason or "it has fallen silent"
                 self._lose(worker, "has fallen silent")
             elif worker not in self.admitted and not worker.tasks and now >= worker.retry_at:
                 self.start(worker, self._admit(worker))
@@ -198,7 +200,7 @@ class WorkerPool:
                 await self.connection.open()
                 usable_at = monotonic()
                 continue
-            is_first_try = any(worker.tasks and not worker.reason for worker in self.listed.values())
+            is_first_try = any(worker.is_on_first_try for worker in self.listed.values())
             if self.admitted:
                 usable_at = monotonic()
             elif monotonic() - usable_at > self._settings.wait_s and not is_first_try:

@@ -45,6 +45,10 @@ class ListedWorker:
     retry_at: float = 0
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
 
+    @property
+    def is_on_first_try(self) -> bool:
+        return bool(self.tasks) and not self.reason
+
     def __str__(self) -> str:
         return self.address if self.name == self.address else f"{self.name} ({self.address})"
 
