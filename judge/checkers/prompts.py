@@ -16,8 +16,11 @@ from judge.model.job import MIB, Comparison, Judgement, Verdict
 
 MAX_OUTPUT_BYTES = 16 * MIB  # tidying holds the output in memory
 
-# A word or a sign, unless it is part of a number such as -1.5e3.
-_ATOM = re.compile(rb"(?!(?<=[0-9])[eE][-+]?[0-9])[A-Za-z\x80-\xff]+|(?![-+.][0-9])[^\sA-Za-z0-9\x80-\xff]")
+# A word or a sign, unless it is part of a number such as -1.5e3. It opens with a set of bytes, so that
+# the search skips numbers quickly.
+_ATOM = re.compile(
+    rb"[^\s0-9](?!(?<=[0-9][eE])[-+]?[0-9]|(?<=[-+.])[0-9])(?:(?<=[A-Za-z\x80-\xff])[A-Za-z\x80-\xff]*)?"
+)
 # `Enter item 3: `, from its first word to its sign.
 _PROMPT = re.compile(rb"[A-Za-z\x80-\xff][^:?>]{0,120}[:?>]+")
 
