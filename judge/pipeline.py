@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
 
 from judge import __version__, formats, gradebook, report
 from judge.base.encoding import stated_encoding
 from judge.base.errors import UserError
+from judge.base.progress import step
 from judge.formats.native.directory import folder_name
 from judge.grading import Engine, Graded, environment, prepare_in_utf8
 from judge.grading.cache import RunCounts
@@ -27,6 +27,7 @@ from judge.review.copies import Copies, find_copies, material
 from judge.review.findings import explain
 
 Problems = Mapping[str, Problem]  # by id
+OnGraded = Callable[[int, int, Graded], None]  # how many are done, of how many, and the latest
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,8 @@ class Request:
     uploaded: str = ""  # when the one author's work came, if the platform says
 
 
-class Progress(Protocol):
-    def start(self, submissions: int) -> None: ...
-
-    def say(self, step: str) -> None: ...
-
-    def graded(self, graded: Graded) -> None: ...
-
-
 def grade(
-    request: Request, open_engine: Callable[[list[Path]], Engine], progress: Progress
+    request: Request, open_engine: Callable[[list[Path]], Engine], on_graded: OnGraded
 ) -> tuple[Results, RunCounts]:
     """`open_engine` gets the paths that the sandbox must hide from programs."""
     # 1. Read the request's own files first, so that a mistake in one costs no waiting.
@@ -72,34 +65,37 @@ def grade(
             formats.load_problem(path, engine.store, engine.languages, request.problems_folder)
             for path in packages
         )
-        problems = {problem.id: problem for problem in loaded}
+        with step("Reading the problems"):
+            problems = {problem.id: problem for problem in loaded}
         course.check_problems({*known_ids, *problems})
 
         # 3. Collect: decide whose each file is, and for which problem.
-        intake = _collect(request, engine, course, problems, known_ids, packages)
-        starter = material.starter_code(course.similarity.starter, engine.languages)
-        earlier, more = material.earlier_classes(
-            engine, course.similarity.earlier, problems, _only(request, problems), known_ids
-        )
+        with step("Reading the submissions"):
+            intake = _collect(request, engine, course, problems, known_ids, packages)
+            starter = material.starter_code(course.similarity.starter, engine.languages)
+            earlier, more = material.earlier_classes(
+                engine, course.similarity.earlier, problems, _only(request, problems), known_ids
+            )
         intake = replace(intake, notices=(*intake.notices, *more))
-        progress.start(len(intake.submissions))
 
         # 4. Prepare the problems that count: make their generated inputs and missing answers.
-        problems = _prepare(engine, _assigned(request, course, problems, intake), progress)
+        assigned = _assigned(request, course, problems, intake)
+        problems = {problem.id: prepare_in_utf8(engine, problem) for problem in assigned}
 
         # 5. Build and run the programs: see grading/evaluation.py.
         # If a build or an import fails, grading/rereading tries the author's other files.
-        graded, intake = _evaluate(engine, problems, intake, progress)
+        graded, intake = _evaluate(engine, problems, intake, on_graded)
         # A zero becomes a JE if the setter's own code, built into the program, turns out to be broken.
-        graded, grader_notices = check_graders(engine, graded)
+        with step("Checking the problems' graders"):
+            graded, grader_notices = check_graders(engine, graded)
         counts = replace(engine.counts)  # later runs only probe, and are no part of a grade
 
         # 6. Review: flag what the teacher should look at. No score changes.
-        progress.say("Checking the low scores")
-        flags = review(engine, graded, problems, intake, course.attempts)
-        progress.say("Comparing the programs")
+        with step("Checking the low scores"):
+            flags = review(engine, graded, problems, intake, course.attempts)
         built = [one.submission for one in graded]
-        copies = find_copies(engine, built, earlier, starter) if course.similarity.is_on else Copies()
+        with step("Comparing the programs"):
+            copies = find_copies(engine, built, earlier, starter) if course.similarity.is_on else Copies()
 
         title = course.title or name_of(request.paths[0])
         results = _results(engine, title, problems, intake, graded, copies.among(flags), grader_notices)
@@ -108,7 +104,7 @@ def grade(
         )
 
         # 7. Explain each failure: the line and the cause and, if asked, a small input that shows it.
-        results = _explained(engine, results, graded, request, progress)
+        results = _explained(engine, results, graded, request)
         del graded  # a large class's outcomes would stay in memory beside its pages
 
     # 8. Apply the course policy, which turns scores into grades, and note the grades that moved.
@@ -118,7 +114,6 @@ def grade(
     del previous
 
     # 9. Write the folder (report/folder.py): results.json, scores.csv and the pages (report/pages.py).
-    progress.say("Writing the report")
     report.write(results, request.out, gradebook.report_sheets(results))
     return results, counts
 
@@ -189,34 +184,29 @@ def _assigned(
     return [problem for id, problem in problems.items() if is_any or id in ids]
 
 
-def _prepare(engine: Engine, problems: Sequence[Problem], progress: Progress) -> dict[str, Problem]:
-    prepared = {}
-    for problem in problems:
-        progress.say(f"Preparing the tests of {problem.id}")
-        prepared[problem.id] = prepare_in_utf8(engine, problem)
-    return prepared
-
-
 def _evaluate(
-    engine: Engine, problems: Problems, intake: Intake, progress: Progress
+    engine: Engine, problems: Problems, intake: Intake, on_graded: OnGraded
 ) -> tuple[list[Graded], Intake]:
-    progress.say("Grading")
     entries = [(problems[submission.problem], submission) for submission in intake.submissions]
-    graded, notices = evaluate_submissions(engine, entries, progress.graded)
+
+    def count(one: Graded) -> None:
+        grading.done += 1
+        on_graded(grading.done, len(entries), one)
+
+    with step("Grading", len(entries)) as grading:
+        graded, notices = evaluate_submissions(engine, entries, count)
     return graded, replace(intake, notices=(*without_outdated(intake.notices, graded, notices), *notices))
 
 
-def _explained(
-    engine: Engine, results: Results, graded: Sequence[Graded], request: Request, progress: Progress
-) -> Results:
-    progress.say("Looking for the cause of each failure")
-    findings, notices = explain(engine, graded)
+def _explained(engine: Engine, results: Results, graded: Sequence[Graded], request: Request) -> Results:
+    with step("Looking for the cause of each failure"):
+        findings, notices = explain(engine, graded)
     examples: Sequence[Counterexample | None] = [None] * len(graded)
     if request.counterexample_s is not None:
         from judge.authoring.stress import counterexamples  # late: it would slow every other grading's start
 
-        progress.say(f"Looking for counterexamples, for up to {request.counterexample_s:g} s")
-        examples, more = counterexamples.find(engine, graded, request.counterexample_s)
+        with step(f"Looking for counterexamples, for up to {request.counterexample_s:g} s"):
+            examples, more = counterexamples.find(engine, graded, request.counterexample_s)
         notices += more
     submissions = (
         replace(submission, findings=found, counterexample=example)
@@ -235,7 +225,8 @@ def _results(
     grader_notices: Sequence[Notice],
 ) -> Results:
     """All that the report will hold, but for the grades."""
-    figures, figure_notices = draw_figures(engine, graded)
+    with step("Drawing the figures"):
+        figures, figure_notices = draw_figures(engine, graded)
     toolchains, toolchain_notices = environment.toolchains_used(engine, graded)
     machines, machine_notices = environment.machines_used(engine, graded)
     return Results(

@@ -1,6 +1,7 @@
 """Helpers that tests share."""
 
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -39,6 +40,11 @@ def write_tree(root, files):
     return Path(root)
 
 
+def without_progress(said):
+    """A busy machine brings such lines on."""
+    return re.sub(r"… [A-Z][^\n…]*:[^\n…]* \d+ s\n", "", said)
+
+
 def run_judge(*words, cwd, stdin="", env=None, status=None, through=(), new_python=False):
     """Runs the command as a user would. No run may end in a traceback of ours.
 
@@ -54,6 +60,7 @@ def run_judge(*words, cwd, stdin="", env=None, status=None, through=(), new_pyth
         done = subprocess.run(command, capture_output=True, text=True, **options)
     else:
         done = forked.run(words, **options)
+    done.stderr = without_progress(done.stderr)
     assert "judge/cli/dispatch.py" not in done.stderr, done.stderr
     assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
     return done

@@ -17,6 +17,7 @@ from judge.authoring.saving import NewTest, save
 from judge.authoring.verify.findings import identity
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
+from judge.base.progress import step
 from judge.formats import load_problem
 from judge.formats.detect import is_native
 from judge.formats.native.groups import SAMPLE, full_name
@@ -231,7 +232,8 @@ class TestAdder:
                 case = replace(case, answer=self._encoded(case.answer, encoding))
             return replace(in_utf8, case=case, encoding=encoding)
 
-        return engine.map(check, range(len(candidates)))
+        with step("Checking the new tests"):
+            return engine.map(check, range(len(candidates)))
 
     def _encoded(self, digest: Digest, encoding: str) -> Digest:
         """A test is stored in its own code page, so that `encoding:` can still correct a wrong guess."""

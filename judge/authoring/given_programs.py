@@ -7,6 +7,7 @@ from pathlib import Path
 from judge.base.archives import is_archive
 from judge.base.clutter import is_clutter
 from judge.base.errors import UserError
+from judge.base.progress import step
 from judge.formats import find_problems
 from judge.formats.detect import is_native
 from judge.grading import Engine
@@ -97,6 +98,7 @@ def holds_submissions(path: Path) -> bool:
     return path.is_dir() or (path.is_file() and is_archive(path.name))
 
 
+@step("Reading the submissions")
 def class_programs(
     engine: Engine, problem: Problem, paths: Sequence[Path], others: Sequence[str]
 ) -> tuple[list[tuple[str, Program]], list[Notice]]:

@@ -14,6 +14,7 @@ from judge.authoring.new_inputs import run_generator
 from judge.authoring.run_keys import given_keys, listed
 from judge.authoring.saving import NewTest
 from judge.base.errors import UserError
+from judge.base.progress import step
 from judge.base.text import one_line
 from judge.cli.options import add_course_option, add_engine_options, add_run_options, encoding_in, open_engine
 from judge.cli.terminal import coloured, indented
@@ -49,6 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_engine_options(parser)
 
 
+@step("Running the generator")
 def _generated(engine: Engine, problem: Problem, line: str) -> Candidate:
     try:
         call = arguments(line) if line.strip() else ()
@@ -82,7 +84,8 @@ def _gather(args: argparse.Namespace, engine: Engine, problem: Problem) -> Impor
     paths = [Path(name) for name in args.inputs if name != "-"]
     files = [path for path in paths if not imports.is_collection(path)]
     parts = [imports.from_files(files, problem.id, find_answers=not args.answer)]
-    parts += [imports.from_collection(path, problem.id) for path in filter(imports.is_collection, paths)]
+    with step("Reading the tests"):
+        parts += [imports.from_collection(path, problem.id) for path in filter(imports.is_collection, paths)]
     found = [test for part in parts for test in part.tests]
     if required := next((test for test in found if test.is_required), None):
         raise UserError(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.base.errors import UserError
+from judge.base.progress import step
 from judge.base.text import one_line
 from judge.cli.importing import quick_imports
 from judge.cli.table import print_table
@@ -77,13 +78,17 @@ def attach(
     settings = Settings(
         args.cluster, wait_s, args.trusted_network, args.tls_ca_file, args.tls_cert, args.tls_key
     )
-    engine.executor = executor = ClusterExecutor(engine.machine, settings, (args.problems, *private), _say)
+    with step("Connecting to the cluster"):
+        engine.executor = executor = ClusterExecutor(
+            engine.machine, settings, (args.problems, *private), _say
+        )
     return executor
 
 
 def show_workers(executor: "ClusterExecutor") -> int:
     """Prints what `judge doctor` found, and returns its exit status."""
-    checks = executor.check_workers()
+    with step("Trying the workers"):
+        checks = executor.check_workers()
     fastest = min((check.seconds for check in checks if check.seconds), default=1)
     rows = [["worker", "state", "machine", "runs at once", "sandbox", "time", "CPU"]]
     faults = []

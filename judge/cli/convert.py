@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from judge.authoring.convert import convert
+from judge.base.progress import step
 from judge.base.text import count, format_score, one_line
 from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
 from judge.formats import load_problem, resolve
@@ -22,7 +23,8 @@ def run(args: argparse.Namespace) -> int:
     path = resolve(args.problem, args.problems)
     with encoding_in(args.course), open_engine(args, private=[path]) as engine:
         problem = load_problem(path, engine.store, engine.languages, args.problems)
-        notes = convert(engine, problem, args.destination, args.to)
+        with step("Converting"):
+            notes = convert(engine, problem, args.destination, args.to)
     for note in notes:
         print(f"note: {one_line(note)}")
     size = f"{count(len(problem.tests), 'test')}, {format_score(problem.max_score)} points"

@@ -13,6 +13,7 @@ import traceback
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.text import visible
 from judge.cli.importing import quick_imports
+from judge.cli.progress import showing_progress
 
 
 def _fail(message: object, status: int) -> int:
@@ -33,7 +34,8 @@ def dispatch(commands: dict[str, str], name: str, words: list[str]) -> int:
             command = importlib.import_module(f"judge.cli.{name.replace('-', '_')}")
         parser = argparse.ArgumentParser(prog=f"judge {name}", description=commands[name], allow_abbrev=False)
         command.configure(parser)
-        status: int = command.run(parser.parse_intermixed_args(words))
+        with showing_progress():
+            status: int = command.run(parser.parse_intermixed_args(words))
         sys.stdout.flush()
         return status
     except UserError as error:

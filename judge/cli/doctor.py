@@ -4,6 +4,7 @@ import argparse
 import time
 
 from judge.base.errors import JudgeError
+from judge.base.progress import step
 from judge.base.text import count, one_line
 from judge.cli import cluster, options
 from judge.cli.optional_tools import OPTIONAL_TOOLS, try_tool
@@ -42,6 +43,7 @@ def _try_language(worker: Worker, language: Language) -> list[str]:
     return [language.id, "ok" if language.probe else "untried", version + allowance]
 
 
+@step("Timing the cores")
 def _try_cores(engine: Engine) -> str:
     """Runs one busy loop alone, then one on every worker at once."""
     program = engine.languages.program({"spin.py": _SPIN}, engine.store, language="python")

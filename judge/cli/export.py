@@ -9,6 +9,7 @@ from judge import report
 from judge.base import sheets
 from judge.base.encoding import stated_encoding
 from judge.base.errors import UserError, suggestion
+from judge.base.progress import step
 from judge.base.text import one_line
 from judge.gradebook.course import DEFAULT_FILE
 from judge.gradebook.course_encoding import read_encoding
@@ -119,7 +120,8 @@ def run(args: argparse.Namespace) -> int:
     request = Request(
         results, renderer.student_pages, view.reasons, view.comments, view.submission, sheet, **options
     )
-    output = export(name, request)
+    with step("Exporting"):
+        output = export(name, request)
     if course := unapplied_course(results, folder):
         output.missing.append(
             f"the changes to {course} or its marks since this report; run `judge grade` again to apply them"

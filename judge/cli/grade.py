@@ -11,10 +11,10 @@ from pathlib import Path
 from judge import pipeline
 from judge.authoring.stress.scratch_store import ScratchStore
 from judge.base.errors import JudgeError, UserError
-from judge.base.text import one_line
+from judge.base.text import format_score, one_line
 from judge.cli import cluster, options, summary
-from judge.cli.progress import show_progress
-from judge.grading import Engine
+from judge.cli.progress import is_live
+from judge.grading import Engine, Graded
 from judge.model.job import Verdict
 
 _COUNTEREXAMPLE_S = 60
@@ -66,7 +66,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--no-shortcuts",
         action="store_true",
-        help="no static linking, precompiled header or library, or quick Python start",
+        help="build and start programs the plain way, with nothing prepared to save time",
     )
     options.add_engine_options(parser)
     cluster.add_options(parser)
@@ -80,6 +80,17 @@ def _stress_command(args: argparse.Namespace, problem: str) -> str:
     }
     words += [word for option, value in options.items() if value for word in (option, value)]
     return shlex.join([*map(str, words), *["--no-sandbox"] * args.no_sandbox])
+
+
+def _print_graded(done: int, total: int, graded: Graded) -> None:
+    """A log gets one line for each submission. On a terminal, the count is enough."""
+    score, most = graded.evaluation.score, graded.problem.max_score
+    shown = (
+        "not graded" if score.points is None else f"{format_score(score.points, most)}/{format_score(most)}"
+    )
+    line = f"{graded.submission.author.name}  {graded.problem.id}  {score.verdict}  {shown}"
+    if not is_live():
+        print(f"[{done}/{total}] {one_line(line)}", flush=True)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -114,8 +125,8 @@ def run(args: argparse.Namespace) -> int:
         return engine
 
     try:
-        with closing(store), show_progress() as progress:
-            results, counts = pipeline.grade(request, open_engine, progress)
+        with closing(store):
+            results, counts = pipeline.grade(request, open_engine, _print_graded)
     except JudgeError as error:  # status 1 would promise a report
         raise UserError(str(error)) from None
     summary.show(results, counts, time.monotonic() - started, out, partial(_stress_command, args))

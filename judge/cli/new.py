@@ -8,6 +8,7 @@ from pathlib import Path
 
 from judge.authoring import from_tests, imports, scaffold
 from judge.base.errors import UserError
+from judge.base.progress import step
 from judge.base.text import count, format_score, one_line, short_list
 from judge.cli.options import DEFAULT_MEMORY, DEFAULT_TIME, add_course_option, checked, encoding_in
 from judge.cli.table import print_table
@@ -80,7 +81,11 @@ def _from_data(args: argparse.Namespace, settings: str, name: str) -> None:
             f"Copy it into {args.problems}, or use `judge convert`."
         )
     points = args.points or []
-    with encoding_in(args.course), scaffold.new_folder(args.problems, args.id) as folder:
+    with (
+        step("Importing the tests"),
+        encoding_in(args.course),
+        scaffold.new_folder(args.problems, args.id) as folder,
+    ):
         imported = imports.from_collection(args.data, args.id, sum(points, Fraction(0)) or imports.FULL_GRADE)
         if bare := next((test for test in imported.tests if test.answer is None), None):
             raise UserError(

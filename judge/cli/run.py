@@ -16,6 +16,7 @@ from judge.authoring.phrases import points
 from judge.authoring.run_keys import listed
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
+from judge.base.progress import step
 from judge.base.text import format_score, one_line, short_list
 from judge.cli import loose
 from judge.cli.options import add_course_option, add_engine_options, add_run_options, encoding_in, open_engine
@@ -210,6 +211,7 @@ class _Run:
         return outcome.verdict != "JE"
 
 
+@step("Running the reference")
 def _job_on(engine: Engine, problem: Problem, program: Program, given: Case) -> tuple[Job, str]:
     """With why the output cannot be judged, if it cannot."""
     groups = new_inputs.groups_for(problem, given)

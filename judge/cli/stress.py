@@ -20,6 +20,7 @@ from judge.authoring.stress.derived import DerivedSearch
 from judge.authoring.stress.scratch_store import ScratchStore
 from judge.authoring.stress.search import BrokenProblem, Counterexample, StressSearch, build_tools
 from judge.base.errors import JudgeError, UserError
+from judge.base.progress import each_in_step, step
 from judge.base.text import count, one_line
 from judge.cli import loose, stress_derived
 from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine, seconds
@@ -122,7 +123,8 @@ def _programs(args: argparse.Namespace, engine: Engine, problem: Problem) -> _Pr
     verdicts = []
     if candidates:
         ready = prepare(engine, problem)
-        evaluations = evaluate(engine, [(ready, program) for _, program in candidates])
+        with step("Grading"):
+            evaluations = evaluate(engine, [(ready, program) for _, program in candidates])
         verdicts = [evaluation.score.verdict for evaluation in evaluations]
         chosen += [
             entry for entry, verdict in zip(candidates, verdicts, strict=True) if verdict == Verdict.AC
@@ -143,9 +145,9 @@ def _programs(args: argparse.Namespace, engine: Engine, problem: Problem) -> _Pr
 
 
 def _build(engine: Engine, jobs: list[Job], names: list[str]) -> None:
-    for name, build in zip(
-        names, engine.map(lambda worker, job: try_build(worker, job.program), jobs), strict=True
-    ):
+    with step("Compiling"):
+        builds = engine.map(lambda worker, job: try_build(worker, job.program), jobs)
+    for name, build in zip(names, builds, strict=True):
         if build.failure:
             kind = JudgeError if build.failure == "JE" else UserError
             raise kind(f"{name}: {build.message}\n{build.output}".strip())
@@ -186,9 +188,10 @@ def _generated(
     problem = stress.problem
     if any(test.case.memcheck for test in problem.tests) and not all(stress.memchecks):
         print("An input gets 'memcheck' only if the first group that admits it has that.")
-    found = stress.search(dict(enumerate(jobs)), args.time)
+    with step("Searching"):
+        found = stress.search(dict(enumerate(jobs)), args.time)
     shrunk = []
-    for index, example in stress.shrink_all(jobs, found, args.shrink_time):
+    for index, example in each_in_step("Shrinking", stress.shrink_all(jobs, found, args.shrink_time)):
         _show(stress.engine, names[index], example)
         shrunk.append(example)
     broken = sum(len(names[index]) for index in found)
@@ -199,7 +202,8 @@ def _generated(
     if found and not problem.validators:
         print("There is no validator, so inputs were shrunk only through the generator's arguments.")
     if found and args.add:
-        shrunk = stress.fewest([jobs[index] for index in found], [*shrunk, *found.values()])
+        with step("Choosing the inputs to add"):
+            shrunk = stress.fewest([jobs[index] for index in found], [*shrunk, *found.values()])
     return [Candidate("a counterexample", each.input, name="stress", is_typed=False) for each in shrunk]
 
 
@@ -226,11 +230,12 @@ def _stress(args: argparse.Namespace, engine: Engine, store: ScratchStore, probl
         ready = replace(ready, reference=new_inputs.as_graded(engine, problem, reference))
     seed = random.randrange(10**6) if args.seed is None else args.seed
     accepted = {at: forms[at] for at, program in enumerate(programs.names) if program in programs.accepted}
-    search = (
-        StressSearch(engine, store, ready, calls, seed)
-        if calls
-        else DerivedSearch(engine, ready, jobs, accepted, seed)
-    )
+    with step("Preparing the search"):
+        search = (
+            StressSearch(engine, store, ready, calls, seed)
+            if calls
+            else DerivedSearch(engine, ready, jobs, accepted, seed)
+        )
     how = "" if calls else ", with inputs derived from the tests"
     print(
         f"stressing {count(len(jobs), 'distinct program')} for up to {args.time:g} s{how}, seed {seed}",

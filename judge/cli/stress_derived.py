@@ -9,6 +9,7 @@ from judge.authoring.phrases import message_of
 from judge.authoring.stress import derived, fair_inputs
 from judge.authoring.stress.derived import Break, DerivedSearch
 from judge.authoring.stress.shrink import size_of
+from judge.base.progress import step
 from judge.base.text import count, excerpt, one_line, short_list
 from judge.cli.terminal import coloured, indented
 from judge.grading import Engine
@@ -67,9 +68,11 @@ def run(
     """Returns the fewest fair inputs that catch all that was broken."""
     _explain(problem, search)
     started = time.monotonic()
-    found = search.search(args.time)
+    with step("Searching"):
+        found = search.search(args.time)
     seconds = time.monotonic() - started
-    chosen = _shrunk(search, derived.fewest([each for each in found if not each.doubt]), args.shrink_time)
+    with step("Shrinking"):
+        chosen = _shrunk(search, derived.fewest([each for each in found if not each.doubt]), args.shrink_time)
     caught = {index for each in chosen for index in each.failures}
     doubtful = derived.fewest([each for each in found if each.doubt], caught)
     for each in (*chosen, *doubtful[:_DOUBTFUL_SHOWN]):

@@ -1,7 +1,4 @@
-"""Aligned columns for a terminal or a pipe. A cell is never wrapped, cut or read as markup.
-
-Not rich.table, which would add a tenth to the time of a regrade.
-"""
+"""Aligned columns for a terminal or a pipe. A cell is never wrapped, cut or read as markup."""
 
 import unicodedata
 from collections.abc import Container, Sequence

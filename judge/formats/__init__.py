@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.base.errors import UserError, suggestion
+from judge.base.progress import step
 from judge.base.text import natural_key
 from judge.formats import zipped
 from judge.formats.detect import FOREIGN_FORMATS, format_of, is_native
@@ -68,6 +69,7 @@ def resolve(name: str, directory: Path) -> Path:
     raise UserError(f"there is no problem '{name}' in {directory}. {suggestion(name, known)}")
 
 
+@step("Reading the problem")
 def load_problem(
     path: Path, store: Store, languages: Languages, problems_folder: Path | None = None
 ) -> Problem:

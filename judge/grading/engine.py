@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from typing import Self, TypeVar
 
+from judge.base.progress import counting
 from judge.executors.base import Executor, Recorder
 from judge.executors.local import LocalExecutor
 from judge.grading.cache import CachedJob, JobResult, RunCounts
@@ -30,7 +31,15 @@ class Engine:
 
     def map(self, function: Callable[[Worker, T], R], items: Iterable[T]) -> list[R]:
         """Call the function for each item, on this machine's workers. Nothing is cached."""
-        return self._local.map(function, items)
+        listed = list(items)
+
+        def call(worker: Worker, item: T) -> R:
+            result = function(worker, item)
+            advance()
+            return result
+
+        with counting(len(listed)) as advance:
+            return self._local.map(call, listed)
 
     def run_plans(self, plans: Sequence[Plan[T]]) -> list[T]:
         """What each plan returns. The plans themselves run on the calling thread."""
@@ -44,6 +53,7 @@ class Engine:
                     job = next(plans[index]) if result is None else plans[index].send(result)
                 except StopIteration as end:
                     returned[index] = end.value
+                    advance()
                     return
                 cached = CachedJob(self.machine, job, self.counts)
                 result = cached.result
@@ -52,11 +62,12 @@ class Engine:
                     self.executor.submit(cached.remainder, cached)
                     return
 
-        for index in range(len(plans)):
-            resume(index, None)
-        with closing(self.executor.completed()) as completed:
-            for recorder in completed:
-                resume(*waiting.pop(recorder))
+        with counting(len(plans)) as advance:
+            for index in range(len(plans)):
+                resume(index, None)
+            with closing(self.executor.completed()) as completed:
+                for recorder in completed:
+                    resume(*waiting.pop(recorder))
         return [returned[index] for index in range(len(plans))]
 
     def run_jobs(self, jobs: Iterable[Job]) -> list[JobResult]:

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from judge.base.codec import key_of
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError
+from judge.base.progress import step
 from judge.checkers.prompts import words_in
 from judge.grading import checker_scale, time_limit
 from judge.grading.engine import Engine
@@ -168,7 +169,8 @@ def _with_answer_words(worker: Worker, problem: Problem) -> Problem:
 def prepare(engine: Engine, problem: Problem, check_pins: bool = True) -> Problem:
     """The problem with every input, answer and limit in place."""
     unbuilt = [test for test in problem.tests if not test.case.input or test.case.lacks_answers]
-    built = engine.map(lambda worker, test: _complete(worker, problem, test, check_pins), unbuilt)
+    with step(f"Building the tests of {problem.id}"):
+        built = engine.map(lambda worker, test: _complete(worker, problem, test, check_pins), unbuilt)
     by_name = {test.name: test for test in built}
     groups = (
         replace(g, tests=tuple(by_name.get(test.name, test) for test in g.tests)) for g in problem.groups
@@ -176,5 +178,6 @@ def prepare(engine: Engine, problem: Problem, check_pins: bool = True) -> Proble
     prepared = time_limit.derive(
         engine, _with_answer_words(engine.worker, replace(problem, groups=tuple(groups)))
     )
-    checker_scale.confirm(engine, prepared)
+    with step(f"Trying the checker of {problem.id}"):
+        checker_scale.confirm(engine, prepared)
     return prepared

@@ -8,6 +8,7 @@ from fractions import Fraction
 from judge.base.atomic import write_atomically
 from judge.base.codec import DecodeError, from_json, key_of, to_json
 from judge.base.errors import JudgeError, UserError
+from judge.base.progress import step
 from judge.grading.engine import Engine
 from judge.languages.toolchain import MissingToolchain
 from judge.model.job import Job, Outcome, Tool, Verdict
@@ -49,7 +50,8 @@ def derive(engine: Engine, problem: Problem) -> Problem:
         if seal == key_of(data).encode():
             measured = from_json(data, _Measurement)
     if measured is None:
-        data = to_json(measured := _measure(engine, problem, jobs))
+        with step(f"Timing the solutions of {problem.id}, to derive its time limit"):
+            data = to_json(measured := _measure(engine, problem, jobs))
         write_atomically(record, key_of(data).encode() + b"\n" + data)
     seconds = limit_for(measured.cpu_s, rule)
     note = (

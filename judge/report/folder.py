@@ -12,6 +12,7 @@ from judge import __version__
 from judge.base.clutter import is_system_file
 from judge.base.codec import key_of, to_json
 from judge.base.errors import UserError
+from judge.base.progress import step
 from judge.model.results import Results
 from judge.report import staging, stored
 from judge.report.page_names import FOLDERS
@@ -55,6 +56,7 @@ def check_destination(out: Path) -> None:
         )
 
 
+@step("Reading the report")
 def load(out: Path) -> Results:
     if out.is_dir():
         staging.recover(out)
@@ -120,7 +122,7 @@ def write(results: Results, out: Path, extra: Mapping[str, bytes], *, force: boo
             return
         from judge.report.pages import Renderer  # loads Jinja and Pygments, so only now
 
-        with staging.StagedReport(out) as stage:
+        with step("Writing the report"), staging.StagedReport(out) as stage:
             stage.add(RESULTS, stored.encode(results), durable=True)
             for name, data in extra.items():
                 stage.add(name, data)

@@ -8,7 +8,7 @@ from benchmarks.cluster_lab import OUTSIDE
 from judge.base.errors import UserError
 from judge.executors.cluster.settings import Settings, check_tls_files, scheduler_address
 from tests.cluster.support import SUM, all_tests, ended, grade, joined, start_worker, write_class
-from tests.support import require
+from tests.support import require, without_progress
 
 
 @pytest.fixture(scope="module")
@@ -126,7 +126,7 @@ def test_no_scheduler_is_an_error_after_a_bounded_wait(lab, tmp_path):
     address = lab.new_address()
     output = ended(grade(lab, address, tmp_path, "--cluster-wait=1"), 2)
     assert f"no scheduler answered at {address} within 1 s" in output
-    assert len(output.splitlines()) == 1
+    assert len(without_progress(output).splitlines()) == 1
 
 
 def test_a_workers_address_is_no_scheduler(lab, address, tmp_path):

@@ -22,7 +22,7 @@ def test_a_pipe_gets_plain_lines_and_a_table(classroom):
     )
 
 
-def test_a_terminal_gets_progress_and_names_stay_text(classroom):
+def test_a_terminal_gets_colours_and_names_stay_text(classroom):
     classroom.write({"class/[red]bold\x1b[2J/sum.c": SUM_C})
     screen, terminal = pty.openpty()
     env = {**os.environ, **classroom.env, "TERM": "xterm", "NO_COLOR": "", "COLUMNS": "120"}
@@ -36,7 +36,7 @@ def test_a_terminal_gets_progress_and_names_stay_text(classroom):
                 shown += os.read(screen, 65536)
     os.close(screen)
     assert run.returncode == 0
-    assert b"3/3" in shown
+    assert b"[3/3]" not in shown
     assert b"\x1b[32m100 AC" in shown
     assert b"[red]bold" in shown
     assert b"\x1b[2J" not in shown

@@ -13,7 +13,7 @@ from judge import report
 from judge.base.errors import UserError
 from judge.model.submission import Notice
 from tests.report.samples import problem, results_of, submission
-from tests.support import write_tree
+from tests.support import without_progress, write_tree
 
 SUM = problem("sum")
 OLD = results_of([submission("stays", SUM), submission("leaves", SUM)], [SUM])
@@ -177,7 +177,10 @@ def test_a_write_that_the_system_refuses_halfway_changes_nothing(out):
         capture_output=True,
         text=True,
     )
-    assert (done.returncode, done.stderr) == (2, f"judge: {out / 'index.html'}: File too large.\n")
+    assert (done.returncode, without_progress(done.stderr)) == (
+        2,
+        f"judge: {out / 'index.html'}: File too large.\n",
+    )
     assert contents(out) == before
 
 
