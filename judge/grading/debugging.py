@@ -11,7 +11,9 @@ from judge.languages.variants import (
     C_LANGUAGES,
     DEBUG,
     FILLED,
+    GOLD,
     WARNINGS,
+    WATCH,
     Variant,
     built_using,
     checked_memory,
@@ -20,7 +22,8 @@ from judge.model.job import MIB, Case, File, Job, Limits, Outcome, Verdict
 
 SMALL_BYTES = 4096  # on an input of this size, a time-out is most likely a loop that never ends
 # The variants to try, the best first. GCC fills variables that were never set only from version 12.
-_WAYS = {"c": ((DEBUG, FILLED), (DEBUG,)), "cpp": ((DEBUG, FILLED), (DEBUG,)), "pascal": ((DEBUG,),)}
+_C_WAYS = (DEBUG, FILLED, GOLD), (DEBUG, FILLED), (DEBUG,)
+_WAYS = {"c": _C_WAYS, "cpp": _C_WAYS, "pascal": ((DEBUG,),)}
 _PROBE_LIMITS = Limits(10, 256 * MIB)
 _REPORT_S = 10  # for a sanitizer to look up the lines
 
@@ -83,7 +86,7 @@ class Debugger:
             stack_mb = min(2 * memory // MIB, 1024)
             defines = f"#define JUDGE_MILLISECONDS {seconds * 1000:.0f}\n#define JUDGE_STACK_MB {stack_mb}\n"
             watch = self._engine.store.put((defines + _watch()).encode())
-            files += (File(f"judge_watch{self._language.extensions[0]}", watch),)
+            files += (File(WATCH + self._language.extensions[0], watch),)
         return replace(
             job,
             program=replace(program, language=variant.id, files=files),

@@ -14,9 +14,9 @@ from judge.sandbox.detect import MODES
 def _toolchain_info(engine: Engine, id: str, problem: str) -> ToolchainInfo:
     toolchain = engine.machine.toolchain(id)
     language = toolchain.language
-    shortcuts = language.static if engine.machine.shortcuts else ""
     compile, run = (
-        " ".join(text.replace("{shortcuts}", shortcuts).split()) for text in (language.compile, language.run)
+        " ".join(text.replace("{shortcuts}", language.link).split())
+        for text in (language.compile, language.run)
     )
     return ToolchainInfo(
         language.base_id, language.name, toolchain.version, compile, run, language.lexer, problem

@@ -71,9 +71,12 @@ class Language:
     fallbacks: bool = False
     compile_time_s: float = 30
     compile_memory_mb: _Whole = 1024
-    static: str = ""
+    link: str = ""
+    static: str = ""  # ignored; files of format 1 may have it
     header: str = ""
     warm_up: str = ""
+    save_start: _Command = ""
+    load_start: _Command = ""
     quick_run: _Command = ""
     quick_start: str = ""
     keep: _List = ()

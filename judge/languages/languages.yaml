@@ -15,8 +15,8 @@ c:
     -Wno-error=incompatible-pointer-types -o .program -x c {sources} -lm
   dialects: [-std=gnu17]
   fallbacks: true
-  # With the library first, a program that has its own strlen fails to link, and is linked as usual.
-  static: -static -s -lc
+  # A variable that was never set often holds an address. If that were random, so would the grade be.
+  link: -no-pie
   keep: [.program]
   run: "{program}/.program"
   start_pattern: '\bmain\s*\((?![^()]{0,200}\)\s*;)' # not a call or a prototype
@@ -38,7 +38,7 @@ cpp:
   # C++20 refuses `cin >> s + 1`, and a global named `numbers` or `ranges`, which g++ alone accepts.
   dialects: [-std=gnu++20, -std=gnu++17]
   fallbacks: true
-  static: -static -s -lc
+  link: -no-pie
   header: bits/stdc++.h
   keep: [.program]
   run: "{program}/.program"
@@ -115,7 +115,9 @@ java:
   expose: [/etc/java*, /etc/crypto-policies, /usr/share/crypto-policies, /usr/share/javazi*]
   compile: >-
     {tool} -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xmx700m -J-Xss64m
-    -encoding UTF-8 -proc:none -d . {sources}
+    {shortcuts} -encoding UTF-8 -proc:none -d . {sources}
+  save_start: -J-XX:ArchiveClassesAtExit=compiler.start
+  load_start: -J-XX:SharedArchiveFile={program}/compiler.start
   keep: ["*.class"]
   # The young generation is added to the heap, so that one array may fill the problem's limit.
   run: >-

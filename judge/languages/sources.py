@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from judge.base.encoding import decode, encoding_of, normalise, to_utf8
 from judge.base.errors import UserError
+from judge.languages import java
 from judge.languages.definition import Language
 from judge.languages.legacy import CODING_LINE, is_legacy
 from judge.languages.outline import INCLUDE, Outline, is_main, needs_start
@@ -107,3 +108,12 @@ def make_program(
         for name, data in sorted(cleaned.items())
     )
     return Program(language.id, tuple(stored), entry)
+
+
+def name_for_compiler(language: Language, name: str, source: bytes) -> str:
+    if not is_source(language, name):
+        return name
+    if language.naming == "java":
+        return java.file_name(name, source)
+    path = PurePosixPath(name)
+    return str(path.with_suffix(path.suffix.lower()))

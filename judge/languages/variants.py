@@ -22,6 +22,8 @@ C_LANGUAGES = ("c", "cpp")
 PYTEST, SANITIZER, VALGRIND = "pytest", "sanitizer", "valgrind"
 # To explain a failure:
 DEBUG, FILLED, UNOPTIMISED, WARNINGS, ZEROED = "debug", "filled", "unoptimised", "warnings", "zeroed"
+GOLD = "gold"
+WATCH = "judge_watch"  # the name of grading/watch.c in a debug build
 VALGRIND_REPORT = ".valgrind.xml"
 JAR_FOLDER = "judge_jars"  # of a build, for the teacher's own jars
 
@@ -90,7 +92,7 @@ def _with_flags(language: Language, flags: str) -> Language:
             f"the problem adds flags for {language.name}, so its `compile` in languages.yaml must start "
             "with {tool}"
         )
-    return replace(language, compile=f"{language.compile} {flags}", static="")
+    return replace(language, compile=f"{language.compile} {flags}", link="")
 
 
 def _as_stated(language: Language, variant: Variant) -> Language:
@@ -170,6 +172,13 @@ def _with_debug_checks(language: Language) -> Language:
     return replace(_with_flags(checked, flags), env=checked.env | options)
 
 
+def _with_warnings(language: Language) -> Language:
+    """It is built only for its messages, so no library is linked and nothing can run."""
+    # GCC finds most variables that were never set only as it optimises.
+    built = _with_flags(language, "-O1 -Wall -Wextra -Wno-unused -Wno-sign-compare -Wno-error -r -nostdlib")
+    return replace(built, compile=re.sub(r" -l\w\S*", "", built.compile), probe="")
+
+
 def _with_valgrind(language: Language) -> Language:
     """The command `valgrind` only starts its tool as another program, which the sandbox would refuse."""
     launcher = os.path.realpath(shutil.which("valgrind") or "/usr/bin/valgrind")
@@ -201,10 +210,9 @@ _TOOLS: dict[str, Callable[[Language], Language]] = {
     FILLED: functools.partial(_with_flags, flags="-ftrivial-auto-var-init=pattern"),
     ZEROED: functools.partial(_with_flags, flags="-ftrivial-auto-var-init=zero"),
     UNOPTIMISED: functools.partial(_with_flags, flags="-O0 -w"),
-    # GCC finds most variables that were never set only as it optimises.
-    WARNINGS: functools.partial(
-        _with_flags, flags="-O1 -Wall -Wextra -Wno-unused -Wno-sign-compare -Wno-error"
-    ),
+    # This linker takes a third of the time with the sanitizers' libraries.
+    GOLD: functools.partial(_with_flags, flags="-fuse-ld=gold"),
+    WARNINGS: _with_warnings,
 }
 
 

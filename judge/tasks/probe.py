@@ -35,7 +35,7 @@ def _fault(worker: Worker, language_id: str, compiling: bool) -> tuple[str, str]
     language = toolchain.language
     files = {f"probe{language.extensions[0]}": language.probe.encode()}
     program = machine.languages.program(files, store, language=language_id)
-    builder = Builder(machine, worker.admission, toolchain)
+    builder = Builder(worker.compiler(language_id))
     build = (builder.build(program, False, reuse=False) if compiling else worker.artifact(program)).build
     if build.failure:
         said, plain = build.output or build.message, machine.languages.plain(language_id)

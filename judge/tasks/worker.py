@@ -5,10 +5,11 @@ from typing import Protocol, TypeVar, cast
 
 from judge.base.errors import JudgeError
 from judge.model.job import MIB, Case, Job, Program
-from judge.sandbox import LauncherDied
+from judge.sandbox import Box, BoxSpec, LauncherDied
 from judge.tasks.admission import Admission
 from judge.tasks.artifacts import Artifact
 from judge.tasks.build.builder import Builder
+from judge.tasks.build.compiler import Compiler
 from judge.tasks.health import Run
 from judge.tasks.machine import Machine
 from judge.tasks.runner import Runner
@@ -47,11 +48,17 @@ class Worker:
         self._resources[key] = resource
         return resource
 
+    def compiler(self, language: str) -> Compiler:
+        def kept_box(spec: BoxSpec) -> Box:
+            return self.keep(spec, lambda: self.machine.open_box(spec), lambda box: not box.closed)
+
+        return Compiler(self.machine, self.admission, self.machine.toolchain(language), kept_box)
+
     def artifact(self, program: Program, tool: bool = False) -> Artifact:
         """The built program. It is built once, however many workers ask."""
 
         def make() -> Artifact:
-            builder = Builder(self.machine, self.admission, self.machine.toolchain(program.language))
+            builder = Builder(self.compiler(program.language))
             return builder.build(program, tool, reuse=tool or not self.machine.fresh)
 
         # Once admitted, do not wait for another worker's build: it may be queued behind a rerun alone.

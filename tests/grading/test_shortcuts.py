@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from tests.support import SUM_C, require_language
+from judge.tasks.build.header import PAYS_FROM
+from tests.support import SUM_C, require_language, run_judge
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +25,6 @@ SOURCES = {
     + "int main() { vector<int> v(3, 3); v.pop_back(); cout << v[2]; }",
     "global-named-next": "#include <cstdio>\nusing namespace std;\nint next;\n"
     + SUM_C.replace("a + b", "a + b + next"),
-    "links-only-dynamically": '#include <cstdlib>\nextern "C" { int _IO_list_all = 1; }\n' + SUM_C,
 }
 
 # As in an exercise on strings: the names are the library's, and the meanings are not.
@@ -32,6 +32,8 @@ C = {
     "own-strlen": "int strlen(char *s) { return 0; }\n"
     + SUM_C.replace('printf("%d\\n", a + b)', 'char s[9]; sprintf(s, "%d", a + b); printf("%s ", s)'),
     "own-memcpy": "void memcpy(int *to, int *from, int n) { while (n--) to[n] = from[n]; }\n" + SUM_C,
+    # An unset float that holds half of a fixed address is nearly 0. With a random one, the grade is random.
+    "fixed-addresses": SUM_C.replace("a + b", "a + b + ((unsigned long)main > 0xffffffff)"),
 }
 
 ADD = "print(sum(map(int, input().split())))\n"
@@ -77,6 +79,72 @@ def test_results_are_the_same_with_every_shortcut_on_and_off(classroom):
         "optional-package": "WA",
         "missing-package": "RE",
     }
+
+
+def test_a_small_program_s_build_is_small(classroom):
+    classroom.grade()
+    (build,) = (classroom.root / "cache").glob("v1/builds/*/.program")
+    assert build.stat().st_size < 100_000
+
+
+def test_a_language_file_that_asks_for_static_linking_still_opens(classroom):
+    classroom.write({"problems/languages.yaml": "c:\n  static: -static -s -lc\n"})
+    classroom.grade()
+    assert classroom.scores()["right"] == ("AC", 100)
+
+
+def test_java_grades_the_same_from_its_compiler_s_saved_start(classroom, engine):
+    probe = require_language(engine, "java").probe
+    sources = {f"class/java-{n}/sum.java": f"{probe}// {n}" for n in range(PAYS_FROM)}
+    classroom.write({**sources, "class/java-typo/sum.java": probe.replace("nextInt", "nextint")})
+
+    def grade(*words):
+        classroom.grade("-j", "1", *words)
+        return {
+            each["author"]: (each["verdict"], each["compiler_output"])
+            for each in classroom.results()["submissions"]
+        }
+
+    plain = grade("--no-shortcuts")
+    assert not list((classroom.root / "cache").rglob("compiler.start"))
+    assert grade() == plain
+    assert list((classroom.root / "cache").rglob("compiler.start"))
+    assert (plain["java-4"][0], plain["java-typo"][0]) == ("AC", "CE")
+
+
+def test_findings_are_the_same_with_no_shortcut(classroom):
+    endless = SUM_C.replace("printf", "for (;;) a++;\nprintf")
+    classroom.write(
+        {"class/endless/sum.c": endless, "class/divides/sum.c": SUM_C.replace("a + b", "a / (b & 1)")}
+    )
+
+    def causes(*words):
+        classroom.grade(*words)
+        graded = classroom.results()["submissions"]
+        return {each["author"]: [(one["code"], one["line"]) for one in each["findings"]] for each in graded}
+
+    quick = causes()
+    assert (quick["endless"][0], quick["divides"][0]) == (("never-ends", 2), ("division-by-zero", 2))
+    assert causes("--no-shortcuts") == quick
+
+
+LITTERING = """littering:
+  extensions: [.lit]
+  tool: [sh]
+  compile: >-
+    {tool} -c 'ls -A; touch left-behind .hidden' {entry}
+  run: /bin/echo 3
+"""
+
+
+def test_a_compile_sees_nothing_of_the_one_before_it_in_the_same_box(classroom, mode):
+    sources = {f"class/{author}/sum.lit": f"{author}\n" for author in ("first", "second", "third")}
+    classroom.write({"problems/languages.yaml": LITTERING, **sources})
+    run_judge(
+        "grade", "class", "-j", 1, cwd=classroom.root, env=classroom.env | {"JUDGE_SANDBOX": mode}, status=0
+    )
+    graded = [each for each in classroom.results()["submissions"] if each["language"] == "littering"]
+    assert [each["compiler_output"].split() for each in graded] == [["sum.lit"]] * 3
 
 
 # Its compiler prints what it finds in its cache, and adds the source to it.

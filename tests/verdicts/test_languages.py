@@ -73,7 +73,7 @@ def test_memory_is_right_to_2_mb(run):
     fits = run("allocate 60")
     assert empty < 4 * MIB
     assert fits.verdict == "AC"
-    assert abs(fits.memory_bytes - 60 * MIB) <= 2 * MIB
+    assert abs(fits.memory_bytes - empty - 60 * MIB) <= 2 * MIB
     assert run("allocate 68").verdict == "MLE"
 
 

@@ -2,12 +2,12 @@
 
 import fnmatch
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from judge.base.errors import JudgeError
-from judge.languages.definition import command
+from judge.languages.definition import command, fill
 from judge.languages.messages import errors_in
 from judge.languages.sources import compiled_files
 from judge.languages.toolchain import Toolchain
@@ -58,32 +58,34 @@ class Compiler:
     machine: Machine
     admission: Admission
     toolchain: Toolchain
+    kept_box: Callable[[BoxSpec], Box]  # it stays open for the next compile
 
     def run(
         self,
         files: Mapping[str, bytes],
         entry: str,
         shortcuts: Sequence[str] = (),
-        header: Path | None = None,
+        prebuilt: Path | None = None,
         template: str = "",
         cache: Mapping[str, Path] | None = None,
         keep: Sequence[str] = (),
     ) -> Compiled:
-        """`header` is a folder with a precompiled header, and `cache` is copied in beside the sources.
+        """The shortcuts find the folder `prebuilt` at {program}. `cache` is copied in beside the sources.
 
         `template` and `keep` replace the language's own.
         """
         language = self.toolchain.language
         memory = language.compile_memory_mb * MIB
         with self.admission.enter(memory), Capture() as messages, open(os.devnull, "rb") as nothing:
-            box = self.machine.open_box(BoxSpec(self.toolchain.expose, header, processes=True))
+            box = self.kept_box(BoxSpec(self.toolchain.expose, prebuilt, processes=True))
             try:
+                self.machine.check_running()
                 put_files(box, {**(cache or {}), **files})
                 values = placeholders(self.toolchain, box, memory) | {"entry": f"./{entry}"}
                 lists = {
                     # With ./ before it, no file name can pass for an option.
                     "sources": [f"./{name}" for name in compiled_files(language, files, entry)],
-                    "shortcuts": [*shortcuts, *([f"-I{box.program}"] if header else [])],
+                    "shortcuts": [fill(flag, values) for flag in shortcuts],
                 }
                 words = command(template or language.compile, values, lists)
                 spec = RunSpec(
@@ -100,9 +102,14 @@ class Compiler:
                 compiled = self._result(box, facts, messages, files, keep or language.keep)
                 if compiled.build.failure:
                     health.check(self.machine, health.Run(self.toolchain, box, spec, facts))
-                return compiled
-            finally:
+            except BaseException:
                 box.close()
+                raise
+            try:
+                box.clean()
+            except OSError:  # no later compile may see these files
+                box.close()
+            return compiled
 
     def _limit_passed(self, facts: Facts) -> str:
         language = self.toolchain.language
