@@ -6,6 +6,7 @@ anything below ends here as a JE, so a fault of the judge never becomes a studen
 
 from dataclasses import replace
 
+from judge.base.codec import key_of
 from judge.base.errors import JudgeError
 from judge.model.job import Build, Case, Job, Limits, Outcome, Program, RunSummary, Verdict
 from judge.tasks import health, hints, memcheck
@@ -69,9 +70,14 @@ def _rule_out_machine(worker: Worker, job: Job, case: Case, outcome: Outcome) ->
     for run in worker.runs:
         health.check(worker.machine, run)
     # A broken toolchain shows as a crash, so a crash stands only if a known good program works after it.
-    # A test framework that has started is such a program.
+    # A test framework that has started is such a program. A crash that says, word for word, what one that
+    # stood has said needs no second proof.
+    proven: set[str] = worker.machine.once("proven crashes", set)
+    crash = key_of(job.program, outcome.message, outcome.stderr)
     is_crash = outcome.verdict is Verdict.RE and not case.unit_test
-    check_toolchain(worker, job.program.language, compiling=False, now=is_crash)
+    check_toolchain(worker, job.program.language, compiling=False, now=is_crash and crash not in proven)
+    if is_crash and outcome.stderr:
+        proven.add(crash)
 
 
 def deserves_rerun(outcome: Outcome, limits: Limits) -> bool:

@@ -10,6 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from judge.model.job import Case, Job, Limits
+from judge.tasks import probe
+from judge.tasks.case import run_case
 from tests.support import SUM_C, SUM_PROBLEM, require, run_judge, wait_until, write_tree
 
 pytestmark = pytest.mark.slow
@@ -252,3 +255,16 @@ def test_a_full_folder_for_temporary_files_is_not_a_damaged_archive(judge, tmp_p
     done = judge("grade", graded, through=cramped, env={"TMPDIR": str(tmp_path / "small")}, status=2)
     assert "set TMPDIR" in done.stderr
     assert "damaged" not in done.stderr
+
+
+def test_only_a_crash_with_the_same_words_is_spared_the_known_good_program(engine, store, monkeypatch):
+    monkeypatch.setattr(probe, "_GOOD_FOR_S", 1e12)  # so that no other reason to run it comes up
+    source = b"#include <stdio.h>\nint main() { int c = getchar(); if (c != 45) fputc(c, stderr); return 3; }"
+    job = Job(engine.languages.program({"says.c": source}, store), (), Limits(5, 64 << 20))
+
+    def is_checked(said):
+        assert run_case(engine.worker, job, Case(store.put(said), store.put(b""))).verdict == "RE"
+        return len(engine.worker.runs) > 1
+
+    probe.check_toolchain(engine.worker, "c", compiling=False, now=False)
+    assert [*map(is_checked, (b"a1", b"a2", b"b", b"-1", b"-2"))] == [True, False, True, True, True]
