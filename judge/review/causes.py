@@ -154,7 +154,7 @@ class Investigation:
             first = reviewed.smallest_first[0]
             unlike = [test for test in reviewed.smallest_first if test.case.answer != first.case.answer]
             for probe in [first, *unlike[:1]]:
-                (outcome,) = yield from trial.run([probe])
+                (outcome,) = yield from trial.glance([probe], self._graded)
                 if not outcome.fraction:
                     break
             else:

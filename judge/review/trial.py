@@ -1,12 +1,13 @@
 """Grade a program again with one thing changed, running no more than that needs."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from judge.base.errors import JudgeError
 from judge.checkers.prompts import AS_IT_IS, Cleanup, Vocabulary, words_in
-from judge.grading import Engine
+from judge.grading import Engine, Graded
 from judge.grading.engine import Plan
 from judge.grading.evaluation import Outcomes, score_in_stages
 from judge.languages.variants import built_using
@@ -20,6 +21,8 @@ from judge.tasks.tools.checking import check_bytes
 _ANSWER_SAMPLE_BYTES = 16_384
 _AT_A_TIME = 4  # tests of a group that stops at its first failure
 
+_GLANCE_TIMES, _LEAST_GLANCE_S = 10, 0.05
+
 _Recheck = tuple[Case, Digest, Cleanup]  # a test, an output for it, and how to tidy that
 
 
@@ -29,6 +32,7 @@ class ReviewedProblem:
 
     problem: Problem
     engine: Engine
+    slowest_pass_s: dict[tuple[str, str], float] = field(default_factory=dict)  # by language and test
     _rechecked: dict[_Recheck, Judgement | None] = field(default_factory=dict)
 
     @cached_property
@@ -45,6 +49,12 @@ class ReviewedProblem:
     def is_plain(self) -> bool:
         """One run gives one output, which can be judged again by itself."""
         return kind_of(self.problem.task).has_one_output and self.problem.runs_whole_programs
+
+    def note_passes(self, graded: Graded) -> None:
+        for name, outcome in graded.evaluation.score.outcomes.items():
+            if outcome.verdict is Verdict.AC:
+                key = graded.submission.program.language, name
+                self.slowest_pass_s[key] = max(outcome.cpu_s, self.slowest_pass_s.get(key, 0))
 
     def recheck(self, requests: Collection[_Recheck]) -> list[Judgement | None]:
         """What the checker says of each tidied output; None where the cleanup changes nothing."""
@@ -86,9 +96,22 @@ class Trial:
             return outcome is not None
         return self.reviewed.engine.store.has(outcome.output_digest or "")
 
-    def run(self, tests: Sequence[Test]) -> Plan[list[Outcome]]:
+    def glance(self, tests: Sequence[Test], graded: Graded) -> Plan[list[Outcome]]:
+        """Try a mere guess, which often makes a program hang. The time is brief if no one has needed more."""
+        passes = self.reviewed.slowest_pass_s if self.reviewed.engine.machine.shortcuts else {}
+        times = [passes.get((self.program.language, test.name), math.inf) for test in tests]
+        times += [
+            own.cpu_s for own in graded.evaluation.score.outcomes.values() if own.verdict is not Verdict.TLE
+        ]
+        outcomes = yield from self.run(tests, max(_LEAST_GLANCE_S, _GLANCE_TIMES * max(times)))
+        # A score is measured with the whole limit.
+        self.runs = {name: run for name, run in self.runs.items() if run.verdict is not Verdict.TLE}
+        return outcomes
+
+    def run(self, tests: Sequence[Test], most_s: float = math.inf) -> Plan[list[Outcome]]:
         if missing := [test for test in tests if not self._is_known(test)]:
             job = self.reviewed.problem.job_for(self.program, (test.case for test in missing))
+            job = replace(job, limits=replace(job.limits, time_s=min(job.limits.time_s, most_s)))
             if self.files:
                 job = replace(
                     job, task=replace(job.task, input_file=self.files[0], output_file=self.files[1])

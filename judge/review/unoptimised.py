@@ -41,7 +41,7 @@ def flag(graded: Graded, reviewed: ReviewedProblem) -> Plan[Flag | None]:
     best, points = None, graded.evaluation.score.points or 0
     for uses, how in ways.items():
         trial = Trial(reviewed, program, uses=uses)
-        runs = zip(tests, (yield from trial.run(tests)), strict=True)
+        runs = zip(tests, (yield from trial.glance(tests, graded)), strict=True)
         helped = next((test.name for test, run in runs if run.fraction > ran[test.name].fraction), None)
         if helped and (gained := (yield from trial.measure(None)).points) and gained > points:
             message = (

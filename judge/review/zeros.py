@@ -44,6 +44,8 @@ def check_zeros(
     if not suspects:
         return []
     reviewed = {id: ReviewedProblem(problem, engine) for id, problem in problems.items()}
+    for one in graded:
+        reviewed[one.problem.id].note_passes(one)
     setting = key_of("review", engine.machine.settings_key, [*map(_judging, problems.values())])
     journal = engine.store.journal(setting)
 

@@ -131,6 +131,21 @@ def test_a_program_that_passes_only_without_optimisation_is_flagged(grade):
     assert first(results["wraps"]) == ("overflow", 3)
 
 
+def test_a_score_without_optimisation_is_measured_with_the_whole_limit(grade):
+    """The first try is brief, as the rest of the class passes at once."""
+    slow_at_o0 = (
+        "\n#ifdef __OPTIMIZE__\na++;\n#else\nwhile (a == 4 && clock() < CLOCKS_PER_SEC * 0.3);\n#endif\n"
+    )
+    results = grade(TESTS, {"slow/task.c": "#include <time.h>\n" + c(slow_at_o0), "right/task.c": c("")})
+    assert [(flag["kind"], flag["would_score"]) for flag in results.whole["flags"]] == [("unoptimised", 100)]
+
+
+def test_a_program_that_is_slower_than_the_class_keeps_its_flag(grade):
+    slow = "while (clock() < CLOCKS_PER_SEC * 0.15);\n#ifdef __OPTIMIZE__\na++;\n#endif\n"
+    results = grade(TESTS, {"slow/task.c": "#include <time.h>\n" + c(slow), "right/task.c": c("")})
+    assert [(flag["kind"], flag["would_score"]) for flag in results.whole["flags"]] == [("unoptimised", 100)]
+
+
 def test_a_warning_that_does_not_bear_on_the_failure_is_left_out(grade):
     source = c("int last; for (int i = 0; i < a; i++) last = rand() * 0 + rand() % 1 + i; a += last + 1;")
     assert grade(TESTS, {"a/task.c": source})["a"]["findings"] == []

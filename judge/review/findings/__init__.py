@@ -121,7 +121,7 @@ class Diagnosis:
             return [each for each in warned if not each.doubtful]
         if debugged is None or _differ(outcome, debugged) or not any(each.doubtful for each in warned):
             return warned
-        result = yield replace(built_using(job, UNOPTIMISED), keep_output=True)  # as review runs it
+        result = yield replace(built_using(job, UNOPTIMISED), keep_output=True)
         is_confirmed = any(_differ(outcome, other) for other in result.outcomes.values())
         return [each for each in warned if is_confirmed or not each.doubtful]
 
