@@ -17,6 +17,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("problem", nargs="*", metavar="PROBLEM", help="an id or a path (default: every problem)")
     add("--pin", action="store_true", help="write the checksums of generated tests into tests/generated.txt")
     add("--only", action="append", choices=CHECKS, help="run this check alone; may be repeated")
+    add(
+        "--quick",
+        action="store_true",
+        help="stop a wrong or slow solution once its declared result is certain",
+    )
     add("--fresh", action="store_true", help="build and run the solutions again, whatever the cache holds")
     add_course_option(parser)
     add_engine_options(parser)
@@ -38,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
             print(one_line(f"{problem.id}: {problem.title}"), flush=True)
             levels: Counter[str] = Counter()
             agreement: Counter[bool | None] = Counter()
-            for check, finding in verify(engine, problem, checks, pin=args.pin):
+            for check, finding in verify(engine, problem, checks, pin=args.pin, quick=args.quick):
                 print(f"  {coloured(finding.level, 8)}{check:<11}{one_line(finding.text)}", flush=True)
                 if finding.detail:
                     print(indented(finding.detail, indent=21, max_lines=12))

@@ -77,7 +77,7 @@ def evaluate_one(engine: Engine, problem: Problem, program: Program) -> Plan[Eva
 
 
 def _build_and_score(engine: Engine, problem: Problem, program: Program) -> Plan[Evaluation]:
-    build = _refusal(engine, problem, program) or Build()
+    build = refusal(engine, problem, program) or Build()
 
     def run_stage(tests: list[Test], stop_on_failure: bool) -> Plan[Outcomes]:
         nonlocal build
@@ -115,7 +115,7 @@ def score_in_stages(problem: Problem, run_stage: Callable[[list[Test], bool], Pl
     return score(problem, outcomes)
 
 
-def _refusal(engine: Engine, problem: Problem, program: Program) -> Build | None:
+def refusal(engine: Engine, problem: Problem, program: Program) -> Build | None:
     """A CE for a program that the problem does not allow."""
     if program.language and problem.languages and program.language not in problem.languages:
         allowed = ", ".join(problem.languages)

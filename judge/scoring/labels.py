@@ -9,6 +9,15 @@ from judge.model.problem import Expectation, Problem, Solution
 from judge.scoring.points import Score, score
 
 
+def may_fail(solution: Solution) -> bool:
+    """Whether something is declared for it that allows a failed test."""
+    demands = solution.expectations
+    verdicts = {*solution.verdicts, *solution.permitted, *solution.required}.union(
+        *(allowed for _, allowed in solution.groups), *(each.permitted + each.required for each in demands)
+    )
+    return bool(verdicts - {Verdict.AC} or solution.score or any(each.score for each in demands))
+
+
 def tests_needed(problem: Problem, solution: Solution) -> tuple[str, ...]:
     """The names of the tests that must run to check the solution, even if grading skips them."""
     demands = (

@@ -7,7 +7,9 @@ from functools import partial
 
 from judge.authoring.verify import attacks, generated, inputs, solutions, timing
 from judge.authoring.verify.findings import Finding
+from judge.authoring.verify.quick import stop_early
 from judge.base.errors import JudgeError, UserError
+from judge.base.progress import each_in_step, step
 from judge.grading import Engine, prepare_in_utf8
 from judge.grading.legacy_text import saved_form
 from judge.grading.text_notices import about_tests
@@ -21,7 +23,12 @@ __all__ = ["CHECKS", "Finding", "verify"]
 
 
 def verify(
-    engine: Engine, problem: Problem, checks: Collection[str] = CHECKS, *, pin: bool = False
+    engine: Engine,
+    problem: Problem,
+    checks: Collection[str] = CHECKS,
+    *,
+    pin: bool = False,
+    quick: bool = False,
 ) -> Iterator[tuple[str, Finding]]:
     """Each finding with its check's name, as soon as it is known."""
     try:
@@ -36,18 +43,23 @@ def verify(
         yield "problem", Finding("warning" if notice.kind == "warning" else "note", notice.message)
     for reason in ready.left_out:
         yield "problem", Finding("note", f"not run: {reason}")
-    steps: dict[str, Callable[[Engine, Problem], Iterator[Finding]]] = {
-        "inputs": inputs.check_validity,
-        "duplicates": inputs.check_duplicates,
-        "solutions": solutions.check,
-        "timing": timing.check,
-        "checker": attacks.check,
-        "generator": partial(generated.check, declared=problem, built_at=built_at, pin=pin),
+    with step("Running the solutions that are meant to fail"):
+        stopped = stop_early(engine, ready) if quick and {"solutions", "timing"} & {*checks} else {}
+    rest = replace(ready, solutions=tuple(each for each in ready.solutions if each not in stopped))
+    steps: dict[str, Callable[[], Iterator[Finding]]] = {
+        "inputs": partial(inputs.check_validity, engine, ready),
+        "duplicates": partial(inputs.check_duplicates, engine, ready),
+        "solutions": partial(solutions.check, engine, rest, stopped),
+        "timing": partial(timing.check, engine, rest),
+        "checker": partial(attacks.check, engine, ready),
+        "generator": lambda: generated.check(
+            engine, saved_form(ready), declared=problem, built_at=built_at, pin=pin
+        ),
     }
     for name in filter(checks.__contains__, CHECKS):
         is_binding = problem.format == "judge" or name in _APPLY_TO_ALL_FORMATS
         try:
-            for finding in steps[name](engine, saved_form(ready) if name == "generator" else ready):
+            for finding in each_in_step(f"Checking the {name}", steps[name]()):
                 is_lenient = finding.level == "fault" and not is_binding
                 yield name, replace(finding, level="warning") if is_lenient else finding
         except JudgeError as error:

@@ -154,9 +154,9 @@ def _only_failed_test(
     return catchers(outcomes)[0]
 
 
-def _untested_graders(problem: Problem, results: list[tuple[Solution, Evaluation]]) -> Iterator[Finding]:
+def _untested_graders(problem: Problem, earning: list[Solution]) -> Iterator[Finding]:
     """A grader that is broken or absent looks like the student's own CE or WA."""
-    proved = {each.program.language for each, evaluation in results if evaluation.score.points}
+    proved = {each.program.language for each in earning}
     for language in problem.graders:
         if language not in proved:
             yield Finding(
@@ -173,7 +173,8 @@ def _untested_graders(problem: Problem, results: list[tuple[Solution, Evaluation
         )
 
 
-def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
+def check(engine: Engine, problem: Problem, stopped: Mapping[Solution, Finding]) -> Iterator[Finding]:
+    """`stopped` tells of further solutions, which `--quick` has dealt with."""
     is_ours = problem.format == "judge"
     if problem.reference is None:
         unchecked = "tests" if problem.unit_test_files else "answers"
@@ -181,11 +182,13 @@ def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
     results = evaluate_all(engine, problem)
     for solution, evaluation in results:
         yield _compare(engine, problem, solution, evaluation)
+    yield from stopped.values()
     if results and len([group for group in problem.groups if not group.sample]) > 1:
         yield _table(engine, problem, results)
     if not is_ours:
         return
-    yield from _untested_graders(problem, results)
+    earning = [solution for solution, evaluation in results if evaluation.score.points]
+    yield from _untested_graders(problem, [*earning, *stopped])
     if problem.reference and results[0][1].score.verdict == Verdict.AC:
         noun = "test" if problem.unit_test_files else "answer"
         yield Finding("ok", f"the reference agrees with all {count(len(problem.tests), noun)}")
@@ -193,5 +196,5 @@ def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
         is_meant_wrong = solution.verdicts != (Verdict.AC,)
         if is_meant_wrong and (test := _only_failed_test(engine, problem, solution, evaluation)):
             yield Finding("note", f"only one test catches {solution.name}: {test}")
-    if results and all(evaluation.score.verdict == Verdict.AC for _, evaluation in results):
+    if results and not stopped and all(evaluation.score.verdict == Verdict.AC for _, evaluation in results):
         yield Finding("note", "every solution passes. Add a wrong one to see that the tests catch it.")
