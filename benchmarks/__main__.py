@@ -5,15 +5,21 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import classes, fairness, overhead
+from benchmarks import classes, fairness, labs, overhead, shipped
 
 ROWS = {
     "test": overhead.one_more_test,
     "class": classes.a_class,
+    "lab": labs.c_lab,
+    "java": labs.java_class,
+    "python": labs.python_class,
+    "first": shipped.first_grading,
+    "quick": shipped.quick_verify,
     "checker": overhead.python_checker,
     "compare": overhead.comparison,
     "help": overhead.start_up,
     "scale": classes.scale,
+    "large-lab": labs.large_lab,
     "fairness": fairness.busy_machine,
 }
 

@@ -51,7 +51,7 @@ def _ours(root: Path, programs: int, few: int, many: int, checker: str = "") -> 
 
 def one_more_test(root: Path) -> None:
     workloads.write_files(root, {"sum.c": workloads.TRIVIAL_C, "input": "1 2\n"})
-    run(["gcc", "-O2", "-static", "-o", "sum", "sum.c"], root)
+    run(["gcc", "-O2", "-no-pie", "-o", "sum", "sum.c"], root)
     few, many = (Peers(root / f"peers-{n}", workloads.sum_tests(n), _trivial_sources(1)) for n in (20, 220))
     times = in_turns(
         {

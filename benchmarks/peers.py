@@ -11,33 +11,42 @@ from pathlib import Path
 from benchmarks.timing import run
 from benchmarks.workloads import Tests, write_files
 from judge.languages import Languages
+from judge.languages.definition import fill
 
 BIN = Path(__file__).resolve().parent.parent / ".venv-peers/bin"
 
 _VALIDATOR = "import sys\nsys.exit(42)\n"
 
 
-def _languages(python: Path) -> dict[str, dict[str, object]]:
-    languages: dict[str, dict[str, object]] = {
-        "python3": {
-            "name": "Python 3",
-            "priority": 9001,
-            "files": "*.py",
-            "compile": f"{python} -m py_compile {{files}}",
-            "run": f"{python} {{mainfile}}",
-        }
+def bare_commands(python: Path) -> dict[str, tuple[str, str]]:
+    """How to compile and how to run, with judge's flags and none of its shortcuts."""
+    ours = Languages.load()
+    commands = {
+        "python3": (f"{python} -m py_compile {{files}}", f"{python} {{mainfile}}"),
+        "java": (
+            fill(ours["java"].compile, {"tool": "javac", "shortcuts": "", "sources": "{files}"}).replace(
+                "-d .", "-d {path}"
+            ),
+            "java -XX:+UseSerialGC -XX:-UsePerfData -Xss64m -cp {path} {mainclass}",
+        ),
     }
-    for priority, id in enumerate(("c", "cpp"), 9002):
-        ours = Languages.load()[id]
-        command = ours.compile.format(tool=ours.tool[0], shortcuts=ours.static, sources="{files}")
-        languages[id] = {
-            "name": ours.name,
-            "priority": priority,
-            "files": f"*{ours.extensions[0]}",
-            "compile": command.replace(".program", "{binary}"),
-            "run": "{binary}",
-        }
-    return languages
+    for id in ("c", "cpp"):
+        command = ours[id].compile.format(tool=ours[id].tool[0], shortcuts="", sources="{files}")
+        commands[id] = command.replace(".program", "{binary}"), "{binary}"
+    return commands
+
+
+def _languages(python: Path) -> dict[str, dict[str, object]]:
+    endings = {"python3": "py", "java": "java", "c": "c", "cpp": "cpp"}
+    return {
+        id: {"name": id, "priority": priority, "files": f"*.{endings[id]}", "compile": compile, "run": start}
+        for priority, (id, (compile, start)) in enumerate(bare_commands(python).items(), 9001)
+    }
+
+
+def _place(name: str) -> str:
+    folder = "wrong_answer" if name.startswith("wrong") else "accepted"
+    return f"submissions/{folder}/{name.replace('.java', '/Main.java')}"
 
 
 class Peers:
@@ -45,7 +54,7 @@ class Peers:
         if not (BIN / "bt").exists():
             sys.exit("BAPCtools and problemtools are not installed: run `make peers`.")
         self.root = root
-        files = {f"submissions/accepted/{name}": text for name, text in sources.items()}
+        files = {_place(name): text for name, text in sources.items()}
         files["input_validators/any.py"] = _VALIDATOR
         for number, (input, answer) in enumerate(tests):
             stem = f"data/{'secret' if number else 'sample'}/{number:04}"

@@ -25,6 +25,72 @@ _PYTHON_BODIES = (
     "from collections import Counter\ninput()\nprint(*sorted(Counter(map(int, input().split()))))\n",
     "n = int(input())\nseen = {}\nfor w in input().split():\n    seen[int(w)] = 1\nprint(*sorted(seen))\n",
 )
+_JAVA = """import java.util.*;
+
+public class Main {
+    static int author = %d;
+
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        Set<Integer> seen = new TreeSet<>();
+        for (int n = in.nextInt(); n > 0; n--) seen.add(in.nextInt());
+        StringBuilder line = new StringBuilder();
+        for (int value : seen) line.append(value).append(' ');
+        System.out.println(line);
+    }
+}
+"""
+_LAB_C = """#include <stdio.h>
+
+int author = %d;
+
+int main() {
+    int n, i;
+    float values[100], least, most;
+
+    scanf("%%d", &n);
+    for (i = 0; i < n; i++)
+        scanf("%%f", &values[i]);
+    least = most = values[0];
+    for (i = 1; i < n; i++) {
+        if (values[i] < least)
+            least = values[i];
+        if (values[i] > most)
+            most = values[i];
+    }
+    printf("min: %%f, max: %%f\\n", least, most);
+    return 0;
+}
+"""
+_LAB_MISTAKES = (
+    ("least = most = values[0]", "least = most = 0"),
+    ("min: ", "min "),
+    ("i = 1; i < n;", "i = 1; i < n - 1;"),
+    ("least = most = values[0]", "least = values[0]"),
+    ("values[100]", "values[2]"),
+)
+LAB_TESTS = [
+    (f"{len(v)}\n{' '.join(map(str, v))}\n", f"min: {min(v):f}, max: {max(v):f}\n")
+    for v in ([1.5, 2.5, 3], [-6.5, -2, -9, -1], [7], [*range(60, 0, -1)])
+]
+
+
+def lab_sources(programs: int) -> dict[str, str]:
+    """Distinct first-year C programs. Every fifth has one of five usual mistakes."""
+    sources = {f"right-{n}.c": _LAB_C % n for n in range(programs) if n % 5}
+    for n in range(0, programs, 5):
+        sources[f"wrong-{n}.c"] = (_LAB_C % n).replace(*_LAB_MISTAKES[n // 5 % 5])
+    return sources
+
+
+def java_sources(programs: int) -> dict[str, str]:
+    return {f"java-{n}.java": _JAVA % n for n in range(programs)}
+
+
+def python_sources(programs: int) -> dict[str, str]:
+    return {
+        f"python-{n}.py": f"author = {n}\n{_PYTHON_BODIES[n % len(_PYTHON_BODIES)]}" for n in range(programs)
+    }
 
 
 def write_files(root: Path, files: Mapping[str, str]) -> Path:
@@ -63,9 +129,7 @@ def class_sources() -> dict[str, str]:
             f"#include <bits/stdc++.h>\nusing namespace std;\nint author = {number};\n"
             f"int main() {{ int n; cin >> n; {body} cout << endl; }}\n"
         )
-    for number in range(8):
-        sources[f"python-{number}.py"] = f"author = {number}\n{_PYTHON_BODIES[number % len(_PYTHON_BODIES)]}"
-    return sources
+    return sources | python_sources(8)
 
 
 def write_submissions(folder: Path, problem: str, sources: Mapping[str, str]) -> Path:
