@@ -1,5 +1,9 @@
 import json
+import os
+import pty
 import re
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +28,21 @@ class Classroom:
     def grade(self, *words, status=0, **options):
         self.done = run_judge("grade", "class", *words, cwd=self.root, env=self.env, status=status, **options)
         return self.done
+
+    def grade_on_a_terminal(self):
+        """All that the terminal is sent."""
+        screen, terminal = pty.openpty()
+        env = {**os.environ, **self.env, "TERM": "xterm", "NO_COLOR": "", "COLUMNS": "120"}
+        words = [sys.executable, "-m", "judge", "grade", "class"]
+        with subprocess.Popen(words, cwd=self.root, env=env, stdout=terminal) as run:
+            os.close(terminal)
+            shown = b""
+            with pytest.raises(OSError, match="Input/output"):
+                while True:
+                    shown += os.read(screen, 65536)
+        os.close(screen)
+        assert run.returncode == 0
+        return shown
 
     def tests_run(self, *words, status=0):
         said = self.grade(*words, status=status, new_python=True).stdout

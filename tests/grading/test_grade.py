@@ -3,9 +3,7 @@
 import hashlib
 import json
 import os
-import pty
 import subprocess
-import sys
 
 import pytest
 
@@ -24,18 +22,7 @@ def test_a_pipe_gets_plain_lines_and_a_table(classroom):
 
 def test_a_terminal_gets_colours_and_names_stay_text(classroom):
     classroom.write({"class/[red]bold\x1b[2J/sum.c": SUM_C})
-    screen, terminal = pty.openpty()
-    env = {**os.environ, **classroom.env, "TERM": "xterm", "NO_COLOR": "", "COLUMNS": "120"}
-    with subprocess.Popen(
-        [sys.executable, "-m", "judge", "grade", "class"], cwd=classroom.root, env=env, stdout=terminal
-    ) as run:
-        os.close(terminal)
-        shown = b""
-        with pytest.raises(OSError, match="Input/output"):
-            while True:
-                shown += os.read(screen, 65536)
-    os.close(screen)
-    assert run.returncode == 0
+    shown = classroom.grade_on_a_terminal()
     assert b"[3/3]" not in shown
     assert b"\x1b[32m100 AC" in shown
     assert b"[red]bold" in shown

@@ -1,7 +1,6 @@
 """A step that takes a while says so. Each program here sleeps, so a fast machine cannot hide it."""
 
 import os
-import pty
 import re
 import subprocess
 import sys
@@ -65,15 +64,6 @@ def test_deriving_a_time_limit_shows_how_far_it_is(classroom):
 
 def test_a_terminal_gets_one_line_that_is_then_erased(classroom):
     classroom.write(SLOW_GENERATOR)
-    screen, terminal = pty.openpty()
-    with start(classroom, "grade", "class", stdout=terminal) as run:
-        os.close(terminal)
-        shown = b""
-        with pytest.raises(OSError, match="Input/output"):
-            while True:
-                shown += os.read(screen, 65536)
-    os.close(screen)
-    assert run.returncode == 0
-    text = shown.decode()
+    text = classroom.grade_on_a_terminal().decode()
     assert re.search(r"\x1b\[K… Building the tests of sum: \d+ s\r(?!\n)", text)
     assert text.rpartition(" s\r")[2].startswith("\x1b[K")
