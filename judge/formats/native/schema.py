@@ -67,8 +67,8 @@ def _help(text: str, default: Any = None, **options: Any) -> Any:
 
 
 class SourceKeys(Keys):
-    language: str | None = _help("The language's id, where the file name does not tell.")
-    entry: str | None = _help("In a folder: the file that holds the program's start.")
+    language: str | None = _help("The language's id. Default: by the file's extension.")
+    entry: str | None = _help("For a folder: the file where the program starts.")
 
 
 class ProgramKeys(SourceKeys):
@@ -77,11 +77,17 @@ class ProgramKeys(SourceKeys):
 
 
 class ToolKeys(ProgramKeys):
-    protocol: Protocol | None = _help("The convention that the program follows.")
-    args: Arguments = _help("Arguments that it always gets.", ())
-    scale: Literal["fraction", "percent", "points"] = _help("What a partial score from it means.", "fraction")
-    time_limit: Seconds = _help("Its CPU time for one test. Default: 30 s.", TOOL_LIMITS.time_s)
-    memory_limit: Memory = _help("Its peak resident memory. Default: 1024 MB.", TOOL_LIMITS.memory_bytes)
+    protocol: Protocol | None = _help(
+        "Which judge's convention the program follows for its arguments and result."
+    )
+    args: Arguments = _help("Arguments that the program always gets.", ())
+    scale: Literal["fraction", "percent", "points"] = _help(
+        "Whether the program's partial score is a fraction, a percentage or points.", "fraction"
+    )
+    time_limit: Seconds = _help(
+        "The program's CPU time limit for one test. Default: 30 s.", TOOL_LIMITS.time_s
+    )
+    memory_limit: Memory = _help("The program's memory limit. Default: 1024 MB.", TOOL_LIMITS.memory_bytes)
 
 
 class CheckerKeys(ToolKeys):
@@ -103,26 +109,28 @@ class GraderKeys(Keys):
     short_key = "files"
     short_schema: ClassVar[dict[str, Any]] = {"type": ["string", "array"]}
     files: Names = _help("Files, or folders of them, that are built with every submission.", ...)
-    entry: str = _help("The grader's file that takes over the program's start.", "")
+    entry: str = _help("The grader's file where the program starts.", "")
     submission_name: PlainName | None = _help("The name that the grader expects a submission's file to have.")
 
 
 class LimitKeys(Keys):
-    time_limit: Seconds | None = _help("CPU time for one test.")
-    memory_limit: Memory | None = _help("Peak resident memory.")
+    time_limit: Seconds | None = _help("The CPU time limit for one test.")
+    memory_limit: Memory | None = _help("The memory limit (peak resident memory).")
     output_limit: Size | None = _help("The most that one run may write.")
 
 
 class BuildKeys(Keys):
     compiler: str = _help("For C and C++: gcc, clang, g++ or clang++, perhaps with a version (gcc-13).", "")
-    flags: Arguments = _help("Added to the compiler's usual flags. No other dialect is then tried.", ())
+    flags: Arguments = _help(
+        "Added to the compiler's usual flags. judge then tries no other version of the language.", ()
+    )
 
 
 class ContentKeys(Keys):
     short_key = "text"
     short_schema: ClassVar[dict[str, Any]] = {"type": ["string", "number", "boolean"]}
     text: Text | None = _help("The text itself.")
-    file: Text | None = _help("A file in the problem's folder that holds it.")
+    file: Text | None = _help("A file in the problem's folder that holds the text.")
 
     @model_validator(mode="after")
     def has_one_form(self) -> Self:
@@ -153,13 +161,17 @@ DataFiles = Annotated[dict[str, ContentKeys], BeforeValidator(_by_own_paths)]
 class RunKeys(Keys):
     """What one run is given, and what it must do."""
 
-    input: ContentKeys | None = _help("Its input, in place of the file NAME.in.")
-    output: OutputKeys | None = _help("What it must print, in place of the file NAME.ans.")
+    input: ContentKeys | None = _help("The test's input, in place of the file NAME.in.")
+    output: OutputKeys | None = _help("What the program must print, in place of the file NAME.ans.")
     args: Arguments = _help("The program's command-line arguments.", ())
-    files: DataFiles = _help("In its working folder: paths in the problem, or names with their texts.", {})
-    exit: Exit = _help("The exit status that it must end with: a number, nonzero or any. Default: 0.", 0)
+    files: DataFiles = _help(
+        "Files to put in the program's working folder: paths in the problem, or names with their texts.", {}
+    )
+    exit: Exit = _help("The program's required exit status: a number, nonzero or any. Default: 0.", 0)
     output_files: Annotated[dict[str, OutputKeys | None], BeforeValidator(_from_reference)] = _help(
-        "Files that it must write: names with their texts, or only names if the reference makes them.", {}
+        "Files that the program must write: names with their texts, or only names if the reference makes "
+        "them.",
+        {},
     )
     call: Text = _help("Python: an expression to evaluate in the student's module, such as add(2, 3).", "")
     returns: PythonLiteral = _help("The value that the call must return.", "")
@@ -169,7 +181,7 @@ class RunKeys(Keys):
 class TestKeys(RunKeys):
     __test__ = False  # not for pytest to collect
 
-    weight: Number = _help("Its share of a group that is scored by sum.", Fraction(1))
+    weight: Number = _help("The test's share of the points, in a group that is scored by sum.", Fraction(1))
     checker: CheckerKeys | None = _help("Replaces the checker for this test.")
     checker_args: Arguments | None = _help("Added to the checker's or interactor's own arguments.")
     full_score: Number | None = _help("A perfect output's score from a checker that gives points.")
@@ -193,9 +205,11 @@ class ScoringKeys(Keys):
 
 
 class GroupKeys(ScoringKeys):
-    requires: Names = _help("Groups that must be wholly accepted first.", ())
-    gates: Names = _help("Groups in which a rejected test costs this one its points; partial marks pass.", ())
-    include: Names = _help("Other groups, or single tests (small/1), that also count in this one.", ())
+    requires: Names = _help("Groups whose tests must all pass before this group is run.", ())
+    gates: Names = _help(
+        "If a test in these groups fails, this group earns nothing. Partial marks are no failure.", ()
+    )
+    include: Names = _help("Other groups, or single tests (small/1), that also count in this group.", ())
     sample: bool | None = _help("Students may see its tests. Default: only for the group 'sample'.")
     checker: CheckerKeys | None = _help("Replaces the checker for this group.")
     checker_args: Arguments = _help("Added to the checker's or interactor's own arguments.", ())
@@ -219,15 +233,17 @@ class ProblemKeys(ScoringKeys):
     title: OptionalText = _help("The name that reports show. Default: the folder's name.", "")
     source: OptionalText = _help("Where the problem comes from.", "")
     aliases: Names = _help("Other names that students' files may have.", ())
-    time_limit: Seconds = _help("CPU time for one test: 1 s, 1.5 s, 500 ms.", ...)
-    memory_limit: Memory = _help("Peak resident memory: 64 MB. MB means 2^20 bytes.", ...)
+    time_limit: Seconds = _help("The CPU time limit for one test: 1 s, 1.5 s, 500 ms.", ...)
+    memory_limit: Memory = _help("The memory limit (peak resident memory): 64 MB. MB means 2^20 bytes.", ...)
     output_limit: Size = _help("The most that one run may write. Default: 64 MB.", 64 * MIB)
     language_limits: dict[str, LimitKeys] = _help("Other limits for single languages, by id.", {})
     languages: Names = _help("The only languages allowed, by id. Default: all.", ())
     defines: Macros = _help("Macros to define for C, C++ and Pascal programs, beside ONLINE_JUDGE.", ())
     source_limit: Size | None = _help("The largest source allowed.")
     binary: bool = _help("Keep test files byte for byte: do not normalise line ends.", False)
-    kind: Literal[*KINDS] | None = _help("How a program meets a test.")  # type: ignore[valid-type]
+    kind: Literal[*KINDS] | None = _help(  # type: ignore[valid-type]
+        "The kind of task. Default: batch, or interactive with an interactor."
+    )
     input_file: PlainName | None = _help("Programs read this file in place of standard input.")
     output_file: PlainName | None = _help("Programs write this file in place of standard output.")
     passes: int = _help("Above 1, the checker or interactor may ask for another run.", 1, ge=1, le=1000)
@@ -235,7 +251,9 @@ class ProblemKeys(ScoringKeys):
     interactor: ToolKeys | None = _help("The program that talks to a submission. Default: interactor.*")
     files: DataFiles = _help("Files or folders that every test finds in its working folder.", {})
     build: dict[str, BuildKeys] = _help("By language id: a compiler and flags for this problem.", {})
-    submission_name: PlainName | None = _help("The file that unit tests import, whatever the student's is.")
+    submission_name: PlainName | None = _help(
+        "The file name that unit tests import; a student's file is renamed to it."
+    )
     graders: dict[str, GraderKeys] = _help("By language id: files built with every submission.", {})
     groups: dict[str, GroupKeys] = _help("Each key is a folder under tests/.", {})
     tests: dict[str, TestKeys] = _help("Tests, or settings for test files, by name (small/1).", {})
