@@ -18,6 +18,7 @@ from judge.authoring.verify.findings import identity
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError, suggestion
 from judge.base.progress import step
+from judge.base.text import count, short_list
 from judge.formats import load_problem
 from judge.formats.detect import is_native
 from judge.formats.native.groups import SAMPLE, full_name
@@ -33,6 +34,7 @@ from judge.tasks.kinds.table import kind_of
 from judge.tasks.tools.checking import check_bytes
 
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
+_DUPLICATES_LISTED = 4
 _NO_PROGRAM = {"call", "unit_tests"}
 _PYTHONS = {"python", "pypy"}
 # Under these, a final newline is part of the answer.
@@ -45,7 +47,8 @@ def open_for_adding(engine: Engine, path: Path, problems_folder: Path) -> Proble
     # Says what is wrong, if it is no package at all.
     load_problem(path, engine.store, engine.languages, problems_folder)
     raise UserError(
-        f"{path}: tests can be added only to a folder in our format. Make one with `judge convert`."
+        f"{path}: tests can be added only to a problem folder in judge's own format. Make one with `judge "
+        "convert`."
     )
 
 
@@ -71,7 +74,7 @@ class TestAdder:
         return self._engine.store.put(data)
 
     def without_duplicates(self, candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[str]]:
-        """The new inputs, and a sentence for each of the others."""
+        """The new inputs, and sentences about the others: one for each, or one for many."""
         tests = self._problem.tests
         if any(test.recipe and not test.recipe.input_pin for test in tests):
             tests = prepare(self._engine, self._problem).tests
@@ -99,11 +102,14 @@ class TestAdder:
             if twin := next(
                 (name for group, name in twins if group == candidate.group or not is_bound), None
             ):
-                repeats.append(f"{candidate.source}: a duplicate, with {sameness(candidate.given)} as {twin}")
+                repeats.append((candidate.source, f"a duplicate, with {sameness(candidate.given)} as {twin}"))
             else:
                 known.setdefault((digests[0], rest), {})[candidate.group] = candidate.source
                 fresh.append(candidate)
-        return fresh, repeats
+        if len(repeats) > _DUPLICATES_LISTED:
+            sources = short_list(source for source, _ in repeats)
+            return fresh, [f"{count(len(repeats), 'duplicate')} of other tests: {sources}"]
+        return fresh, [f"{source}: {reason}" for source, reason in repeats]
 
     def _check(
         self, worker: Worker, problem: Problem, candidate: Candidate, chosen: Group | None
@@ -114,7 +120,7 @@ class TestAdder:
         choices = [chosen] if chosen else new_inputs.groups_for(problem, candidate.given)
         group = new_inputs.home_of(worker, problem, replace(candidate.given, input=data), choices)
         if isinstance(group, str):
-            return f"the validator refuses it: {group}"
+            return f"the validator refuses the input: {group}"
         has_reference = bool(problem.reference and problem.reference.language)
         case = self._cases.case_in(group, data, "", candidate.given)
         if candidate.given.call:
@@ -124,15 +130,18 @@ class TestAdder:
             case, checker=candidate.given.checker if is_own else case.checker, exit=candidate.given.exit
         )
         if candidate.answer is None and not has_reference and kind_of(problem.task).needs_answers:
-            return "it has no answer. Give one with --answer FILE, or add solutions/reference.* to make it."
+            return (
+                "the test has no answer. Give one with --answer FILE, or add a reference solution "
+                "(solutions/reference.*) to make it."
+            )
         if candidate.answer is None and (why := new_inputs.why_unanswerable(problem)):
-            return f"it has no answer, but {why}. Add the input as a file, with --answer FILE."
+            return f"the test has no answer, and needs one: {why}. Give the answer with --answer FILE."
         try:
             made = answer_for(worker, problem, case) if has_reference else self._put(b"")
         except JudgeError as error:
             keys = new_inputs.keys_lacking(problem, case)
             return (
-                f"{error}\nEvery scored test has {listed(keys)}, and this one has not."
+                f"{error}\nEvery scored test has {listed(keys)}, but this test does not."
                 if keys
                 else str(error)
             )
@@ -153,7 +162,9 @@ class TestAdder:
         if candidate.answer is not None:
             case = replace(case, answer=self._engine.store.put(candidate.answer))
         if not has_reference:
-            unknown = "it has no value. Give --returns or --raises, or add solutions/reference.py to make it."
+            unknown = (
+                "the call has no expected result. Give --returns or --raises, or add solutions/reference.py."
+            )
             return replace(test, case=case) if case.answer else unknown
         try:
             case = replace(case, answer=case.answer or answer_for(worker, problem, case))
@@ -178,7 +189,7 @@ class TestAdder:
             outcome = run_case(worker, job, case)
             verdict, message = outcome.verdict, verdict_and_message(outcome)
         if verdict != Verdict.AC:
-            against = f"against the answer in {candidate.answer_source}" if is_given else "on it"
+            against = f"against the answer in {candidate.answer_source}" if is_given else "on this input"
             return f"{against}, the reference gets {message}"
         # A checker may read only part of an answer, so the given one must also pass as an output.
         if (
@@ -190,7 +201,8 @@ class TestAdder:
             said = check_bytes(worker, checker, replace(case, answer=made), store.read(case.answer))
             if said.verdict != Verdict.AC:
                 return (
-                    f"the answer in {candidate.answer_source} would itself get {said.verdict}: {said.message}"
+                    f"the answer in {candidate.answer_source} would itself get {said.verdict} from the "
+                    f"checker: {said.message}"
                 )
         return ""
 
@@ -255,7 +267,7 @@ class TestAdder:
         languages = {*problem.languages, *([problem.reference.language] if problem.reference else [])}
         if given.call and (others := languages - _PYTHONS):
             raise UserError(
-                f"{problem.path}: --call is for Python alone, but this problem uses {min(others)}."
+                f"{problem.path}: --call works only with Python, but this problem uses {min(others)}."
             )
 
     def plan(
@@ -269,9 +281,7 @@ class TestAdder:
         for candidate in candidates:
             self._refuse_misfit(candidate.given)
         results = self._check_all(candidates, group)
-        refuse_all(
-            [f"{c.source}: {r}" for c, r in zip(candidates, results, strict=True) if isinstance(r, str)]
-        )
+        refuse_all([(c.source, r) for c, r in zip(candidates, results, strict=True) if isinstance(r, str)])
         taken = {test.name.casefold() for test in self._problem.tests}
         # An entry GROUP/NAME would move the unit test NAME into that group.
         methods = [test.name.rpartition("/")[2] for test in self._problem.tests if test.case.unit_test]

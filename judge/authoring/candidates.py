@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.base.errors import UserError
-from judge.base.text import count
+from judge.base.text import by_reason, count
 from judge.formats.native.directory import MAX_FILE_BYTES
 from judge.model.job import Case
 
@@ -76,8 +76,8 @@ def plain_name(text: str) -> str:
     return re.sub(r"[^\w.+-]+", "-", text)[:80].strip("._+-")
 
 
-def refuse_all(faults: Sequence[str]) -> None:
-    """Tests are added together or not at all."""
-    if faults:
-        more = [f"and {count(len(faults) - _LISTED, 'more test')}"] * (len(faults) > _LISTED)
-        raise UserError("\n".join([*faults[:_LISTED], *more, "Nothing was added."]))
+def refuse_all(faults: Sequence[tuple[str, str]]) -> None:
+    """Tests are added together or not at all. A fault is a test's source and the reason."""
+    if lines := by_reason(faults):
+        more = [f"{count(len(faults), 'test')} in all were refused."] * (len(lines) > _LISTED)
+        raise UserError("\n".join([*lines[:_LISTED], *more, "Nothing was added."]))

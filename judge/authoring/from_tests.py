@@ -88,27 +88,29 @@ def doubts(imported: Imported, *, has_folder: bool = True) -> list[str]:
     found = scored_samples(scored)
     if program := next(filter(_CHECKER.search, imported.left_out), None):
         found.append(
-            f"{program.rpartition(': ')[0]} may be a checker or a grader, and is not used: outputs are "
-            "compared with the answers."
-            + " Copy it into the problem, and name it in problem.yaml."
+            f"{program.rpartition(': ')[0]} may be a checker or a grader, but judge does not use it: "
+            "outputs are compared with the answers."
+            + " To use it, copy it into the problem's folder, and name it in problem.yaml."
             * has_folder
         )
     if not has_folder:  # the rest is about a class's scores, or shows in the first difference
         return found
     if test := next((test for test in plain if _DECIMALS.search(test.answer or b"", 0, 1000)), None):
         found.append(
-            f"{test.answer_source} holds decimals, which must match digit for digit. To allow an error, "
-            "write 'checker: {type: float, tolerance: 1e-6}' in problem.yaml."
+            f"{test.answer_source} holds decimals, which must match digit for digit. "
+            "To allow a rounding error, write 'checker: {type: float, tolerance: 1e-6}' in problem.yaml."
         )
     folders = Counter(test.folders for test in scored if not test.subtask)
     if len(folders) > 1 and max(folders.values()) > 1:
         names = short_list("/".join(each) or "." for each in folders)
         found.append(
-            f"The folders {names} were not made groups. For that, name them subtask1, subtask2 and so on."
+            f"The folders {names} did not become groups. "
+            "To get groups, name the folders subtask1, subtask2 and so on."
         )
     samples = {test.input for test in imported.tests if test.is_sample}
     if repeats := [test.source for test in plain if test.input in samples and not test.subtask]:
         found.append(
-            f"{short_list(repeats)}: the same input as a sample, so printing its answer earns points."
+            f"{short_list(repeats)}: the same input as a sample, so a student earns points by just printing "
+            "the sample's answer."
         )
     return found

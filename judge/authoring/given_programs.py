@@ -102,7 +102,7 @@ def holds_submissions(path: Path) -> bool:
 def class_programs(
     engine: Engine, problem: Problem, paths: Sequence[Path], others: Sequence[str]
 ) -> tuple[list[tuple[str, Program]], list[Notice]]:
-    """A class's submissions to one problem by author, and what intake could not settle."""
+    """A class's submissions to one problem by author, and the files that need the teacher's decision."""
     problems = {problem.id: problem}
     found = collect(
         paths, problems, engine.store, engine.languages, only=problem.id, others=others, attempts=BEST

@@ -70,7 +70,7 @@ def given_case(
         call="" if call is None else _expression(call),
     )
     if key := next((key for key in given_keys(case) if key not in kind_of(problem.task).test_keys), None):
-        raise UserError(f"{problem.path}: a test of this kind of problem cannot have '{key}'.")
+        raise UserError(f"{problem.path}: in this kind of problem, a test cannot have '{key}'.")
     return case
 
 

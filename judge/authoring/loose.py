@@ -48,6 +48,8 @@ def problem_of(
 ) -> Problem:
     """`path` is what messages call it."""
     if not reference and (bare := next((test for test in imported.tests if test.answer is None), None)):
-        raise UserError(f"{bare.source}: has no answer. Put one beside it, or give --reference FILE.")
+        raise UserError(
+            f"{bare.source}: has no answer. Put an answer file beside it, or give --reference FILE."
+        )
     name = path.resolve().name
     return Problem(name, path, name, limits, _groups(store, imported), FORMAT, checker, reference=reference)

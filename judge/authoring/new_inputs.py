@@ -37,7 +37,11 @@ def why_invalid(worker: Worker, problem: Problem, data: Digest, args: tuple[str,
             is_accepted = run.facts.exit_code == _KATTIS_ACCEPTS
         if not is_accepted:
             said = (run.stderr.strip() or run.stdout[-2000:].decode(errors="replace").strip()).splitlines()
-            silent = run.failure or f"exit 0, where the Kattis protocol accepts with {_KATTIS_ACCEPTS}"
+            silent = (
+                run.failure
+                or f"it exited with status 0, but a Kattis validator must exit with {_KATTIS_ACCEPTS} to "
+                "accept an input"
+            )
             return excerpt(said[-1], 300) if said else f"{validator.program.entry}: {silent}"
     return ""
 
@@ -160,7 +164,10 @@ def why_unanswerable(problem: Problem) -> str:
     tests = (test for group in scored_groups(problem) for test in group.tests)
     if answered := next((test for test in tests if test.case.answer not in ("", _EMPTY)), None):
         reader = "interactor" if problem.task.interactor else "checker"
-        return f"test {answered.name} has an answer file for the {reader}, and no program can make one"
+        return (
+            f"test {answered.name} has an answer file for the {reader}, and judge cannot make such a file "
+            "for a new input"
+        )
     return ""
 
 

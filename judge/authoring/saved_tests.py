@@ -28,7 +28,10 @@ def save(store: Store, folder: Path, name: str, job: Job, case: Case, output: by
     texts |= {f".{file.name.replace('/', '-')}.ans": store.read(file.answer) for file in case.output_files}
     data = {folder / file.name: store.read(file.digest) for file in job.working_files + case.data_files}
     if taken := next((path for path in data if not _is_free(path, data[path])), None):
-        raise UserError(f"{taken}: is in the way of the test's own file. Name another folder for --save.")
+        raise UserError(
+            f"{taken}: already exists, and the test needs a file of that name. "
+            "Name another folder for --save."
+        )
     stem = re.sub(r"[^\w.+-]+", "-", name)[:100]
     stems = (stem + f"-{number}" * (number > 1) for number in itertools.count(1))
     choices = ({folder / (each + suffix): text for suffix, text in texts.items()} for each in stems)

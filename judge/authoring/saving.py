@@ -179,7 +179,10 @@ class _Writer:
                 if self._has_written  # the line alone would not be the whole test
                 else f"Put this entry under 'tests:' yourself:\n  {entry}"
             )
-            raise UserError(f"{path}: its layout has no place for one more line. Nothing was added. {fix}")
+            raise UserError(
+                f"{path}: judge cannot add a line to 'tests:' the way that it is written. "
+                f"Nothing was added. {fix}"
+            )
         self._before_changing(path)
         _replace(path, changed)
         if fault := self._fault_on_loading(tests):

@@ -12,11 +12,12 @@ from judge.base.errors import UserError
 FILES = {
     "problem.yaml": """\
 
-# What each file under solutions/ must get. The reference must get full marks.
+# The verdict that `judge verify` expects of each file under solutions/ (WA is a wrong answer).
+# The reference must always get full marks.
 solutions:
   ignores-signs.py: WA
 
-# Generator calls for `judge stress`.
+# Generator arguments for `judge stress`. {1..8} is a random number from 1 to 8; {seed} is new each time.
 stress:
   - random {1..8} {seed}
 """,
@@ -45,7 +46,7 @@ from judge.kit import Random
 
 RANGES = {"random": (-1000, 1000), "positive": (1, 1000), "negative": (-1000, -1)}
 
-# Random() is seeded from all the arguments, so a third one gives another test of the same kind.
+# Random() is seeded from all the arguments, so a third argument gives another test of the same kind.
 low, high = RANGES[sys.argv[1]]
 n = int(sys.argv[2])
 print(n)
@@ -54,7 +55,9 @@ print(*Random().integers(n, low, high))
     "solutions/reference.py": "input()\nprint(sum(map(int, input().split())))\n",
     "solutions/ignores-signs.py": "input()\nprint(sum(abs(int(word)) for word in input().split()))\n",
     "tests/generated.txt": """\
-# name: generator arguments @ pins. Add a line without pins, then run `judge verify --pin`.
+# Each line is a test that generator.py makes, written as 'name: arguments @ pins'.
+# The pins are checksums of the input and the answer, so that judge notices if a test changes.
+# To add a test, write only 'name: arguments', then run `judge verify --pin`.
 # `judge add-test` adds tests that are written by hand.
 sample/1: random 4 @ ca753fcc91ebe2c1/e41e445e7da7194e
 single: negative 1 @ f4438fe8de0ddd0d/86358164f4a65874

@@ -57,3 +57,15 @@ def count(number: int, noun: str) -> str:
 def short_list(names: Iterable[str], limit: int = 4) -> str:
     every = list(names)
     return ", ".join(every[:limit]) + (f" and {len(every) - limit} more" if len(every) > limit else "")
+
+
+def by_reason(pairs: Iterable[tuple[str, str]], limit: int = 4) -> list[str]:
+    """A 'name: reason' line for each pair, but one line for over `limit` names that share a reason."""
+    names: dict[str, list[str]] = {}
+    for name, reason in pairs:
+        names.setdefault(reason, []).append(name)
+    return [
+        f"{who}: {reason}"
+        for reason, alike in names.items()
+        for who in (alike if len(alike) <= limit else [short_list(alike, limit)])
+    ]

@@ -40,15 +40,19 @@ class _Reader:
         if re.search("[\0\ud800-\udfff]", node.value):
             raise self.refuse(
                 node,
-                f"'{excerpt(node.value, 60)}' holds a NUL or half a character. Between double quotes a "
-                "backslash starts an escape: use single quotes.",
+                f"'{excerpt(node.value, 60)}' holds a NUL or another invalid character. "
+                "Between double quotes a backslash starts an escape such as \\0, so use single quotes.",
             )
         return str(node.value)
 
     def read(self, node: yaml.Node, location: Location) -> Any:
         self.values += 1
         if self.values > MAX_VALUES or len(location) > MAX_DEPTH:
-            raise self.refuse(node, f"aliases expand to over {MAX_VALUES:,} values or {MAX_DEPTH} levels.")
+            raise self.refuse(
+                node,
+                f"with its YAML aliases (*name) filled in, the file has over {MAX_VALUES:,} values or "
+                f"{MAX_DEPTH} levels.",
+            )
         self.lines.setdefault(location, node.start_mark.line + 1)
         if isinstance(node, yaml.ScalarNode):
             return None if not node.style and node.value in ("", "~", "null") else self.text(node)

@@ -97,7 +97,9 @@ def _judge(tool: Tool, case: Case, reply: Reply) -> Judgement:
     said = reply.stderr.strip().rpartition(b"\n")[2] if reply.interactive else reply.stdout
     if not said.strip():
         place = "last line of standard error" if reply.interactive else "standard output"
-        raise JudgeError(f"wrote no score on its {place}; if it follows another judge, set `protocol`")
+        raise JudgeError(
+            f"wrote no score on its {place}; if it was written for another judge, set `protocol`"
+        )
     score, *message = said.split(None, 1)
     return judgement_for(_scaled(number(score), tool, case), b"".join(message))
 

@@ -96,7 +96,7 @@ def _translated(slashed: bytes) -> bytes:
     """A POSIX extended regex with VPL's flags, as Python writes it."""
     pattern, _, flags = slashed[1:].rpartition(b"/")
     if unknown := flags.translate(None, b"im "):
-        raise ValueError(f"'{one_line(unknown[:10])}' is no flag of a VPL regex, which has only i and m.")
+        raise ValueError(f"'{one_line(unknown[:10])}' is not a flag of a VPL regex, which has only i and m.")
     by_lines = b"m" in flags
     plain = {} if by_lines else {b".": b"(?s:.)", b"^": rb"\A", b"$": rb"\Z"}
     parts = [b""]

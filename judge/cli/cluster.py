@@ -33,17 +33,26 @@ def _seconds(text: str) -> float:
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("many machines").add_argument
     add(
-        "--cluster", metavar="ADDRESS", help="use the workers of this Dask scheduler, such as tls://host:8786"
+        "--cluster",
+        metavar="ADDRESS",
+        help="use the workers of this Dask scheduler: "
+        "tls://HOST:PORT or tcp://HOST:PORT (the default port is 8786)",
     )
     add(
         "--tls-ca-file",
         type=Path,
         metavar="FILE",
-        help="the authority that signed the cluster's certificates",
+        help="the certificate of the authority that signed the cluster's certificates; all three TLS files "
+        "are in PEM format (default: distributed.comm.tls in Dask's configuration)",
     )
     add("--tls-cert", type=Path, metavar="FILE", help="this machine's certificate")
-    add("--tls-key", type=Path, metavar="FILE", help="its private key")
-    add("--trusted-network", action="store_true", help="allow an unencrypted address beyond this machine")
+    add("--tls-key", type=Path, metavar="FILE", help="the private key of this machine's certificate")
+    add(
+        "--trusted-network",
+        action="store_true",
+        help="allow unencrypted tcp:// connections to other machines; "
+        "anyone on the network can then run code on them and read the tests",
+    )
     add(
         "--cluster-wait",
         type=_seconds,
@@ -63,7 +72,7 @@ def attach(
     if args.cluster is None:
         for name in ("tls_ca_file", "tls_cert", "tls_key", "trusted_network", "cluster_wait"):
             if getattr(args, name):
-                raise UserError(f"--{name.replace('_', '-')} has no use without --cluster ADDRESS.")
+                raise UserError(f"--{name.replace('_', '-')} works only with --cluster ADDRESS.")
         return None
     if importlib.util.find_spec("distributed") is None:
         raise UserError(

@@ -9,12 +9,31 @@ from judge.base.text import count, format_score, one_line
 from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine
 from judge.formats import load_problem, resolve
 
+_EPILOG = """\
+examples:
+  judge convert oddecho mine                  into judge's own format
+  judge convert totem out/totem --to kattis   into a Kattis package
+
+The original is not changed. A note names whatever could not be copied.
+"""
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = _EPILOG
     add = parser.add_argument
-    add("problem", metavar="PROBLEM", help="an id or a path, in any format that can be graded")
-    add("destination", type=Path, metavar="DEST", help="a new folder for the converted problem")
-    add("--to", choices=("judge", "kattis"), default="judge", help="default: judge, our own format")
+    add(
+        "problem",
+        metavar="PROBLEM",
+        help="the problem's id or path, in judge's own format or as a Kattis, Polygon, DMOJ or CMS package",
+    )
+    add("destination", type=Path, metavar="DEST", help="a new or empty folder for the converted problem")
+    add(
+        "--to",
+        choices=("judge", "kattis"),
+        default="judge",
+        help="the format to write: judge's own, or a legacy Kattis package (default: judge)",
+    )
     add_course_option(parser)
     add_engine_options(parser)
 

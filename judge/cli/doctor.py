@@ -25,8 +25,19 @@ _MODES = {
 }
 _SPIN = b"for _ in range(12_000_000): pass\n"
 
+_EPILOG = """\
+examples:
+  judge doctor                             check this machine
+  judge doctor --cluster tls://head:8786   check each worker of a cluster
+
+The exit status is 1 if a language is installed but broken; with --cluster,
+if a worker cannot be used or lacks a language.
+"""
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = _EPILOG
     options.add_engine_options(parser)
     cluster.add_options(parser)
 
@@ -39,7 +50,9 @@ def _try_language(worker: Worker, language: Language) -> list[str]:
         return [language.id, "missing", str(error)]
     except JudgeError as error:
         return [language.id, "broken", error.reason if isinstance(error, BrokenToolchain) else str(error)]
-    allowance = f"; {language.allowance_mb} MB allowance" if language.allowance_mb else ""
+    allowance = (
+        f"; gets {language.allowance_mb} MB on top of the memory limit" if language.allowance_mb else ""
+    )
     return [language.id, "ok" if language.probe else "untried", version + allowance]
 
 
@@ -56,7 +69,10 @@ def _try_cores(engine: Engine) -> str:
     together = engine.map(spin, range(engine.workers))
     speed = sum(together) / (time.monotonic() - started)
     slowdown = max(together) / alone
-    found = f"{engine.workers} at once got {speed:.1f} cores, each at {slowdown:.2f} times its time alone"
+    found = (
+        f"{engine.workers} at once got {speed:.1f} cores; "
+        f"a program took {slowdown:.2f} times as long as alone"
+    )
     if slowdown > 1.3 or speed < 0.7 * engine.workers:
         return f"{found}; the machine is busy or its cores are shared, so consider a smaller -j"
     return found
@@ -78,7 +94,7 @@ def run(args: argparse.Namespace) -> int:
             print(f"Workers:  not measured: {one_line(str(error))}")
         print(f"Cache:    {one_line(str(engine.store.root.parent))}\n")
         rows = engine.map(_try_language, engine.languages)
-        print_table([["language", "state", "toolchain"], *rows])
+        print_table([["language", "state", "compiler or interpreter"], *rows])
         print(flush=True)
         # Only some problems need these, so they do not decide the exit status.
         print_table([["optional", "state", ""], *engine.map(try_tool, OPTIONAL_TOOLS)])

@@ -23,21 +23,40 @@ def add_options(parser: argparse.ArgumentParser, *, generator: bool = False) -> 
         "--tests",
         type=Path,
         metavar="DIR",
-        help="a folder or archive of tests, as `judge new --from` reads it",
+        help="a folder or archive of tests, in any form that `judge new --from` reads",
     )
-    add("--reference", type=Path, metavar="FILE", help="a right program, which makes the answers")
+    add(
+        "--reference",
+        type=Path,
+        metavar="FILE",
+        help="a correct solution, which makes any answers that are missing",
+    )
     if generator:
         add(
             "--generator",
             type=Path,
             metavar="FILE",
-            help="prints an input; its argument is a new seed each time",
+            help="a program that prints a test input; "
+            "judge gives it a new random seed as its argument each time",
         )
-    add("--time-limit", type=checked(values.seconds), metavar="T", help=f"default: {DEFAULT_TIME:g} s")
     add(
-        "--memory-limit", type=checked(values.memory), metavar="M", help=f"default: {DEFAULT_MEMORY >> 20} MB"
+        "--time-limit",
+        type=checked(values.seconds),
+        metavar="T",
+        help=f"the CPU time limit for one test, such as 2 or 500ms (default: {DEFAULT_TIME:g} s)",
     )
-    add("--checker", choices=OWN_COMPARISONS, help="how outputs are compared (default: tokens)")
+    add(
+        "--memory-limit",
+        type=checked(values.memory),
+        metavar="M",
+        help=f"the memory limit, such as 64 or 1GB (default: {DEFAULT_MEMORY >> 20} MB)",
+    )
+    add(
+        "--checker",
+        choices=OWN_COMPARISONS,
+        help="how an output is compared with the answer: word by word (tokens), line by line (lines), byte "
+        "by byte (exact), or allowing rounding errors (float); default: tokens",
+    )
 
 
 def paths_in(args: argparse.Namespace) -> list[Path]:
@@ -45,8 +64,8 @@ def paths_in(args: argparse.Namespace) -> list[Path]:
     paths = [*filter(None, (args.tests, args.reference, getattr(args, "generator", None)))]
     if not paths and (args.time_limit or args.memory_limit or args.checker):
         raise UserError(
-            "--time-limit, --memory-limit and --checker go with --tests or --reference. "
-            "A problem has its own, in problem.yaml."
+            "--time-limit, --memory-limit and --checker work only with --tests or --reference. "
+            "For a problem folder, set them in problem.yaml."
         )
     return paths
 

@@ -23,6 +23,14 @@ from judge.tasks import Machine
 
 _LEFT_OUT_SHOWN = 10
 
+_EPILOG = """\
+examples:
+  judge new sums                      start from a small working example
+  judge new totem --from tests.zip --time 2 --points 7,42,51
+
+Nothing is overwritten.
+"""
+
 
 def _points(text: str) -> list[Fraction]:
     points = [values.number(part) for part in text.split(",")]
@@ -32,29 +40,48 @@ def _points(text: str) -> list[Fraction]:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = _EPILOG
     add = parser.add_argument
-    add("id", metavar="ID", help="the folder's name, and the name of students' files")
+    add(
+        "id",
+        metavar="ID",
+        help="the problem's id: the name of its folder, and of the files that students hand in",
+    )
     add(
         "--from",
         dest="data",
         type=Path,
         metavar="DATA",
-        help="a folder or archive of tests, or VPL's or GitHub Classroom's file (default: an example)",
+        help="make the problem from your tests: a folder or archive of inputs with their answers, or a test "
+        "file of VPL or GitHub Classroom (default: write an example problem)",
     )
     add(
         "--time",
         type=checked(values.seconds),
         metavar="T",
-        help=f"the time limit (default: {DEFAULT_TIME:g} s)",
+        help=f"the CPU time limit for one test, such as 2 or 500ms (default: {DEFAULT_TIME:g} s)",
     )
-    add("--memory", type=checked(values.memory), metavar="M", help=f"default: {DEFAULT_MEMORY >> 20} MB")
+    add(
+        "--memory",
+        type=checked(values.memory),
+        metavar="M",
+        help=f"the memory limit, such as 64 or 1GB (default: {DEFAULT_MEMORY >> 20} MB)",
+    )
     add(
         "--points",
         type=checked(_points),
         metavar="P",
-        help="the total, or each subtask's: 7,42,51 (default: 100)",
+        help="with --from: the total points, or each subtask's points, such as 7,42,51 (default: 100, or "
+        "GitHub Classroom's own total)",
     )
-    add("--problems", type=Path, default=Path("problems"), metavar="DIR", help="default: problems")
+    add(
+        "--problems",
+        type=Path,
+        default=Path("problems"),
+        metavar="DIR",
+        help="the folder to make the problem in (default: problems)",
+    )
     add_course_option(parser)
 
 
@@ -89,8 +116,8 @@ def _from_data(args: argparse.Namespace, settings: str, name: str) -> None:
         imported = imports.from_collection(args.data, args.id, sum(points, Fraction(0)) or imports.FULL_GRADE)
         if bare := next((test for test in imported.tests if test.answer is None), None):
             raise UserError(
-                f"{bare.source}: has no answer. Put one beside it. Or run `judge new {args.id}`, write the "
-                "reference solution, and add the inputs with `judge add-test`."
+                f"{bare.source}: has no answer. Put an answer file beside it. Or run `judge new {args.id}`, "
+                "write the reference solution, and add the inputs with `judge add-test`."
             )
         scoring = from_tests.scoring_of(imported, points)
         # No program runs, so no sandbox is needed.
@@ -113,14 +140,17 @@ def _from_data(args: argparse.Namespace, settings: str, name: str) -> None:
     for doubt in from_tests.doubts(imported):
         print(f"{coloured('warning')}: {one_line(doubt)}")
     if all(test.is_sample for test in scoring.tests):
-        print(f"It has only samples, so it cannot be graded yet. Add tests with: judge add-test {name} FILE")
+        print(
+            "The problem has only samples, so it cannot be graded yet. Add tests with: "
+            f"judge add-test {name} FILE"
+        )
     else:
-        print(f"Try a right program on it: judge run FILE --problem {name}")
+        print(f"Next, try a correct solution: judge run FILE --problem {name}")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.points and not args.data:
-        raise UserError("--points is for the tests of --from. Otherwise, write the points in problem.yaml.")
+        raise UserError("--points works only with --from. Otherwise, write the points in problem.yaml.")
     path = args.problems / args.id
     name = one_line(args.id if args.problems == Path("problems") else shlex.quote(str(path)))
     time_s, memory = args.time or DEFAULT_TIME, args.memory or DEFAULT_MEMORY
@@ -131,5 +161,5 @@ def run(args: argparse.Namespace) -> int:
     with scaffold.new_folder(args.problems, args.id) as folder:
         scaffold.fill(folder, settings)
     print(f"made {one_line(str(path))}:", *(f"  {name}" for name in scaffold.FILES), sep="\n")
-    print(f"Edit these, then run: judge verify --pin {name}")
+    print(f"Edit these files, then run: judge verify --pin {name}")
     return 0

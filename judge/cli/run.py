@@ -37,21 +37,61 @@ from judge.tasks.kinds.table import kind_of
 
 _DEBUG_SLOWDOWN = 5  # times the time limit
 
+_EPILOG = """\
+examples:
+  judge run totem.py                  run every test, and show the score
+  judge run totem.py --input -        type an input yourself
+  judge run a.cpp --tests my-tests    with no problem folder
+
+The exit status is 0 even if the program fails tests; 1 means a judge error.
+"""
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = _EPILOG
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="a source file, or a folder that holds one program")
-    add("--problem", metavar="ID", help="an id or a path (default: by the file's name or place)")
-    add("--language", metavar="ID", help="default: by the file's extension")
+    add(
+        "--problem",
+        metavar="ID",
+        help="the problem's id, or the path of its folder (default: the problem that FILE is named after or "
+        "lies in, or the only problem)",
+    )
+    add(
+        "--language",
+        metavar="ID",
+        help="the program's language, such as cpp or python (default: by the file's extension)",
+    )
     which = parser.add_mutually_exclusive_group()
     which.add_argument(
-        "--test", action="append", metavar="NAME", help="a test, a group or a pattern; may be repeated"
+        "--test",
+        action="append",
+        metavar="NAME",
+        help="run only this test, group, pattern (such as 'large/*') or unit test (Class::method); "
+        "may be repeated (default: every test)",
     )
-    which.add_argument("--input", metavar="FILE", help="run on this input; - reads standard input")
+    which.add_argument(
+        "--input",
+        metavar="FILE",
+        help="run on this input instead of the tests, and compare with the reference solution's output; - "
+        "reads standard input",
+    )
     add_run_options(parser)
-    add("--debug", action="store_true", help="build C and C++ with sanitizers, to find the line of a fault")
-    add("--save", type=Path, metavar="DIR", help="write the test that is shown there, whole, with the output")
-    add("--fresh", action="store_true", help="build and run again, whatever the cache holds")
+    add(
+        "--debug",
+        action="store_true",
+        help="build C, C++ or Pascal with run-time checks, to find the line of a crash or memory error; "
+        "the time limit is five times as long, no score is shown, and a test that passed may fail",
+    )
+    add(
+        "--save",
+        type=Path,
+        metavar="DIR",
+        help="write the first failing test (or the only one that you ran) to this folder as NAME.in and "
+        "NAME.ans, with the program's output as NAME.out; nothing is overwritten",
+    )
+    add("--fresh", action="store_true", help="compile and run again instead of using saved results")
     loose.add_options(parser)
     add_course_option(parser)
     add_engine_options(parser)
@@ -63,7 +103,8 @@ def _problem(args: argparse.Namespace, engine: Engine, choices: list[Path]) -> P
     if len(aliased or problems) > 1:
         known = ", ".join(problem.id for problem in problems)
         raise UserError(
-            f"{args.file}: its name does not tell the problem. Add --problem ID (one of: {known})."
+            f"{args.file}: judge cannot tell from the name which problem it is for. "
+            f"Add --problem ID (one of: {known})."
         )
     return (aliased or problems)[0]
 
@@ -102,7 +143,8 @@ class _Run:
                 self.debugger = Debugger(engine, program.language)
             except JudgeError as error:
                 raise UserError(
-                    f"--debug: the sanitizers do not work here: {str(error).strip():.400}"
+                    "--debug: the compiler's run-time checks (sanitizers) do not work here: "
+                    f"{str(error).strip():.400}"
                 ) from None
         elif args.debug:
             print("--debug changes only how C, C++ and Pascal are built.", file=sys.stderr)
@@ -218,7 +260,7 @@ def _job_on(engine: Engine, problem: Problem, program: Program, given: Case) -> 
     group = new_inputs.home_of(engine.worker, problem, given, groups)
     why_unjudged = f"the validator refuses this input: {group}" if isinstance(group, str) else ""
     if keys := new_inputs.keys_lacking(problem, given):
-        why_unjudged = f"every scored test has {listed(keys)}, and this run has not"
+        why_unjudged = f"every scored test has {listed(keys)}, but this run does not"
     home = groups[-1] if isinstance(group, str) else group
     case = new_inputs.NewCases(engine, problem).case_in(home, given.input, engine.store.put(b""), given)
     if not why_unjudged:
@@ -257,19 +299,22 @@ def run(args: argparse.Namespace) -> int:
     if args.save and args.save.exists() and not args.save.is_dir():
         raise UserError(f"{args.save}: is a file. Name a folder for --save.")
     if args.test and is_new_run:
-        raise UserError("a test has its own arguments and files. Drop --test, or --args and --file.")
+        raise UserError("a test has its own arguments and files. Give either --test, or --args and --file.")
     parts = loose.paths_in(args)
     if parts and args.problem:
-        raise UserError("--tests and --reference stand in for a problem. Drop them, or --problem.")
+        raise UserError(
+            "--tests and --reference replace a problem folder. Give either those options or --problem."
+        )
     if parts and not (args.tests or is_new_run):
-        raise UserError("there is nothing to run it on. Give --tests DIR, or --input FILE.")
+        raise UserError("there is no input to run the program on. Give --tests DIR, or --input FILE.")
     named = [resolve(args.problem, args.problems)] if args.problem else []
     choices = parts or named or given_programs.problems_for(args.file, args.problems)
     with encoding_in(args.course), open_engine(args, private=choices) as engine:
         problem = loose.problem_in(args, engine, args.file) if parts else _problem(args, engine, choices)
         if args.save and args.save.resolve().is_relative_to(problem.path.resolve()):
             raise UserError(
-                f"{args.save}: lies inside the problem, where it could become a test. Name another."
+                f"{args.save}: is inside the problem's folder, where saved files could be taken for tests. "
+                "Name another folder for --save."
             )
         program = given_programs.program_at(engine, problem, args.file, args.language)
         for message in about_program(engine.store, problem, program):

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import random
 import shlex
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from judge.authoring.stress.scratch_store import ScratchStore
 from judge.authoring.stress.search import BrokenProblem, Counterexample, StressSearch, build_tools
 from judge.base.errors import JudgeError, UserError
 from judge.base.progress import each_in_step, step
-from judge.base.text import count, one_line
+from judge.base.text import by_reason, count, one_line
 from judge.cli import loose, stress_derived
 from judge.cli.options import add_course_option, add_engine_options, encoding_in, open_engine, seconds
 from judge.cli.terminal import coloured, indented
@@ -33,29 +34,73 @@ from judge.model.problem import Problem
 from judge.tasks.case import try_build
 from judge.tasks.kinds.table import kind_of
 
+_EPILOG = """\
+examples:
+  judge stress totem attempt.cpp         find an input that breaks a program
+  judge stress totem class.zip --add     add the tests that a class needs
+  judge stress a.cpp --reference slow.py --generator gen.py
+
+The exit status is 1 if an input breaks a program, or on a judge error.
+"""
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = _EPILOG
     add = parser.add_argument
-    add("problem", metavar="PROBLEM", help="an id or a path; or, with --reference, the program")
+    add(
+        "problem",
+        metavar="PROBLEM",
+        help="the problem's id, or the path of its folder; with --reference or --tests, the program to try "
+        "instead",
+    )
     add(
         "paths",
         nargs="*",
         type=Path,
         metavar="PATH",
-        help="a program, or a class (default: its own solutions)",
+        help="a program, or a folder or archive of submissions, of which those that pass every test are "
+        "tried (default: the problem's own solutions that pass every test)",
     )
-    add("--time", type=seconds, default=10, metavar="SECONDS", help="how long to search (default: 10)")
+    add(
+        "--time",
+        type=seconds,
+        default=10,
+        metavar="SECONDS",
+        help="how long to search; the search ends sooner once every program has failed (default: 10)",
+    )
     add(
         "--shrink-time",
         type=seconds,
         default=10,
         metavar="SECONDS",
-        help="at most, for each program (default: 10)",
+        help="the most time to spend on making a failing input smaller, for each program (default: 10)",
     )
-    add("--generate", action="append", metavar="ARGS", help="a call to use in place of those under 'stress:'")
-    add("--derive", action="store_true", help="derive inputs from the tests, even if there is a generator")
-    add("--seed", type=int, metavar="N", help="repeat an earlier search")
-    add("--add", action="store_true", help="add the fewest tests that catch all the broken programs")
+    add(
+        "--generate",
+        action="append",
+        metavar="ARGS",
+        help="arguments for the generator, such as 'random {1..8} {seed}': {1..8} becomes a random number in "
+        "that range, and {seed} a new number each time; may be repeated (default: the lines under "
+        "'stress:' in problem.yaml)",
+    )
+    add(
+        "--derive",
+        action="store_true",
+        help="make inputs by varying the existing tests, even if there is a generator (the default when "
+        "there is no generator or no 'stress:')",
+    )
+    add(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="try the same inputs as the earlier search that printed this seed (default: a random seed)",
+    )
+    add(
+        "--add",
+        action="store_true",
+        help="add the inputs found as tests, choosing the fewest that catch every failing program",
+    )
     loose.add_options(parser, generator=True)
     add_course_option(parser)
     add_engine_options(parser)
@@ -67,15 +112,17 @@ def _refuse_unsuitable(problem: Problem) -> None:
     if why := why_unanswerable(problem):
         raise UserError(
             f"{problem.path}: new inputs cannot be judged: {why}. "
-            "Move what it reads there into the input, and delete the answer files."
+            "Move the contents of each answer file into its input, and delete the answer files."
         )
     if keys := new_inputs.keys_lacking(problem):
         raise UserError(
-            f"{problem.path}: not stressed: every scored test has {listed(keys)}. "
-            "A generated test has only an input and the reference's whole output, so it would be unfair."
+            f"{problem.path}: cannot be stress-tested: every scored test has {listed(keys)}, but `judge "
+            "stress` makes only tests with a plain input and answer."
         )
     if "output_files" in _keys_of_tests(problem):
-        raise UserError(f"{problem.path}: not stressed: a generated test cannot check 'output_files'.")
+        raise UserError(
+            f"{problem.path}: cannot be stress-tested: a generated test cannot check 'output_files'."
+        )
 
 
 def _keys_of_tests(problem: Problem) -> list[str]:
@@ -89,7 +136,7 @@ def _calls(args: argparse.Namespace, problem: Problem) -> list[GeneratorCall]:
     except ValueError as error:
         raise UserError(f"--generate: {error}") from None
     if lines and args.derive:
-        raise UserError("--derive uses no generator. Drop it, or --generate.")
+        raise UserError("--derive uses no generator. Give either --derive or --generate.")
     if lines and problem.generator is None:
         raise UserError(f"{problem.path}: there is no generator for --generate. Add generator.py.")
     if args.derive or problem.generator is None:
@@ -102,6 +149,11 @@ class _Programs:
     names: dict[Program, list[str]]  # who handed each in
     accepted: set[Program]  # known to pass every test
     has_unjudged: bool  # a judge error left one out
+
+
+def _show_left_out(reasons: Iterable[tuple[str, str]]) -> None:
+    for line in by_reason(reasons):
+        print(one_line(f"left out {line}"))
 
 
 def _programs(args: argparse.Namespace, engine: Engine, problem: Problem) -> _Programs:
@@ -118,8 +170,7 @@ def _programs(args: argparse.Namespace, engine: Engine, problem: Problem) -> _Pr
         with contextlib.suppress(UserError):
             others = [name for name in find_problems(args.problems) if name != problem.id]
         candidates, unsettled = given_programs.class_programs(engine, problem, folders, others)
-        for notice in unsettled:
-            print(one_line(f"left out {notice.path}: {notice.message}"))
+        _show_left_out((notice.path, notice.message) for notice in unsettled)
     verdicts = []
     if candidates:
         ready = prepare(engine, problem)
@@ -130,12 +181,15 @@ def _programs(args: argparse.Namespace, engine: Engine, problem: Problem) -> _Pr
             entry for entry, verdict in zip(candidates, verdicts, strict=True) if verdict == Verdict.AC
         ]
         print(f"{verdicts.count(Verdict.AC)} of {count(len(candidates), 'program')} pass every test")
-        for (name, _), verdict in zip(candidates, verdicts, strict=True):
-            if verdict == Verdict.JE:
-                print(one_line(f"left out {name}: it could not be judged; `judge grade` says why"))
+        _show_left_out(
+            (name, "could not be judged; `judge grade` says why")
+            for (name, _), verdict in zip(candidates, verdicts, strict=True)
+            if verdict == Verdict.JE
+        )
     elif not args.paths:
         raise UserError(
-            f"{problem.path}: has no solution but the reference. Name a program or a class folder."
+            f"{problem.path}: has no solution to try, apart from the reference. "
+            "Name a program, or a folder of submissions."
         )
     names: dict[Program, list[str]] = {}
     for name, program in chosen:
@@ -156,7 +210,7 @@ def _build(engine: Engine, jobs: list[Job], names: list[str]) -> None:
 def _show(engine: Engine, names: list[str], example: Counterexample) -> None:
     outcome = example.outcome
     print(f"\n{coloured(outcome.verdict)} {one_line(', '.join(names))}: {message_of(outcome)}")
-    print(f"  input (first broken by: {one_line(shlex.join(example.arguments))})")
+    print(f"  input (found with the generator call: {one_line(shlex.join(example.arguments))})")
     print(indented(example.input, max_lines=100))
     if example.is_unfinished:
         print("  (shrinking ran out of time; a longer --shrink-time may make it smaller)")
@@ -187,7 +241,7 @@ def _generated(
     """Returns the inputs found; for --add, the fewest that catch all that was broken."""
     problem = stress.problem
     if any(test.case.memcheck for test in problem.tests) and not all(stress.memchecks):
-        print("An input gets 'memcheck' only if the first group that admits it has that.")
+        print("Memory is checked only on inputs that would join a group with 'memcheck'.")
     with step("Searching"):
         found = stress.search(dict(enumerate(jobs)), args.time)
     shrunk = []
@@ -236,13 +290,13 @@ def _stress(args: argparse.Namespace, engine: Engine, store: ScratchStore, probl
             if calls
             else DerivedSearch(engine, ready, jobs, accepted, seed)
         )
-    how = "" if calls else ", with inputs derived from the tests"
+    how = "" if calls else ", with variations of the tests as inputs"
     print(
         f"stressing {count(len(jobs), 'distinct program')} for up to {args.time:g} s{how}, seed {seed}",
         flush=True,
     )
     if keys := _keys_of_tests(problem):
-        print(f"Only the input is varied: nothing like the tests with {listed(keys)} is tried.")
+        print(f"The search varies only the input. It makes no tests with {listed(keys)}.")
     try:
         if isinstance(search, StressSearch):
             needed = _generated(args, search, jobs, names)
@@ -259,7 +313,10 @@ def _stress(args: argparse.Namespace, engine: Engine, store: ScratchStore, probl
     if needed and args.add:
         _add(engine, replace(problem, answer_words=ready.answer_words), needed)
     elif needed and not calls and problem.format == "judge":
-        print(f"Read them, then add them as tests with the same command and --add --seed {seed}.")
+        print(
+            "Check that the statement allows these inputs. "
+            f"To add them as tests, run the same command with --add --seed {seed}."
+        )
     return int(bool(needed) or programs.has_unjudged)
 
 
@@ -268,7 +325,9 @@ def run(args: argparse.Namespace) -> int:
         if args.add:
             raise UserError("--add needs a problem folder. Make one with `judge new ID --from DIR`.")
         if not (args.tests or args.generator):
-            raise UserError("there is nothing to make inputs from. Give --generator FILE, or --tests DIR.")
+            raise UserError(
+                "judge has nothing to make new inputs from. Give --generator FILE, or --tests DIR."
+            )
         if args.generator and not args.reference:
             raise UserError("--generator needs --reference FILE, a right program to make the answers.")
         args.paths.insert(0, Path(args.problem))

@@ -32,25 +32,34 @@ def _show(engine: Engine, names: Names, found: Break) -> None:
     outcome = next(iter(found.failures.values()))
     print(f"  answer\n{indented(engine.store.read(found.case.answer), max_lines=10)}")
     if outcome.output:
-        print(f"  output of the first below\n{indented(outcome.output, max_lines=10)}")
+        print(f"  output of the first program below\n{indented(outcome.output, max_lines=10)}")
+    alike: dict[tuple[str, str], list[str]] = {}
     for index, each in found.failures.items():
-        print(f"  {coloured(each.verdict, 4)}{one_line(', '.join(names[index]))}: {message_of(each)}")
+        alike.setdefault((each.verdict, message_of(each)), []).extend(names[index])
+    for (verdict, message), who in alike.items():
+        print(f"  {coloured(verdict, 4)}{one_line(', '.join(who))}: {message}")
     if found.outside:
-        print(one_line(f"  It goes beyond the tests: {short_list(found.outside, 3)}."))
+        print(one_line(f"  This input differs from all the tests: {short_list(found.outside, 3)}."))
     if found.doubt:
         print(f"  Not counted: {found.doubt}.")
     elif found.group:
-        print(one_line(f"  It would join the group {found.group}."))
+        print(one_line(f"  As a test, it would join the group {found.group}."))
 
 
 def _explain(problem: Problem, search: DerivedSearch) -> None:
     if not problem.validators:
-        print("There is no validator, so an input counts only if it keeps what all the tests have in common.")
+        print(
+            "There is no validator, so an input counts only if it has the same layout and ranges as the "
+            "tests."
+        )
     if not fair_inputs.has_reference(problem):
-        print("There is no reference solution, so the accepted programs vote on each answer.")
+        print(
+            "There is no reference solution, so each answer is the output that most accepted programs give."
+        )
     if search.fair.lacks_sanitizers:
         print(
-            f"{coloured('warning')}: the sanitizers do not work here, so answers are not checked with them."
+            f"{coloured('warning')}: the compiler's run-time checks (sanitizers) do not work here, so an "
+            "answer may come from a program with a memory error."
         )
 
 
@@ -80,7 +89,10 @@ def run(
     if search.unanswered:
         data = min(search.unanswered, key=size_of)
         why = one_line(excerpt(search.unanswered[data].partition("\n")[0], 200))
-        print(f"\nLeft out {count(len(search.unanswered), 'input')} with no sure answer. On this one, {why}:")
+        print(
+            f"\nLeft out {count(len(search.unanswered), 'input')} with no reliable answer. "
+            f"On the input below, {why}:"
+        )
         print(indented(data, max_lines=10))
     print(
         f"\n{_people(names, caught)} of {count(sum(map(len, names)), 'program')} broken by "
@@ -88,11 +100,15 @@ def run(
     )
     if more := {index for each in doubtful for index in each.failures} - caught:
         print(
-            f"{_people(names, more)} more fail only inputs that are not counted, and that --add leaves out. "
-            "If the statement allows one, add it with `judge add-test`."
+            f"{_people(names, more)} more fail only on inputs marked 'Not counted', which --add leaves out. "
+            "If the statement allows such an input, add it with `judge add-test`."
         )
     if erratic := [name for index in sorted(search.erratic) for name in names[index]]:
-        print(one_line(f"These both failed and passed one input, as by chance: {short_list(erratic, 10)}."))
+        print(
+            one_line(
+                f"These programs sometimes pass and sometimes fail the same input: {short_list(erratic, 10)}."
+            )
+        )
     is_voted = not fair_inputs.has_reference(problem)
     return [
         Candidate(

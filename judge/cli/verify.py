@@ -11,18 +11,58 @@ from judge.cli.table import print_table
 from judge.cli.terminal import coloured, indented
 from judge.formats import find_problems, load_problem, resolve
 
+_EPILOG = """\
+checks:
+  inputs       the validator accepts every input
+  duplicates   no test is repeated
+  solutions    the reference agrees with the answers, and each solution gets
+               the result that is declared for it
+  timing       correct solutions are well inside the limits
+  checker      the checker neither crashes on junk nor accepts it
+  generator    generated tests come out the same every time
+
+examples:
+  judge verify totem          run all the checks
+  judge verify --pin totem    after you change the generator or the reference
+
+The exit status is 1 if a check finds a fault. Warnings do not change it.
+"""
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = _EPILOG
     add = parser.add_argument
-    add("problem", nargs="*", metavar="PROBLEM", help="an id or a path (default: every problem)")
-    add("--pin", action="store_true", help="write the checksums of generated tests into tests/generated.txt")
-    add("--only", action="append", choices=CHECKS, help="run this check alone; may be repeated")
+    add(
+        "problem",
+        nargs="*",
+        metavar="PROBLEM",
+        help="the problem's id, or the path of its folder (default: every problem)",
+    )
+    add(
+        "--pin",
+        action="store_true",
+        help="save a checksum (a pin) of each new or changed generated test in tests/generated.txt, so that "
+        "judge notices if the test changes later",
+    )
+    add(
+        "--only",
+        action="append",
+        choices=CHECKS,
+        metavar="CHECK",
+        help="run only this check; may be repeated (default: all checks)",
+    )
     add(
         "--quick",
         action="store_true",
-        help="stop a wrong or slow solution once its declared result is certain",
+        help="stop a wrong or slow solution once its declared result is certain; "
+        "run without --quick before a contest",
     )
-    add("--fresh", action="store_true", help="build and run the solutions again, whatever the cache holds")
+    add(
+        "--fresh",
+        action="store_true",
+        help="compile and run the solutions again instead of using saved results",
+    )
     add_course_option(parser)
     add_engine_options(parser)
 
@@ -38,7 +78,10 @@ def run(args: argparse.Namespace) -> int:
         if args.pin and (
             other := next((p for p in problems if p.format != "judge" or p.path.is_file()), None)
         ):
-            raise UserError(f"{other.path}: only a folder in our format has pins. Use `judge convert` first.")
+            raise UserError(
+                f"{other.path}: --pin works only on a problem folder in judge's own format. Use `judge "
+                "convert` first."
+            )
         for problem in problems:
             print(one_line(f"{problem.id}: {problem.title}"), flush=True)
             levels: Counter[str] = Counter()
@@ -54,7 +97,7 @@ def run(args: argparse.Namespace) -> int:
             verdict = count(levels["fault"], "fault") if levels["fault"] else "verified"
             summary = [verdict, count(levels["warning"], "warning")] if levels["warning"] else [verdict]
             if labelled := agreement[True] + agreement[False]:
-                summary.append(f"{agreement[True]} of {labelled} labelled solutions agree")
+                summary.append(f"{agreement[True]} of {labelled} solutions get their declared result")
             print(f"{one_line(problem.id)}: {', '.join(summary)}")
             faults += levels["fault"]
     return 1 if faults else 0

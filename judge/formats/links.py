@@ -3,7 +3,10 @@
 import os
 from pathlib import Path
 
-FIX = "Put a copy in its place; or, if a contest's problems share it, name their folder with --problems."
+FIX = (
+    "Replace the link with a copy of the file. "
+    "Or, if several problems share the file, name the folder that holds them all with --problems."
+)
 
 
 class Boundary:

@@ -55,7 +55,7 @@ def _output_of(language: Language, template: str, tool: Path) -> str:
     if done.returncode and template == language.locate:
         raise MissingToolchain(
             f"{language.name} does not work: {tool} says '{one_line(text[:200])}'. "
-            f"Mend it or install the package {language.package}, and grade again."
+            f"Fix it or install the package {language.package}, and grade again."
         )
     return text
 

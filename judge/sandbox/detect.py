@@ -19,7 +19,7 @@ MODES = ("namespaces", "landlock")
 _OPTIONS = """Your options:
   - grade on Linux 5.13 or later; on macOS and Windows, a virtual machine, Docker or WSL 2 will do
   - allow user namespaces, or enable Landlock, on this kernel
-  - add --no-sandbox, only for code you trust: it can then read and change all that you can"""
+  - add --no-sandbox, only for code you trust: that code can then read and change all your files"""
 
 
 class SandboxUnavailable(UserError):

@@ -81,7 +81,10 @@ def _tasks_are_counted_apart() -> bool:
 class LaunchedBox:
     def __init__(self, mode: str, box_spec: BoxSpec, exposure: Exposure, scratch_root: Path) -> None:
         if not LAUNCHER.exists():
-            raise JudgeError("the launcher was not built: install judge again on Linux, with gcc present")
+            raise JudgeError(
+                "the part of judge that starts programs was not built: "
+                "install judge again on Linux, with gcc present"
+            )
         namespaces = mode == "namespaces"
         self.closed = False
         self._processes = box_spec.processes

@@ -58,7 +58,10 @@ def _lock(descriptor: int, kind: int) -> None:
     try:
         fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
     except BlockingIOError:
-        message = "judge: waiting for the machine to be free. Is another judge suspended, as by Ctrl-Z?\n"
+        message = (
+            "judge: waiting for another judge command on this machine. "
+            "If you paused one with Ctrl-Z, resume it or end it.\n"
+        )
         reminder = threading.Timer(_PATIENCE_S, sys.stderr.write, [message])
         reminder.daemon = True
         reminder.start()

@@ -71,16 +71,16 @@ def _check_inherited_limits(run: Run) -> None:
     # The stack and the heap grow unannounced, as far as the memory limit.
     if limit < math.inf and wanted + run.spec.memory_bytes + STACK_MARGIN > limit:
         raise JudgeError(
-            f"judge was started under `{name}` of {limit // MIB:,.0f} MB, which may have refused the "
-            f"program memory that it had a right to. {inherited.ADVICE}"
+            f"judge was started under `{name}` of {limit // MIB:,.0f} MB, so the program may have got less "
+            f"memory than the problem allows. {inherited.ADVICE}"
         )
     if facts.threads_wanted:
         left, name = inherited.threads_left()
         # The other workers' programs may have held as many just then.
         if facts.threads_wanted * (os.cpu_count() or 1) > left:
             raise JudgeError(
-                f"judge was started under a low `{name}`, which may have refused the program a thread. "
-                + inherited.ADVICE
+                f"judge was started under a low `{name}`, so the program may have been unable to start a "
+                "thread. " + inherited.ADVICE
             )
 
 

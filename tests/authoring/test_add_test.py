@@ -34,7 +34,7 @@ def test_typed_inputs_are_cleaned_answered_and_grouped(judge, problem):
 @pytest.mark.parametrize(
     ("words", "stdin", "expected"),
     [
-        ([], "2\n1\n", "the validator refuses it: bad number"),
+        ([], "2\n1\n", "the validator refuses the input: bad number"),
         (["--group", "small"], "4\n1 2 3 4\n", "N must be 1 to 3"),
         (["--group", "smal"], "1\n1\n", "Did you mean 'small'"),
         ([], "3\r\n5 9 -1", "the same input as small/1"),
@@ -43,7 +43,7 @@ def test_typed_inputs_are_cleaned_answered_and_grouped(judge, problem):
         (["--answer", "mixed/1.out"], "1\n1\n", "against the answer in mixed/1.out, the reference gets WA"),
         ([], "", "standard input is empty"),
         (["gone.in"], "", "gone.in: no such file"),
-        (["mixed"], "", "mixed/2.in: the validator refuses it"),
+        (["mixed"], "", "mixed/2.in: the validator refuses the input"),
         (["mixed", "--name", "x"], "", "--name is for one test"),
         (["orphan"], "", "orphan/2.out: an answer without its input"),
         (["--generate", "5"], "", "usage: N SEED"),
@@ -57,6 +57,20 @@ def test_a_refused_test_leaves_the_directory_untouched(judge, problem, tmp_path,
     before = snapshot(folder)
     assert expected in judge("add-test", "most", *words, stdin=stdin, status=2).stderr
     assert snapshot(folder) == before
+
+
+def test_like_lines_about_many_tests_become_one(judge, problem, tmp_path):
+    problem()
+    write_tree(tmp_path / "bad", {f"{n}.in": f"2\n{n}\n" for n in range(10, 22)})
+    refusal, _ = judge("add-test", "most", "bad", status=2).stderr.splitlines()
+    assert "bad/13.in and 8 more: the validator refuses the input" in refusal
+    write_tree(tmp_path / "data", {f"{n}.in": f"1\n{n}\n" for n in range(10, 22)})
+    write_tree(tmp_path / "data", {f"{n}.pdf": "x" for n in range(10, 22)})
+    left_out, new = judge("add-test", "most", "data", status=0).stdout.splitlines()
+    assert left_out.endswith("data/13.pdf and 8 more: not named like an input or an answer")
+    assert new.startswith("added 12 tests, with answers from the reference: small/10, ")
+    repeats, _ = judge("add-test", "most", "data", status=2).stderr.splitlines()
+    assert "12 duplicates of other tests: data/10.in, " in repeats
 
 
 def test_a_zip_is_imported_and_what_is_left_out_is_said(judge, problem, tmp_path):

@@ -89,14 +89,14 @@ def test_a_stated_value_has_the_problems_tolerance(judge, assignment):
         ("maths", ["--call", "add(2, 3)"], "the same call as adds"),
         ("maths", ["--call", "add(1, 1)", "--returns", "3"], "returned 2; expected 3"),
         ("maths", ["--call", "divide(2, 0)"], "give --raises"),
-        ("maths", ["--call", "add"], "no plain value"),
+        ("maths", ["--call", "add"], "not a plain value"),
         ("maths", ["--call", "add("], "not a Python expression"),
         ("maths", ["--call", "add(1, 1)", "--returns", "two"], "not a Python literal"),
         ("maths", ["--returns", "1"], "need a --call"),
         ("maths", [], "every test here has 'call'"),
         ("units", [], "every test here has 'unit_tests'"),
         ("units", ["--call", "add(1, 1)", "--sample", "--name", "test_adds"], "already a test"),
-        ("counter", ["--call", "f()"], "for Python alone"),
+        ("counter", ["--call", "f()"], "only with Python"),
         ("repeat", [], "Every scored test has 'args'"),
         ("repeat", ["--args", "'2"], "no closing quotation"),
         ("repeat", ["--args", "2", "--file", "absent"], "cannot be read"),
@@ -114,7 +114,7 @@ def test_a_test_unlike_all_the_others_is_warned_of(judge, assignment):
     assignment(
         "double", changes={"problem.yaml": LIMITS + "tests:\n  a: {args: [-v], input: 2, output: 4}\n"}
     )
-    assert "warning: every scored test until now has 'args'" in judge("add-test", "double", stdin="5").stdout
+    assert "warning: every other scored test has 'args'" in judge("add-test", "double", stdin="5").stdout
 
 
 def test_a_test_joins_the_group_of_its_like(judge, assignment):

@@ -53,7 +53,7 @@ def test_a_failure_that_does_not_repeat_adds_no_test(judge, tmp_path):
     once = f'if (!fopen("{tmp_path}/ran", "r")) {{ fopen("{tmp_path}/ran", "w"); best++; }}'
     write_tree(tmp_path, {"once.c": solution(after=once)})
     said = judge("stress", "most", "once.c", "--add", "--no-sandbox", "--time", "1", status=0).stdout
-    assert "as by chance: once.c" in said
+    assert "sometimes fail the same input: once.c" in said
     assert not derived_tests(folder)
 
 
@@ -61,7 +61,7 @@ def test_a_validator_decides_and_what_is_new_is_said(judge, problem, tmp_path):
     folder = problem({"generator.c": None, "problem.yaml": SETTINGS.partition("stress:")[0]})
     write_tree(tmp_path, {"wrong.c": solution(start="-1")})
     said = judge("stress", "most", "wrong.c", "--add", "--time", "60", "--seed", "1", status=1).stdout
-    assert "It goes beyond the tests" in said
+    assert "This input differs from all the tests" in said
     assert "Not counted" not in said
     assert list(derived_tests(folder)) == ["tests/small/derived.in"]
 
@@ -79,7 +79,7 @@ def test_the_reference_must_run_clean(judge, tmp_path):
     overruns = solution(after="if (best < 5) { volatile int at = 5; int v[2] = {0}; x = v[at]; }")
     folder = write_tree(tmp_path / "problems/most", PLAIN | {"solutions/reference.c": overruns})
     write_tree(tmp_path, {"wrong.c": STARTS_AT_FIVE})
-    assert "with no sure answer" in judge("stress", "most", "wrong.c", "--add", *SEARCH, status=0).stdout
+    assert "with no reliable answer" in judge("stress", "most", "wrong.c", "--add", *SEARCH, status=0).stdout
     assert not derived_tests(folder)
 
 
@@ -89,7 +89,7 @@ def test_with_no_reference_the_first_program_can_be_outvoted(judge, tmp_path):
     assert "fewer than 3 different programs" in judge("stress", "most", "class", status=2).stderr
     write_tree(tmp_path / "class", right(3))
     said = judge("stress", "most", "class", "--add", *SEARCH, status=1).stdout
-    assert "the accepted programs vote" in said
+    assert "the output that most accepted programs give" in said
     assert "1 of 4 programs broken" in said
     numbers = (folder / "tests/derived.in").read_text().split()[1:]
     assert (folder / "tests/derived.ans").read_text() == max(numbers) + "\n"
@@ -101,7 +101,7 @@ def test_an_answer_that_most_programs_reject_blames_nobody(judge, tmp_path):
     write_tree(tmp_path / "class", first_voters | right(4))
     said = judge("stress", "most", "class", *SEARCH, status=0).stdout
     assert "right-" not in said
-    assert "do not agree on its answer" in said
+    assert "do not agree on the answer" in said
 
 
 def test_an_escaped_mark_closes_no_quotation():
@@ -150,6 +150,6 @@ def test_a_generator_is_passed_over_on_request(judge, problem, tmp_path):
     problem({"generator.c": FILES["generator.c"].replace("argc < 3", "1")})
     write_tree(tmp_path, {"wrong.c": STARTS_AT_ZERO})
     assert (
-        "derived from the tests"
+        "variations of the tests"
         in judge("stress", "most", "wrong.c", "--derive", "--time", "60", status=1).stdout
     )

@@ -57,7 +57,7 @@ def test_samples_and_subtasks_are_told_by_name(tmp_path, files, places):
 def test_of_several_tasks_the_one_named_like_the_problem_is_taken(tmp_path, pattern):
     imported = imports.from_collection(write_tree(tmp_path / "data", pairs(pattern, ["max", "sum"])), "Sum")
     assert [test.input for test in imported.tests] == [b"1 1\n"]
-    assert imported.left_out == ["the files of max: other tasks"]
+    assert imported.left_out == ["the files of max: they belong to other tasks"]
 
 
 @pytest.mark.slow
@@ -67,10 +67,10 @@ def test_what_may_change_a_score_is_said_by_every_command(judge, tmp_path):
     write_tree(tmp_path, {"sum.c": SUM_C, "big_sample.in": "5 5", "big_sample.out": "10"})
     made = judge("new", "sum", "--from", "data", status=0).stdout
     for said in (made, judge("run", "sum.c", "--tests", "data", status=0).stderr):
-        assert "sample_small.in: scored, despite the name" in said
-        assert "The tests of a, b were all taken" in said
+        assert "sample_small.in: named like a sample, but imported as a scored test" in said
+        assert "The tests named a, b may be for different tasks, but all were imported" in said
         assert "checker.cpp may be a checker" in said
-    assert "despite the name" in judge("add-test", "sum", "big_sample.in", status=0).stdout
+    assert "named like a sample" in judge("add-test", "sum", "big_sample.in", status=0).stdout
 
 
 @pytest.mark.slow
@@ -120,7 +120,7 @@ def test_added_tests_go_to_their_subtasks_groups(judge, problem, tmp_path):
     problem({"problem.yaml": SETTINGS.replace(", constraints: {max_n: 3}", "")})
     assert "named for subtask 3" in judge("add-test", "most", "most.in.3a", status=2).stderr
     assert (
-        "no constraints tell the groups apart" in judge("add-test", "most", stdin="1\n8\n", status=0).stdout
+        "the groups have the same constraints" in judge("add-test", "most", stdin="1\n8\n", status=0).stdout
     )
 
 
@@ -176,9 +176,9 @@ def test_a_vpl_case_that_costs_the_whole_grade(judge, tmp_path):
         ("variation=a\noutput=1", "'variation'"),
         ("expected exit code=1\noutput=1", "'expected exit code' beside 'output'"),
         ("input=1", "no 'output'"),
-        ("output=/a/x", "no flag"),
+        ("output=/a/x", "not a flag"),
         ("time limit=1\noutput=1", "a.cases:2: 'timelimit'"),
-        ("output=1\nfail message=no", "a.cases:3: VPL's default evaluator takes this line"),
+        ("output=1\nfail message=no", "a.cases:3: VPL's default evaluator reads this line"),
     ],
 )
 def test_what_vpl_can_do_and_we_cannot_is_refused_by_name(judge, tmp_path, lines, named):
@@ -231,7 +231,7 @@ def test_github_classroom_tests_keep_their_comparisons_and_points(judge, tmp_pat
 )
 def test_a_command_that_does_more_than_start_the_program_is_refused(judge, tmp_path, run):
     write_tree(tmp_path, {"autograding.json": classroom({"name": "a", "run": run, "output": "1"})})
-    assert f"'{run}' cannot be kept" in judge("new", "sum", "--from", "autograding.json", status=2).stderr
+    assert f"'{run}' cannot be imported" in judge("new", "sum", "--from", "autograding.json", status=2).stderr
 
 
 @pytest.mark.slow

@@ -102,7 +102,7 @@ def test_a_program_that_makes_the_outputs_is_run(judge, task):
     settings = f"{LIMITS}kind: output-only\nsolutions: {{half: {{score: 50}}}}\n"
     files = {"problem.yaml": settings, "tests/2.in": "2\n", "solutions/half/1.out": "1\n"}
     folder = task("output-only", files)
-    assert "2 of 2 labelled solutions agree" in judge("verify", status=0).stdout
+    assert "2 of 2 solutions get their declared result" in judge("verify", status=0).stdout
     write_tree(folder, {"tests/2.ans": "3\n"})
     assert "same: WA 50/100" in judge("run", folder / "solutions/reference.py", status=0).stdout
 

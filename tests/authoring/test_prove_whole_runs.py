@@ -57,8 +57,8 @@ def test_duplicates_on_one_line_are_found(judge, assignment):
 def test_a_pattern_that_accepts_nothing_at_all_is_a_warning(judge, assignment):
     assignment("copy", "  loose: {output: {regex: 'a*'}, output_files: {b: {regex: 'x|'}}}\n")
     said = judge("verify", "copy", "--only", "checker", status=0).stdout
-    assert "accepts an empty output (loose)" in said
-    assert "accepts an empty file b (loose)" in said
+    assert "also matches an empty output (loose)" in said
+    assert "also matches an empty file b (loose)" in said
 
 
 @pytest.mark.slow
@@ -66,7 +66,10 @@ def test_solutions_are_built_and_checked_as_submissions_are(judge, assignment, e
     require_tools(engine, "tidy")
     solutions = {"solutions/leaks.c": LEAKS.replace("LIMIT", "0"), "solutions/clash.c": "int LARGE;" + LEAKS}
     assignment("tidy", "solutions: {leaks.c: RE, clash.c: CE}\n", solutions)
-    assert "3 of 3 labelled" in judge("verify", "tidy", "--only", "solutions", status=0).stdout
+    assert (
+        "3 of 3 solutions get their declared result"
+        in judge("verify", "tidy", "--only", "solutions", status=0).stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -113,7 +116,7 @@ def test_stress_refuses_by_name(judge, assignment, problem, more, key):
 def test_stress_says_what_it_does_not_vary(judge, assignment):
     folder = assignment("lookup", "  flag: {args: [-v], input: 1}\n")
     said = judge("stress", "lookup", folder / "solutions/reference.py", "--time", "0", status=0).stdout
-    assert "nothing like the tests with 'args' is tried" in said
+    assert "It makes no tests with 'args'" in said
 
 
 @pytest.mark.slow

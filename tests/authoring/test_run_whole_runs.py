@@ -58,7 +58,7 @@ def test_arguments_go_with_an_input_or_alone(judge, assignment):
     assert said.startswith("input  AC")
     assert said.endswith("output\n    xxx\n")
     assert "WA" in judge("run", "wrong.py", "--args", "3", status=0).stdout
-    assert "Drop --test" in judge("run", "right.py", "--args", "3", "--test", "twice", status=2).stderr
+    assert "Give either --test" in judge("run", "right.py", "--args", "3", "--test", "twice", status=2).stderr
 
 
 def test_a_run_that_is_like_no_test_is_not_judged(judge, assignment, tmp_path):

@@ -59,7 +59,7 @@ def test_a_fault_of_the_problem_is_not_blamed_on_the_program(judge, problem, tmp
     assert "The problem itself is at fault" in done.stdout
     assert "reference" in done.stderr
     refused = judge("stress", "most", "right.c", "--generate", "200 {seed}", status=2)
-    assert "makes an input that is refused" in refused.stderr
+    assert "makes an input that the validator refuses" in refused.stderr
 
 
 def test_a_program_that_cannot_be_judged_is_no_success(judge, problem, tmp_path):

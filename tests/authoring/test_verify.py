@@ -34,7 +34,7 @@ def test_a_sound_problem(judge, problem):
     done = judge("verify", status=0)
     assert says(done, "note", "only one test catches solutions/zero.c: small/negative")
     assert says(done, "note", "suggested time limit")
-    assert done.stdout.endswith("most: verified, 2 of 2 labelled solutions agree\n")
+    assert done.stdout.endswith("most: verified, 2 of 2 solutions get their declared result\n")
 
 
 def test_each_fault_is_named(judge, problem):
@@ -53,13 +53,17 @@ def test_each_fault_is_named(judge, problem):
         }
     )
     done = judge("verify", "most", status=1)
-    assert says(done, "fault", "small/2 (problems/most/tests/small/2.in) is refused: N must be 1 to 3")
+    assert says(
+        done,
+        "fault",
+        "small/2 (problems/most/tests/small/2.in) is refused by the validator: N must be 1 to 3",
+    )
     assert says(done, "fault", "has the same input as large/1")
-    assert says(done, "fault", "zero.c: WA 100/100: only sample/1 catches it")
+    assert says(done, "fault", "zero.c: WA 100/100: it fails only sample/1, and so loses no points")
     assert says(done, "fault", "half.c: AC 100/100, but it should score 50")
     assert says(done, "fault", "bad.c: CE 0/100, but it should get WA")
-    assert says(done, "fault", "'200 1' makes an input that is refused")
-    assert says(done, "warning", "undeclared.c: AC 100/100; nothing is declared")
+    assert says(done, "fault", "'200 1' makes an input that the validator refuses")
+    assert says(done, "warning", "undeclared.c: AC 100/100; no result is declared")
     assert "most: 6 faults" in done.stdout
 
 
@@ -129,7 +133,7 @@ def test_margins_on_both_sides_of_the_limit(judge, problem):
     problem({"solutions/reference.c": spinning(0.82), "solutions/slow.c": spinning(1.1)})
     done = judge("verify", "--only", "timing", status=1)
     assert says(done, "fault", "too near the time limit")
-    assert says(done, "warning", "slow.c needs under 1.5 times the limit")
+    assert says(done, "warning", "slow.c is only a little too slow (under 1.5 times the limit)")
 
 
 def test_the_suggested_limit_leaves_room_for_every_right_solution():
@@ -146,12 +150,12 @@ def test_a_kattis_package_is_held_to_its_labels_and_validator(judge, tmp_path):
         "submissions/wrong_answer/zero.c": STARTS_AT_ZERO,
     }
     folder = write_tree(tmp_path / "most", package)
-    assert "2 of 2 labelled solutions agree" in judge("verify", folder, status=0).stdout
+    assert "2 of 2 solutions get their declared result" in judge("verify", folder, status=0).stdout
     write_tree(folder, {"data/secret/1.in": "2\n5 5\n", "data/secret/1.ans": "5\n"})
     done = judge("verify", folder, status=1)
     assert says(done, "fault", "is refused")
     assert says(done, "fault", "zero.c: AC")
-    assert "1 of 2 labelled solutions agree" in done.stdout
+    assert "1 of 2 solutions get their declared result" in done.stdout
 
 
 def test_the_command_offers_every_check():
@@ -181,7 +185,7 @@ def test_a_pinned_name_with_a_range_stays_one_test(judge, problem):
     listing.write_text(listing.read_text().replace("one", "r{1..10}"))
     done = judge("verify", status=0)
     assert says(done, "ok", "1 generated test:")
-    assert says(done, "note", "large/r{1..10} is one test")
+    assert says(done, "note", "large/r{1..10} counts as one test")
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def verify(judge, problem, declared, *words, source=FAILS_LARGE, status=0):
 def test_a_solution_stops_once_its_declared_result_is_certain(judge, problem, declared, ran):
     said = verify(judge, problem, declared, "--quick", "-j", 1)  # a second worker may start one more test
     assert f"a.c: WA, as declared; stopped after {ran} of 8 tests" in said
-    assert said.endswith("2 of 2 labelled solutions agree\n")
+    assert said.endswith("2 of 2 solutions get their declared result\n")
 
 
 def test_an_exact_score_needs_every_test(judge, problem):

@@ -166,4 +166,4 @@ def test_without_the_extra_only_the_cluster_is_refused(tmp_path):
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "pip install '.[cluster]'" in done.stderr
-    assert "--trusted-network has no use without --cluster" in done.stderr
+    assert "--trusted-network works only with --cluster" in done.stderr

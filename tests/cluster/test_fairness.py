@@ -37,7 +37,7 @@ def test_unlike_workers_are_left_out_and_the_doctor_shows_why(lab, address, tmp_
     )
     reasons = {
         "bare": "is not installed there",
-        "edited": "install the same and restart it",
+        "edited": "install the same version there and restart the worker",
         "exposed": "no sandbox works there",
         "old": "its C is 'gcc 4.8', not '",
         "outside": "not encrypted",

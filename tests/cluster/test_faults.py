@@ -63,7 +63,7 @@ def test_a_worker_that_freezes_loses_its_tests_and_may_come_back(lab, address, t
     worker = joined(start_worker(lab, address, "cut-off", "--nthreads=1"))
     client = grade(lab, address, tmp_path, "--cluster-wait=10").expect("[1/")
     worker.send(signal.SIGSTOP)
-    client.expect("has fallen silent")
+    client.expect("has stopped answering")
     worker.send(signal.SIGCONT)  # the results of the batch that it held now come too late
     assert_each_counted_once(tmp_path, ended(client), 12)
 
@@ -83,13 +83,13 @@ def test_the_tests_of_a_worker_whose_cable_is_cut_go_to_another(lab, cable, tmp_
     start_worker(lab, address, "near")
     assert_each_counted_once(tmp_path, ended(client), 12)
     assert machines(tmp_path) == {"far", "near"}
-    assert "has fallen silent" in client.output
+    assert "has stopped answering" in client.output
 
 
 def test_a_worker_goes_on_when_its_cable_is_mended(lab, cable, tmp_path):
     _, client = across(cable, lab, tmp_path)
     cable.cut()
-    client.expect("has fallen silent")
+    client.expect("has stopped answering")
     cable.mend()
     assert_each_counted_once(tmp_path, ended(client), 12)
 

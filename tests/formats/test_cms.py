@@ -91,7 +91,7 @@ def test_the_tasks_own_solution_is_expected_to_pass(load):
         cms(STREAMS) | GEN | {"sol/solution.py": ECHO, "sol/slow.py": ECHO, "sol/solution.php": "<?php"}
     )
     assert [(each.name, each.verdicts) for each in problem.solutions] == [("sol/solution.py", ("AC",))]
-    assert problem.left_out == ("sol/solution.php: no language here reads .php",)
+    assert problem.left_out == ("sol/solution.php: judge knows no language for .php",)
 
 
 @pytest.mark.parametrize(

@@ -156,7 +156,10 @@ def test_the_command_never_overwrites_and_its_result_verifies(judge, tmp_path):
     submissions = {"submissions/accepted/a.py": ECHO, "submissions/partially_accepted/b.py": failing(4)}
     write_tree(tmp_path / "problems/echo", test_kattis_legacy.SCORING | submissions)
     assert "5 tests, 100 points" in judge("convert", "echo", "copy", status=0).stdout
-    assert "2 of 2 labelled" in judge("verify", "copy", "--only", "solutions", status=0).stdout
+    assert (
+        "2 of 2 solutions get their declared result"
+        in judge("verify", "copy", "--only", "solutions", status=0).stdout
+    )
     assert "already exists" in judge("convert", "echo", "copy", "--to", "kattis", status=2).stderr
     assert "inside the problem" in judge("convert", "echo", "problems/echo/copy", status=2).stderr
     assert not (tmp_path / "copy/data").exists()

@@ -124,7 +124,10 @@ mixed/{small,other}.py:
 """
     files = {"submissions/submissions.yaml": rules, "submissions/mixed/small.py": failing(2, 7)}
     root = write_tree(tmp_path / "echo", SCORING | files | {"submissions/accepted/echo.py": ECHO})
-    assert "2 of 2 labelled" in judge("verify", root, "--only", "solutions", status=0).stdout
+    assert (
+        "2 of 2 solutions get their declared result"
+        in judge("verify", root, "--only", "solutions", status=0).stdout
+    )
     write_tree(root, {"submissions/mixed/other.py": failing(2)})
     assert "secret/c/*: no test is WA" in judge("verify", root, "--only", "solutions", status=1).stdout
 
@@ -148,7 +151,7 @@ def test_which_runs_bound_the_time_limit(load):
 def test_a_notice_tells_of_part_marks_in_a_pass_fail_group(load):
     validator = {"output_validator/v.py": KATTIS_HALVES.format(file="score_multiplier.txt", full=1)}
     (note,) = load(SCORING | validator).notes
-    assert "part marks earn nothing in secret/a." in note
+    assert "partial marks earn nothing in secret/a." in note
 
 
 def test_the_draft_may_configure_groups_either_way(load):
@@ -174,7 +177,7 @@ def test_a_tests_own_settings_hold_beside_the_drafts_testdata_yaml(load, grade, 
         ({"problem.yaml": HEAD + "type: [scoring, interactive]"}, "needs a program in output_validator/"),
         (
             {"problem.yaml": HEAD + "type: scoring\nlanguages: haskell"},
-            "not supported: a problem for haskell",
+            "not supported: a problem that allows only haskell",
         ),
         ({"problem.yaml": HEAD}, "max_score counts only in secret and its groups"),
         ({"static_validator/v.py": ECHO}, "not supported: a static validator"),
@@ -182,7 +185,10 @@ def test_a_tests_own_settings_hold_beside_the_drafts_testdata_yaml(load, grade, 
         ({"data/secret/a/2.yaml": "args: [-v]"}, "2.yaml:1: not supported: command-line arguments"),
         ({"data/secret/a/2.files/x": "x"}, "2.files: not supported"),
         ({"data/secret/a/test_group.yaml": "max_score: unbounded"}, "not supported: scores with no upper"),
-        ({"data/secret/a/test_group.yaml": "max_score: 21"}, "worth 101, more than secret's 100"),
+        (
+            {"data/secret/a/test_group.yaml": "max_score: 21"},
+            "worth 101, more than the 100 points of data/secret",
+        ),
         ({"data/secret/a/test_group.yaml": "max_score: 1\nrequire_pass: secret/b"}, "not an earlier group"),
         ({"data/secret/a/testdata.yaml": "accept_score: 1"}, "testdata.yaml: would be ignored"),
         ({"data/secret/test_group.yaml": "score_aggregation: min"}, "not supported: 'min' over groups"),
@@ -196,7 +202,7 @@ def test_what_cannot_be_honoured_is_refused_by_name(refusal, change, message):
 def test_tests_that_are_still_to_be_generated_are_missed(load, refusal):
     files = {"problem.yaml": HEAD, "generators/generators.yaml": "data:", **pairs("data/sample", 1)}
     assert "bt generate" in refusal(files)
-    assert "the samples alone decide" in load(files | {"judge.yaml": "grade_without: [secret]"}).notes[0]
+    assert "only the samples are graded" in load(files | {"judge.yaml": "grade_without: [secret]"}).notes[0]
 
 
 def test_included_data_lies_in_the_working_folder_byte_for_byte(load, grade):

@@ -62,7 +62,7 @@ def test_scoring_groups(load):
 def test_a_rejected_sum_earns_nothing_and_a_notice_says_so(load):
     problem = load(SCORING | {"data/secret/a/testdata.yaml": "grader_flags: sum\naccept_score: 15"})
     assert points(problem, "+ +- ++") == 70
-    assert "secret/a costs all its points" in problem.notes[0] and not load(SCORING).notes
+    assert "secret/a costs all the group's points" in problem.notes[0] and not load(SCORING).notes
 
 
 def test_half_marks_count_as_accepted(load, grade):
@@ -189,7 +189,7 @@ def test_a_notice_tells_of_scores_that_would_be_passed_over(load, files, setting
 
 def test_a_validator_in_an_unknown_language_is_refused(refusal):
     files = PLAIN | {"problem.yaml": "validation: custom", "output_validators/v.hs": "main = return ()"}
-    assert "v.hs: not supported: this program, since no language here reads .hs" in refusal(files)
+    assert "v.hs: not supported: this program, since judge knows no language for .hs" in refusal(files)
 
 
 def test_a_link_may_lead_anywhere_inside_the_package_but_not_out(tmp_path, store, languages):
@@ -217,12 +217,15 @@ def test_verify_compares_with_the_folders_labels(judge, tmp_path):
     )
     write_tree(root, {"input_validators/any.py": "raise SystemExit(42)\n"})
     said = judge("verify", root, status=0).stdout
-    assert "4 of 4 labelled solutions agree" in said
-    assert "old.py: Python 2" in said and "echo.hs: no language" in said
+    assert "4 of 4 solutions get their declared result" in said
+    assert "old.py: Python 2" in said and "echo.hs: judge knows no language" in said
     write_tree(
         root, {"submissions/partially_accepted/full.py": ECHO, "submissions/accepted/not.py": failing(3)}
     )
-    assert "4 of 6 labelled solutions agree" in judge("verify", root, "--only", "solutions", status=1).stdout
+    assert (
+        "4 of 6 solutions get their declared result"
+        in judge("verify", root, "--only", "solutions", status=1).stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -290,7 +293,9 @@ def test_a_solution_that_fails_here_is_named_beside_the_limit(load, engine, vers
     }
     files = {f"submissions/{name}": source for name, source in solutions.items()}
     problem = load(PLAIN | files | {"judge.yaml": None, "problem.yaml": f"problem_format_version: {version}"})
-    assert prepare(engine, problem).notes[-1].endswith("failed here: submissions/accepted/crash.py.")
+    assert (
+        prepare(engine, problem).notes[-1].endswith("failed on this machine: submissions/accepted/crash.py.")
+    )
 
 
 @pytest.mark.parametrize(("change", "status"), [("compile: /bin/false", 2), ("tool: not-installed", 0)])
@@ -302,7 +307,7 @@ def test_no_limit_is_derived_while_an_installed_compiler_is_broken(judge, tmp_pa
     )
     write_tree(tmp_path, {"problems/languages.yaml": f"c: {{{change}}}", "class/right/echo.py": ECHO})
     done = judge("grade", "class", status=status)
-    assert ("cannot be derived" if status else "Not counted") in done.stdout + done.stderr
+    assert ("cannot be derived" if status else "were not counted") in done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("source", ["class\n", "import absent\n"])

@@ -118,7 +118,7 @@ def test_a_grader_is_built_with_the_submission(load, grade):
         (edited('<dependency group="0"', '<dependency group="2"'), "groups depend on each other"),
         (edited("<test-count>5", "<test-count>6"), "<tests> lists 5 tests"),
         (edited(">4500<", ">fast<"), "problem.xml:4: time-limit must be a number"),
-        (edited(">4500<", ">4500000<"), "its limits (4500 s, 256 MB) are outside"),
+        (edited(">4500<", ">4500000<"), "its limits (4500 s, 256 MB) must be from 1 ms"),
         (edited("</names>", ""), "not valid XML"),
         (edited("<problem ", '<!DOCTYPE p [<!ENTITY a "b">]><problem '), "declares entities"),
         (edited("files/check.c", "../check.c"), "leads outside the package"),
@@ -144,7 +144,10 @@ def test_a_downloaded_zip_is_verified_and_graded_in_place(judge, tmp_path):
         tmp_path / "problems/echo-7$linux.zip",
         polygon(["", ""], assets=f"<solutions>{tags}</solutions>", extra=sources),
     )
-    assert "2 of 2 labelled" in judge("verify", "echo", "--only", "solutions", status=0).stdout
+    assert (
+        "2 of 2 solutions get their declared result"
+        in judge("verify", "echo", "--only", "solutions", status=0).stdout
+    )
     write_tree(tmp_path, {"class/right/echo.py": ECHO, "class/wrong/echo.py": failing(1)})
     judge("grade", "class", "--out", "report", status=0)
     rows = (tmp_path / "report/scores.csv").read_text().splitlines()[1:]

@@ -224,6 +224,15 @@ def test_what_is_set_aside_or_guessed_is_a_note(load):
         assert part in notes
 
 
+def test_a_note_that_many_files_share_is_given_once(load):
+    files = {f"tests/{n}.{suffix}": "" for n in range(10, 60) for suffix in ("in", "in~")}
+    backups, empty, unanswered = load("", PAIR | files | {"solutions/reference.c": C}).notes
+    assert backups.startswith("50 files are hidden or backup files")
+    assert empty.startswith("50 files are empty: ")
+    assert unanswered.startswith("50 files have no answer file")
+    assert unanswered.endswith("tests/12.in and 47 more.")
+
+
 def test_a_link_inside_the_problem_is_followed(load, tmp_path):
     write_tree(tmp_path / "sum", pairs("sample/1"))
     for suffix in ("in", "ans"):

@@ -72,7 +72,7 @@ def test_bad_settings(refusal, text, where, mend):
     ("groups", "expected"),
     [
         ("a: {points: 1, requires: b}\n  b: {points: 1, requires: a}", "requires b requires"),
-        ("a: {points: 1, requires: a}\n  b: {points: 1}", ":4: groups wait for each other"),
+        ("a: {points: 1, requires: a}\n  b: {points: 1}", ":4: these groups require each other"),
         ("a: {points: 1}\n  b: {points: 1, requires: aa}", ":5: 'aa' is not a group. Did you mean 'a'"),
         ("a: {points: 1}\n  b: {points: 1, checker_args: 1e-3}", ":5: a built-in comparison takes no"),
         ("a: {points: 1}\n  b:", ":5: group 'b' has no points"),
@@ -80,7 +80,10 @@ def test_bad_settings(refusal, text, where, mend):
         ("a: {points: 1}", "tests/b/1.in: 'b' is not a group"),
         ("a: {points: 1}\n  b: {points: 1}\n  c: {points: 1}", ":6: group 'c' has no tests"),
         ("a: {points: 1}\n  b: {points: 1, include: a/2}", ":5: 'a/2' is not another group's"),
-        ("a: {points: 1}\n  b: {points: 1}\nscoring: min", ":6: with groups, 'scoring' belongs to a group"),
+        (
+            "a: {points: 1}\n  b: {points: 1}\nscoring: min",
+            ":6: this problem has groups, so 'scoring' must be set in a group",
+        ),
     ],
 )
 def test_bad_groups(refusal, groups, expected):
@@ -113,7 +116,7 @@ def test_bad_groups(refusal, groups, expected):
         (PAIR | {"checker.cpp": "int main() {}"}, "protocol: testlib"),
         (PAIR | {"checker.py": "pass", "interactor.py": "pass"}, "checker.py would never run"),
         (PAIR | MAKERS | {"tests/generated.txt": "2: x\u00a05"}, "generated.txt:1: holds a no-break space"),
-        (PAIR | {"checker.py.txt": "pass"}, "rename it to checker.py"),
+        (PAIR | {"checker.py.txt": "pass"}, "Rename it to checker.py"),
         (PAIR | MAKERS | {"solutions/reference.c": "int main() {}"}, "could both be the reference"),
     ],
 )

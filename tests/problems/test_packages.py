@@ -55,7 +55,7 @@ def test_contents(id, store, languages):
 def test_verify_passes(id, judge):
     done = judge("verify", PROBLEMS / id, status=0)
     solutions = len(list((PROBLEMS / id).glob("solutions/**/*.*")))
-    assert f"{solutions} of {solutions} labelled solutions agree" in done.stdout
+    assert f"{solutions} of {solutions} solutions get their declared result" in done.stdout
 
 
 @pytest.mark.parametrize(

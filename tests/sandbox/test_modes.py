@@ -57,7 +57,7 @@ def test_results_from_outside_the_sandbox_are_not_reused_inside_it(judge, folder
 
 def test_a_missing_launcher_is_named(judge, folder):
     done = judge("grade", "class", env={"JUDGE_LAUNCHER": str(folder / "absent")}, status=2)
-    assert "the launcher was not built" in done.stderr
+    assert "that starts programs was not built" in done.stderr
 
 
 def test_a_python_built_for_an_old_c_library_grades(judge, folder):

@@ -46,8 +46,8 @@ def _refuse_unwritten_keys(problem: Problem, target: str) -> None:
         raise UserError(f"{problem.path}: not converted: the {target} format cannot hold {listed(keys)}.")
     if keys := [key for key in keys if key != "ignore_prompts"]:
         raise UserError(
-            f"{problem.path}: not converted: a conversion does not carry {listed(keys)}. "
-            "The problem is already in our format, so copy or unzip it."
+            f"{problem.path}: not converted: converting would lose {listed(keys)}. "
+            "The problem is already in judge's own format, so copy or unzip it."
         )
 
 
@@ -59,4 +59,4 @@ def _read_back(engine: Engine, problem: Problem, folder: Path) -> None:
         raise JudgeError(f"{failure} does not load: {error}") from None
     before, after = ({(test.case.input, test.case.answer) for test in each.tests} for each in (problem, copy))
     if before != after or copy.max_score != problem.max_score:
-        raise JudgeError(f"{failure} would have other tests or another full score.")
+        raise JudgeError(f"{failure} would have different tests or a different total of points.")

@@ -58,10 +58,13 @@ def write(draft: Draft) -> None:
     seconds = decimal(problem.limits.time_s)
     draft.add(".timelimit", f"{seconds}\n")
     draft.notes.append(
-        f"The legacy format holds no time limit. It is in .timelimit; give verifyproblem -t {seconds}."
+        "Kattis's legacy format has no key for the time limit, so it is in the file .timelimit. Run "
+        f"verifyproblem with -t {seconds}."
     )
     if not re.fullmatch("[a-z0-9]+", draft.name):
-        draft.notes.append("Kattis's tools want a folder name of small letters and digits alone.")
+        draft.notes.append(
+            "Kattis's tools need a folder name with only lower-case letters and digits. Rename the folder."
+        )
     _included_files(draft)
     _statements(draft)
     _submissions(draft)
@@ -120,15 +123,17 @@ def _statements(draft: Draft) -> None:
     for statement in problem.statements:
         if latin and statement not in latin:
             draft.add(name := f"attachments/statement.{statement.language}.txt", statement.text)
-            draft.notes.append(f"Kattis cannot typeset the script of one statement, so it is {name}.")
+            draft.notes.append(
+                f"Kattis cannot typeset the alphabet of one statement, so it was saved as {name}."
+            )
         else:
             text = latex.statement(statement, problem.title, pictures, draft.notes)
             if problem.format == "polygon":
                 text = latex.from_polygon(text)
             if statement.markup == "latex" and not problem.format.startswith("kattis"):
                 draft.notes.append(
-                    f"The LaTeX of problem.{statement.language}.tex was not written for Kattis's class. "
-                    "Try it with problem2pdf."
+                    f"The LaTeX of problem.{statement.language}.tex was not written for Kattis's document "
+                    "class. Try it with problem2pdf."
                 )
             draft.add(f"problem_statement/problem.{statement.language}.tex", text)
     if not problem.statements:

@@ -124,7 +124,7 @@ class Writer:
         if len(runs) > 1:
             if keys == _keys(_LENIENT, stops=True) and points(range(len(members))):
                 raise self.draft.refuse(
-                    "a group of unlike tests that stops at a failure and keeps its points"
+                    "a group of unequal tests that stops at a failure and keeps the points earned so far"
                 )
             self._configure(folder, points(range(len(members))), keys)
         width = len(str(len(members)))

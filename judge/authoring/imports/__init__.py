@@ -67,7 +67,8 @@ def _unpacking(read: Read, where: str) -> Read:
             )
         if (total := total + len(data)) > MAX_IMPORT_BYTES:
             raise UserError(
-                f"{where}{name}: that makes over {MAX_IMPORT_BYTES >> 30} GB. Add the tests in parts."
+                f"{where}{name}: with this file, the tests come to over {MAX_IMPORT_BYTES >> 30} GB. "
+                "Add them in several parts."
             )
         return data
 
@@ -89,7 +90,10 @@ def _from_pairs(pairs: Sequence[Pair], read: Read, where: str, problem_id: str) 
     tasks = {task_of(pair.input) for pair in pairs}
     marked = subtasks.marked(tests, is_coci=all(tasks))
     if len(named := sorted(filter(None, tasks))) > 1:
-        marked.notes.append(f"The tests of {short_list(named, 10)} were all taken, as those of one task.")
+        marked.notes.append(
+            f"The tests named {short_list(named, 10)} may be for different tasks, but all were imported "
+            "into this problem."
+        )
     return marked
 
 
@@ -121,7 +125,7 @@ def _walk(folder: Path) -> dict[str, Path]:
             found[Path(parent, name).relative_to(folder).as_posix()] = Path(parent, name)
         if len(found) > 2 * MAX_TESTS:
             raise UserError(
-                f"{folder}: holds over {2 * MAX_TESTS:,} files. Name the folder of the tests alone."
+                f"{folder}: holds over {2 * MAX_TESTS:,} files. Name a folder that holds only the tests."
             )
     return found
 
@@ -156,7 +160,7 @@ def _of_one_folder(names: Collection[str], problem_id: str) -> tuple[list[str], 
         return list(names), []
     theirs = {name for other in others for name in folders[other]}
     kept = [name for name in names if name not in theirs]
-    return kept, [f"the files of {short_list(sorted(others), 10)}: other tasks"]
+    return kept, [f"the files of {short_list(sorted(others), 10)}: they belong to other tasks"]
 
 
 def _of_one_task(names: Collection[str], problem_id: str, path: Path) -> tuple[list[str], list[str]]:
@@ -171,7 +175,7 @@ def _of_one_task(names: Collection[str], problem_id: str, path: Path) -> tuple[l
             "Give the problem one of these names, or name that task's folder."
         )
     kept = [name for name in names if task_of(name) == own or (own in name.split("/") and not task_of(name))]
-    return kept, [f"the files of {short_list(sorted(homes.keys() - {own}), 10)}: other tasks"]
+    return kept, [f"the files of {short_list(sorted(homes.keys() - {own}), 10)}: they belong to other tasks"]
 
 
 def from_collection(path: Path, problem_id: str, full_grade: Fraction = FULL_GRADE) -> Imported:
@@ -203,7 +207,9 @@ def from_collection(path: Path, problem_id: str, full_grade: Fraction = FULL_GRA
             f"or {problem_id}.in.1 and {problem_id}.out.1."
         )
     left_out += [
-        f"{where}{name}: another tool's tests; to take them instead, name this file" for name in of_tools
+        f"{where}{name}: tests for VPL or GitHub Classroom; "
+        "to import them instead, name this file in the command"
+        for name in of_tools
     ]
     left_out += [
         f"{where}{name}: not named like an input or an answer" for name in others if name not in of_tools

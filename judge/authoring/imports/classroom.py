@@ -84,7 +84,7 @@ def _program_and_arguments(line: str) -> tuple[str, tuple[str, ...]]:
     ):
         hint = " Unit tests go under 'unit_tests:' in problem.yaml." * ("test" in line.lower())
         raise ValueError(
-            f"the command '{excerpt(line, 60)}' cannot be kept: "
+            f"the command '{excerpt(line, 60)}' cannot be imported: "
             f"it does not just start the student's program.{hint}"
         )
     return program, tuple(shlex.split(start["args"] or ""))
@@ -130,7 +130,7 @@ def _of_one_program(by_program: dict[str, list[Candidate]], where: str, problem_
             "Make a problem for each, and give it that program's name."
         )
     others = short_list(name for name in by_program if name != own[0])
-    return Imported(by_program[own[0]], [f"the tests of {others}: other programs"])
+    return Imported(by_program[own[0]], [f"the tests of {others}: they run other programs"])
 
 
 def read(data: bytes, where: str, problem_id: str) -> Imported:
@@ -141,14 +141,14 @@ def read(data: bytes, where: str, problem_id: str) -> Imported:
         commands = _commands(test.get("run", ""))
         if commands and all(map(_BUILD.fullmatch, commands)):
             if test.get("points", "0") not in ("", "0"):
-                faults.append(f"{source}: points for compiling cannot be kept. Delete that test.")
+                faults.append((source, "judge gives no points for compiling. Delete that test."))
             notes.append(f"{source} only compiles, and is left out: judge builds each program.")
             continue
         try:
             program, candidate = _candidate(test, source, index)
             by_program.setdefault(program, []).append(candidate)
         except ValueError as error:
-            faults.append(f"{source}: {error}")
+            faults.append((source, str(error)))
         if setup := test.get("setup"):
             notes.append(f"The setup command '{excerpt(setup, 80)}' is not run: judge builds each program.")
     refuse_all(faults)
@@ -156,7 +156,8 @@ def read(data: bytes, where: str, problem_id: str) -> Imported:
     tests = chosen.tests
     if files := {word for test in tests for word in test.given.arguments if _FILE_NAME.fullmatch(word)}:
         notes.append(
-            f"If programs read {short_list(sorted(files))}, list that under 'files:' in problem.yaml."
+            f"If programs read {short_list(sorted(files))}, list each such file under 'files:' in "
+            "problem.yaml."
         )
     total = sum((test.weight for test in tests), Fraction(0))
     tests = [

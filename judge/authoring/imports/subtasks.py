@@ -82,7 +82,10 @@ def marked(tests: Sequence[Candidate], *, is_coci: bool) -> Imported:
     numbers, notes = _numbers(scored, is_coci), []
     if None in numbers and set(numbers) != {None}:
         odd = short_list(test.source for test, number in zip(scored, numbers, strict=True) if number is None)
-        notes.append(f"Some tests are named like parts of subtasks, but not {odd}. So no subtasks were read.")
+        notes.append(
+            f"Some tests have a subtask's number in their name, but not {odd}. So judge did not group any "
+            "tests into subtasks."
+        )
         numbers = [None] * len(scored)
     remaining, result = iter(numbers), []
     for test, is_sample in zip(tests, samples, strict=True):
@@ -96,7 +99,10 @@ def scored_samples(tests: Sequence[Candidate]) -> list[str]:
     """A notice, if names such as sample_small leave it open."""
     files = (test for test in tests if not test.is_sample and test.given.checker is None)
     likely = short_list(test.source for test in files if _SAMPLE_WORD.search(test.name))
-    return [f"{likely}: scored, despite the name. Samples go in a folder 'samples'."] * bool(likely)
+    return [
+        f"{likely}: named like a sample, but imported as a scored test. "
+        "Put samples in a folder called 'samples'."
+    ] * bool(likely)
 
 
 def _groups_of(problem: Problem, subtasks: set[int]) -> dict[int, str]:
@@ -120,7 +126,7 @@ def placed(problem: Problem, tests: Sequence[Candidate]) -> Imported:
     listed = f"subtask{'s' * (len(subtasks) > 1)} {short_list(map(str, sorted(subtasks)), 12)}"
     if subtasks and groups:
         pairs = (f"subtask {number} went to {groups[number]}" for number in sorted(subtasks))
-        notes.append(f"By the tests' names, {short_list(pairs, 12)}. --group overrides that.")
+        notes.append(f"By the tests' names, {short_list(pairs, 12)}. Use --group to choose another group.")
     elif subtasks and len(scored) > 1 and len({group.validator_args for group in scored}) == 1:
         raise UserError(
             f"{problem.path}: the tests are named for {listed}, but the groups are "
@@ -128,7 +134,7 @@ def placed(problem: Problem, tests: Sequence[Candidate]) -> Imported:
             "or give --group. Nothing was added."
         )
     elif subtasks:
-        how = "went to the first group whose constraints admit it" if scored[1:] else "is scored by itself"
+        how = "went to the first group whose constraints allow it" if scored[1:] else "is scored by itself"
         notes.append(
             f"The tests are named for {listed}, but the problem has no such groups. Each test {how}."
         )

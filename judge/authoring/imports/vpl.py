@@ -22,8 +22,8 @@ _KEYS = (
 _NEWER_KEYS = ("timelimit", "multilineend", "passmessage", "timeoutmessage", "failoutputmessage")
 _ARGUMENT = re.compile(r"""'([^']*)'?|"([^"]*)"?|([^ ]+)""")
 _WHOLE_OUTPUT = (
-    "VPL also compares what a program prints after its last input alone, which depends on timing, and it "
-    "reads standard error too. Here the whole standard output is compared."
+    "judge compares a program's whole standard output. VPL also tries just the part printed after the last "
+    "input, and reads standard error too. So a program that prints prompts may pass in VPL and fail here."
 )
 
 
@@ -50,7 +50,8 @@ def _statements(text: str, where: str) -> Iterator[tuple[int, str, str]]:
             continue
         if key not in _KEYS:
             raise UserError(
-                f"{where}:{number}: '{key}' is not a key of VPL's default evaluator, so it cannot be kept."
+                f"{where}:{number}: '{key}' is not a key of VPL's default evaluator, so it cannot be "
+                "imported."
             )
         if key not in _TEXTS:
             if key.endswith("end"):
@@ -64,8 +65,9 @@ def _statements(text: str, where: str) -> Iterator[tuple[int, str, str]]:
                 break
             if inner in (*_KEYS, *_NEWER_KEYS):
                 raise UserError(
-                    f"{where}:{at + 1}: VPL's default evaluator takes this line for part of the {key} "
-                    "above it, and its newer one for a key. Move it up, to just below 'case='."
+                    f"{where}:{at + 1}: VPL's default evaluator reads this line as part of the {key} above "
+                    "it, but VPL's newer evaluator reads it as a key. Move the line up, to just below "
+                    "'case='."
                 )
             parts.append(lines[at])
             at += 1
@@ -95,16 +97,17 @@ def _cases(text: str, where: str) -> list[_Case]:
 def _candidate(case: _Case, index: int, source: str) -> Candidate:
     """Raises ValueError with what cannot be kept."""
     if case.keys.get("programtorun"):
-        raise ValueError("'program to run' cannot be kept: every test runs the student's program.")
+        raise ValueError("'program to run' cannot be imported: every test runs the student's program.")
     if case.keys.get("variation"):
         raise ValueError(
-            "'variation' cannot be kept: all students get the same tests. Make one file for each."
+            "'variation' cannot be imported: all students get the same tests. "
+            "Make one file for each variation."
         )
     status = case.keys.get("expectedexitcode")
     if status is not None and case.outputs:
         raise ValueError(
-            "'expected exit code' beside 'output' cannot be kept: VPL passes a program that meets either. "
-            "Delete one. To ask for both, add 'exit' to the test afterwards."
+            "'expected exit code' beside 'output' cannot be imported: VPL passes a program that meets "
+            "either. Delete one of the two. To ask for both, add 'exit' to the test afterwards."
         )
     if status is None and not case.outputs:
         raise ValueError("it has no 'output', so VPL fails every program.")
@@ -137,10 +140,10 @@ def _weighted(
     has_required = max(losses) >= 1
     if total > Fraction(1001, 1000) or (total < Fraction(995, 1000) and not has_required):
         raise UserError(
-            f"{where}: 'grade reduction' cannot be kept: together the cases take "
-            f"{format_score(total * full)} from a full grade of {format_score(full)}. They must take exactly "
-            "that, apart from cases that each take all of it. Change the reductions or, for `judge new`, "
-            "state the full grade with --points."
+            f"{where}: 'grade reduction' cannot be imported: together the cases take "
+            f"{format_score(total * full)} from a full grade of {format_score(full)}. The reductions must "
+            "add up to the full grade, not counting any case that costs the whole grade by itself. Change "
+            "the reductions or, for `judge new`, state the full grade with --points."
         )
     return [
         replace(test, weight=loss * len(tests))
@@ -159,9 +162,11 @@ def read(data: bytes, where: str, full_grade: Fraction) -> Imported:
             tests.append(_candidate(case, index, source))
             losses.append(_loss(case, full_grade, len(cases)))
         except ValueError as error:
-            faults.append(f"{source}: case '{case.keys.get('case') or index}': {error}")
+            faults.append((f"{source}: case '{case.keys.get('case') or index}'", str(error)))
     refuse_all(faults)
     notes = [_WHOLE_OUTPUT] * any(case.input.count("\n") > 1 for case in cases)
     if messages := sum("failmessage" in case.keys for case in cases):
-        notes.append(f"The 'fail message' of {count(messages, 'case')} is not kept. No grade depends on it.")
+        notes.append(
+            f"The 'fail message' of {count(messages, 'case')} is not imported. No grade depends on it."
+        )
     return Imported(_weighted(tests, losses, where, full_grade) if tests else [], notes=notes)

@@ -37,8 +37,8 @@ _FAILED_TESTS = 3
 _DRAWS_FOR_ONE = 300  # with no new valid input among so many, there are no more
 _QUICK_S = 0.03
 _NO_VALIDATOR = (
-    "With no validator, a counterexample only keeps what the tests have in common, "
-    "so it may break a rule of the statement."
+    "The problem has no validator, so a counterexample has the layout and ranges of the tests, but may "
+    "still break a rule of the statement."
 )
 
 
@@ -247,7 +247,11 @@ def find(
             continue
         if wrong and not fair_inputs.has_reference(problem):
             notes.append(
-                (id, "With no reference solution, accepted programs vote on a counterexample's answer.")
+                (
+                    id,
+                    "With no reference solution, a counterexample's answer is the output that most accepted "
+                    "programs give.",
+                )
             )
         if wrong and not problem.validators:
             notes.append((id, _NO_VALIDATOR))

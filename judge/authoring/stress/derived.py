@@ -46,8 +46,8 @@ class DerivedSearch:
         if why or not seeds:
             why = why or f"it has no test of under {fair_inputs.SHAPE_BYTES // 1000} KB"
             raise UserError(
-                f"{problem.path}: no inputs can be derived from its tests: {why}. "
-                "Mend that, or add generator.py and list calls to it under 'stress:'."
+                f"{problem.path}: judge cannot make new inputs from this problem's tests: {why}. Fix that, "
+                "or add generator.py and list calls to it under 'stress:'."
             )
         self.fair = fair_inputs.FairInputs(engine, problem, list(accepted.values()))
         self._engine, self._problem, self._accepted = engine, problem, accepted.keys()
@@ -117,7 +117,9 @@ class DerivedSearch:
         worker = self._engine.worker
         if not self.fair.is_sound(worker, case):
             if self._is_inside(data):
-                self.unanswered[data] = "the program that made its answer does not pass it cleanly"
+                self.unanswered[data] = (
+                    "the program that made the answer fails when it is run again or checked for memory errors"
+                )
             return None
         everyone = range(len(self._jobs))
         outcomes = self._engine.map(lambda worker, index: self._failure(worker, index, case), everyone)

@@ -20,7 +20,7 @@ from judge.tasks.kinds.table import kind_of
 VOTERS = 5
 FEWEST_VOTERS = 3
 SHAPE_BYTES = 100_000  # larger tests are slow to learn from, and to leave them out is only stricter
-NO_MAJORITY = "the accepted programs do not agree on its answer"
+NO_MAJORITY = "the accepted programs do not agree on the answer"
 _DEBUG_S = 5
 
 
@@ -37,11 +37,11 @@ def has_reference(problem: Problem) -> bool:
 def why_unsuitable(problem: Problem) -> str:
     """Why its tests give no model for a new input. Empty if they do."""
     if not kind_of(problem.task).has_one_output:
-        return "its tests are not one input with one output"
+        return "the tests do not simply have one input and one output"
     if keys := new_inputs.keys_lacking(problem):
         return f"every scored test has {listed(keys)}"
     if any(test.case.output_files for test in problem.tests if not given_keys(test.case)):
-        return "its tests have 'output_files'"
+        return "the tests have 'output_files'"
     return ""
 
 
@@ -50,10 +50,13 @@ def why_not(engine: Engine, problem: Problem, accepted: Sequence[Program]) -> st
     if why := why_unsuitable(problem):
         return why
     if not has_reference(problem) and len(accepted) < FEWEST_VOTERS:
-        return f"it has no reference solution, and fewer than {FEWEST_VOTERS} different programs are accepted"
+        return (
+            f"the problem has no reference solution, and fewer than {FEWEST_VOTERS} different programs are "
+            "accepted"
+        )
     inputs = plain_inputs(engine, problem.tests)
     if not problem.validators and (not inputs or Shape(inputs).is_unknown):
-        return "it has no validator, and the layout of its tests is not understood"
+        return "the problem has no validator, and judge cannot work out the layout of its inputs"
     return ""
 
 

@@ -112,8 +112,8 @@ class StressSearch:
     def _valid_group(self, worker: Worker, data: bytes, arguments: tuple[str, ...]) -> Group:
         if isinstance(group := self._group_of(worker, data), str):
             raise UserError(
-                f"{self.problem.path}: the generator call '{shlex.join(arguments)}' makes an input that is "
-                f"refused: {group}. Mend the generator, or narrow the call."
+                f"{self.problem.path}: the generator call '{shlex.join(arguments)}' makes an input that the "
+                f"validator refuses: {group}. Fix the generator, or give the call smaller ranges."
             )
         return group
 

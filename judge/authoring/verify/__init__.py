@@ -10,6 +10,7 @@ from judge.authoring.verify.findings import Finding
 from judge.authoring.verify.quick import stop_early
 from judge.base.errors import JudgeError, UserError
 from judge.base.progress import each_in_step, step
+from judge.base.text import by_reason
 from judge.grading import Engine, prepare_in_utf8
 from judge.grading.legacy_text import saved_form
 from judge.grading.text_notices import about_tests
@@ -41,7 +42,7 @@ def verify(
         yield "problem", Finding("note", note)
     for notice in about_tests(engine.store, ready):
         yield "problem", Finding("warning" if notice.kind == "warning" else "note", notice.message)
-    for reason in ready.left_out:
+    for reason in by_reason(each.partition(": ")[::2] for each in ready.left_out):
         yield "problem", Finding("note", f"not run: {reason}")
     with step("Running the solutions that are meant to fail"):
         stopped = stop_early(engine, ready) if quick and {"solutions", "timing"} & {*checks} else {}

@@ -24,7 +24,7 @@ _LISTED = 5
 
 # For an interactor: programs that ignore the conversation.
 _JUNK_PROGRAMS = {
-    "a program that says nothing": "",
+    "a program that prints nothing": "",
     "a program that prints words": "print('junk words\\n' * 1000)",
     "a program that prints binary data": "import os\nos.write(1, bytes(range(255, -1, -1)) * 4)",
     "a program that prints huge numbers": "print(('9' * 5000 + '\\n') * 3)",
@@ -83,13 +83,16 @@ def _findings(results: list[_Result]) -> Iterator[Finding]:
             said = f"{crash.judgement.message}\n{crash.judgement.private_message}".strip()
             yield Finding("fault", f"the checker fails on {name} ({crash.test.name})", said)
         elif kind in ("junk", "noise") and accepted:
-            yield Finding("fault", f"full marks for {name} ({short_list(accepted)})")
+            yield Finding("fault", f"the checker gives full marks for {name} ({short_list(accepted)})")
         elif kind == "noise" and (
             paid := [result.test.name for result in tried if result.judgement.fraction]
         ):
-            yield Finding("warning", f"partial marks for {name} ({short_list(paid)})")
+            yield Finding("warning", f"the checker gives partial marks for {name} ({short_list(paid)})")
         elif kind == "doubtful" and len(accepted) == len(tried):
-            yield Finding("warning", f"full marks for {name}, on every test tried ({short_list(accepted)})")
+            yield Finding(
+                "warning",
+                f"the checker gives full marks for {name}, on every test tried ({short_list(accepted)})",
+            )
         elif kind == "harmless" and len(accepted) < len(tried):
             yield Finding("warning", f"{name} loses points")
 
@@ -101,7 +104,7 @@ def _attack_interactor(engine: Engine, problem: Problem, tests: list[Test]) -> l
         program = engine.languages.program({"rude.py": f"{source}\npass\n".encode()}, engine.store)
         (done,) = engine.run_jobs([bare.job_for(program, tuple(test.case for test in tests))])
         if done.build.failure:
-            raise JudgeError(f"the attacking programs need Python: {one_line(done.build.message)}")
+            raise JudgeError(f"judge needs Python to try the interactor: {one_line(done.build.message)}")
         for test in tests:
             outcome = done.outcomes[test.case]
             results.append(
@@ -122,7 +125,7 @@ def _loose_patterns(engine: Engine, problem: Problem) -> Iterator[Finding]:
                     if compare(checker, io.BytesIO(), wanted).verdict == Verdict.AC:
                         loose.setdefault(what, []).append(test.name)
     for what, names in loose.items():
-        yield Finding("warning", f"the pattern accepts an empty {what} ({short_list(names)})")
+        yield Finding("warning", f"the expected pattern also matches an empty {what} ({short_list(names)})")
 
 
 def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
@@ -134,7 +137,10 @@ def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
         tests, pairs = _chosen_tests(engine, problem), []
         for test in tests:
             if (right := _right_output(engine, problem, test)) is None:
-                yield Finding("fault", f"the checker accepts no output that is known for {test.name}")
+                yield Finding(
+                    "fault",
+                    f"the checker accepts neither the answer nor a reference's output for {test.name}",
+                )
                 continue
             # A built-in comparison is as strict about spaces as the setter asked it to be.
             is_program = isinstance(test.case.checker or problem.checker, Tool)
@@ -147,5 +153,5 @@ def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
     if rest := findings[_LISTED:]:
         yield Finding(rest[0].level, f"and {len(rest)} more of this kind")
     if results and not findings:
-        tried = f"{count(len(results), 'spoilt output')} on {count(len(tests), 'test')}"
-        yield Finding("ok", f"{tried}: no crash, and no full marks for junk")
+        tried = f"tried {count(len(results), 'altered output')} on {count(len(tests), 'test')}"
+        yield Finding("ok", f"{tried}: the checker did not crash, and gave no full marks for junk")

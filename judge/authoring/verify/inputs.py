@@ -26,13 +26,16 @@ def check_validity(engine: Engine, problem: Problem) -> Iterator[Finding]:
     ]
     if not problem.validators:
         if problem.format == "judge" and any(group.validator_args for group in problem.groups):
-            yield Finding("fault", "constraints are declared, but nothing checks them. Add validator.py.")
+            yield Finding("fault", "problem.yaml has constraints, but nothing checks them. Add validator.py.")
         elif pairs:
             yield Finding("warning", "there is no validator, so the inputs are not checked.")
         return
     engine.map(lambda worker, tool: try_build(worker, tool.program, tool=True), problem.validators)
     if others := [test.name for test in problem.tests if not is_validated(test.case)]:
-        yield Finding("note", f"not validated, having no input or one that must fail: {short_list(others)}")
+        yield Finding(
+            "note",
+            f"not validated, because they have no input or expect the program to fail: {short_list(others)}",
+        )
     runs = list(dict.fromkeys((test.case.input, args) for args, test in pairs))
     reasons = dict(
         zip(runs, engine.map(lambda worker, run: why_invalid(worker, problem, *run), runs), strict=True)
@@ -47,13 +50,13 @@ def check_validity(engine: Engine, problem: Problem) -> Iterator[Finding]:
             if why_invalid(engine.worker, problem, saved[test.name], arguments[test.name])
         ]
     for test, reason in refused[:MAX_LISTED]:
-        yield Finding("fault", f"{test.name} ({test.origin}) is refused: {reason}")
+        yield Finding("fault", f"{test.name} ({test.origin}) is refused by the validator: {reason}")
     if len(refused) > MAX_LISTED:
         yield Finding("fault", f"{count(len(refused) - MAX_LISTED, 'more input')} refused.")
     if refused or not pairs:
         return
     yield Finding(
-        "ok", f"the validator accepts all {count(len(pairs), 'input')}, each under its group's limits"
+        "ok", f"the validator accepts all {count(len(pairs), 'input')}, each under its group's constraints"
     )
     junk = engine.store.put(b"\xff\xfe junk \x00\n" * 3)
     if not why_invalid(engine.worker, problem, junk, scored_groups(problem)[-1].validator_args):
@@ -82,12 +85,20 @@ def check_duplicates(engine: Engine, problem: Problem) -> Iterator[Finding]:
                 continue
             same = f"{test.name} ({test.origin}) has {sameness(test.case)} as {first.name}"
             if first_group.sample and not group.sample:
-                findings.append(Finding("warning", f"{same}, so printing the sample's answer earns points."))
+                findings.append(
+                    Finding(
+                        "warning", f"{same}, so a student earns points by just printing the sample's answer."
+                    )
+                )
             elif first_group is group:
-                findings.append(Finding("fault", f"{same}. Delete one."))
+                findings.append(Finding("fault", f"{same}. Delete one of the two."))
             else:
                 findings.append(
-                    Finding("fault", f"{same}. Delete it; 'include: [{first.name}]' shares a test.")
+                    Finding(
+                        "fault",
+                        f"{same}. Delete the copy. To use one test in two groups, write 'include: "
+                        f"[{first.name}]' in the second group.",
+                    )
                 )
     findings.sort(key=lambda finding: finding.level != "fault")
     same = "are the same" if any(given_keys(test.case) for test in problem.tests) else "have the same input"

@@ -125,10 +125,13 @@ def _compare(engine: Engine, problem: Problem, solution: Solution, evaluation: E
     if not _is_labelled(solution):
         key = solution.name.partition("/")[2]
         fix = f" Add '{key}: {score.verdict}' under 'solutions:'." if problem.format == "judge" else ""
-        return Finding("warning", f"{got}; nothing is declared for it.{fix}")
+        return Finding("warning", f"{got}; no result is declared for it.{fix}")
     if problem.format == "judge" and failures and score.points == problem.max_score and not solution.score:
         return Finding(
-            "fault", f"{got}: only {short_list(failures)} catches it, which costs no points", agrees=True
+            "fault",
+            f"{got}: it fails only {short_list(failures)}, and so loses no points. "
+            "Add a scored test that it fails.",
+            agrees=True,
         )
     return Finding("ok", got, agrees=True)
 
@@ -161,15 +164,16 @@ def _untested_graders(problem: Problem, earning: list[Solution]) -> Iterator[Fin
         if language not in proved:
             yield Finding(
                 "warning",
-                f"no solution earns points with the {language} grader, and a fault in it would be "
-                "every student's zero. Add a solution in that language.",
+                f"no solution earns points with the {language} grader, so the grader is untested. "
+                "A mistake in it would give 0 to every student who uses it. Add a solution in that language.",
             )
     bare = [language for language in problem.languages if language not in problem.graders]
     if problem.graders and (bare or not problem.languages):
         yield Finding(
             "warning",
-            f"a submission in {short_list(bare) or 'any other language'} is built without a grader. Add one, "
-            f"or say so to its author with 'languages: [{', '.join(problem.graders)}]'.",
+            f"a submission in {short_list(bare) or 'any other language'} is built without a grader. Add a "
+            "grader, or allow only the languages that have one with 'languages: "
+            f"[{', '.join(problem.graders)}]'.",
         )
 
 
@@ -197,4 +201,4 @@ def check(engine: Engine, problem: Problem, stopped: Mapping[Solution, Finding])
         if is_meant_wrong and (test := _only_failed_test(engine, problem, solution, evaluation)):
             yield Finding("note", f"only one test catches {solution.name}: {test}")
     if results and not stopped and all(evaluation.score.verdict == Verdict.AC for _, evaluation in results):
-        yield Finding("note", "every solution passes. Add a wrong one to see that the tests catch it.")
+        yield Finding("note", "every solution passes. Add a wrong solution to check that the tests catch it.")

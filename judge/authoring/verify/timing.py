@@ -35,7 +35,7 @@ def _margins(solution: Solution, evaluation: Evaluation, is_reference: bool) -> 
     level: Level = "ok"
     if time_share > (REFERENCE_WARNING if is_reference else OTHERS_WARNING):
         level = "fault" if is_reference and time_share > REFERENCE_FAULT else "warning"
-        text += ": too near the time limit for a slower machine."
+        text += ": too near the time limit, so it may fail on a slower machine."
     elif memory > OTHERS_WARNING * limits.memory_bytes:
         level, text = "warning", f"{text}: near the memory limit."
     if is_reference or level != "ok":
@@ -70,11 +70,9 @@ def check(engine: Engine, problem: Problem) -> Iterator[Finding]:
         elif evaluation.score.verdict == Verdict.TLE and _barely_slow(engine, problem, solution, evaluation):
             yield Finding(
                 "warning",
-                f"{solution.name} needs under {SLOW_MARGIN:g} times the limit, "
-                "so a faster machine may pass it.",
+                f"{solution.name} is only a little too slow (under {SLOW_MARGIN:g} times the limit), so it "
+                "may pass on a faster machine.",
             )
     if has_timings:
         limit = suggested_limit(slowest[True], slowest[False])
-        yield Finding(
-            "note", f"suggested time limit: {limit:g} s or more (it is {problem.limits.time_s:g} s)"
-        )
+        yield Finding("note", f"suggested time limit: {limit:g} s or more (now {problem.limits.time_s:g} s)")

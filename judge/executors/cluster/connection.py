@@ -109,7 +109,8 @@ class Connection:
                 if isinstance(cause := _root_cause(error), ssl.SSLCertVerificationError):
                     raise UserError(
                         f"{self.address}: the scheduler's certificate is not accepted "
-                        f"({cause.verify_message}). Give as --tls-ca-file the authority that signed it."
+                        f"({cause.verify_message}). Give --tls-ca-file the certificate of the authority "
+                        "that signed it."
                     ) from None
                 if monotonic() >= deadline:
                     raise UserError(

@@ -67,7 +67,10 @@ def installed(machine: Machine, libraries: Collection[Library]) -> set[Library]:
 
 def blame_machine(result: BatchResult, lacking: Library, machine: str) -> str:
     """Turns each failure for want of the library into a JE, which is not cached and is tried elsewhere."""
-    why = f"{machine} lacks the library {lacking.name}, which the client has. Install it there."
+    why = (
+        f"{machine} lacks the library {lacking.name}, which the machine that runs `judge grade` has. "
+        "Install it there."
+    )
     if _missed_by(lacking.language, result.build) == lacking:
         result.build = replace(result.build, failure=Verdict.JE, message=why)
     result.outcomes = [

@@ -120,14 +120,15 @@ class WorkerPool:
 
     async def _open_session(self, worker: ListedWorker) -> RemoteSession:
         if not self._settings.allows(worker.address):
-            raise WorkerFault("the way to it is not encrypted; use TLS, or add --trusted-network")
+            raise WorkerFault("the connection to it is not encrypted; use TLS, or add --trusted-network")
         try:
             identity = await self.connection.run(worker.address, remote.identify)
         except WorkerFault as fault:  # it could not even load the function
             raise WorkerFault(f"judge {self._identity} is not installed there ({fault})") from None
         if identity != self._identity:
             raise WorkerFault(
-                f"it has judge {identity}, not {self._identity}; install the same and restart it"
+                f"it has judge {identity}, not {self._identity}; "
+                "install the same version there and restart the worker"
             )
         session = RemoteSession(self.connection, worker.address, self._config, worker.threads)
         try:
@@ -139,7 +140,9 @@ class WorkerPool:
         return session
 
     async def _admit(self, worker: ListedWorker) -> None:
-        async with time_limit(COMPILING_S, f"it took over {COMPILING_S} s to try its toolchains"):
+        async with time_limit(
+            COMPILING_S, f"it took over {COMPILING_S} s to try its compilers and interpreters"
+        ):
             session = await self._open_session(worker)
         info = session.info
         key = info.boot, info.machine.name, info.machine.sandbox
@@ -154,8 +157,8 @@ class WorkerPool:
             if not group.shares_locks:
                 names = ", ".join(sorted({each.machine.name for each in group.workers}))
                 self._say(
-                    f"The workers on {names} share cores but not a cache, so a rerun there may not be alone. "
-                    "Give them the same JUDGE_CACHE_DIR."
+                    f"The workers on {names} share cores but not a cache, so other programs may slow down a "
+                    "test that is run again near its time limit. Give them the same JUDGE_CACHE_DIR."
                 )
 
     def measure(self) -> None:
@@ -181,8 +184,8 @@ class WorkerPool:
                 worker.heartbeat, worker.heard_at = seen["last_seen"], now
             is_loading = worker.is_on_first_try and worker not in self.admitted
             if now - worker.heard_at > max(self._settings.silence_s, _LOADING_S if is_loading else 0):
-                worker.reason = worker.reason or "it has fallen silent"
-                self._lose(worker, "has fallen silent")
+                worker.reason = worker.reason or "it has stopped answering"
+                self._lose(worker, "has stopped answering")
             elif worker not in self.admitted and not worker.tasks and now >= worker.retry_at:
                 self.start(worker, self._admit(worker))
         self.changed.set()

@@ -93,6 +93,7 @@ def unlike_cpus(times: Mapping[MachineInfo, float | None]) -> str:
         for (ratio, cpu), names in sorted(by_model.items())
     ]
     return (
-        "The CPUs are unlike, so a program near its time limit may pass on one machine and fail on another. "
-        f"Relative time for the same work: {'; '.join(parts)}. For a contest, use like machines alone."
+        "The machines' CPUs differ, so a program near its time limit may pass on one machine and fail on "
+        f"another. Relative time for the same work: {'; '.join(parts)}. For a contest, use only machines of "
+        "the same speed."
     )

@@ -98,7 +98,7 @@ def _tool(package: Package, *names: str) -> Tool | None:
         if each.partition("/")[2].partition(".")[0].lower() in stems and not package.languages.is_companion(
             each
         ):
-            fix = f"Put its source, in a language that is known here, in a file such as {names[0]}.cpp."
+            fix = f"Put its source, in a language that judge knows, in a file such as {names[0]}.cpp."
             raise package.refuse(each, f"a {stems[0]} under this name or in this language", fix)
     return None
 
@@ -130,7 +130,7 @@ def _graders(package: Package, stem: str) -> dict[str, Program]:
             sources = {file: data for name in names for file, data in package.sources(name).items()}
             graders[language] = Program(language, package.files(sources), stem + suffix)
     if not graders and (others := [name for name in package.names("sol") if name.startswith(f"sol/{stem}.")]):
-        raise package.refuse(others[0], f"a task whose only {stem} is in a language that is not known here")
+        raise package.refuse(others[0], f"a task whose only {stem} is in a language that judge does not know")
     return graders
 
 
@@ -195,7 +195,9 @@ def _read_gen(package: Package) -> tuple[list[tuple[Fraction, int]], int]:
     for number, line in enumerate(package.text("gen/GEN").splitlines(), 1):
         call, _, comment = (part.strip() for part in line.partition("#"))
         if call and comment.startswith(("ST:", "COPY:")):
-            raise package.error(f"gen/GEN:{number}", "a test and a command share this line. Part them.")
+            raise package.error(
+                f"gen/GEN:{number}", "a test and a command share this line. Put them on separate lines."
+            )
         if comment.startswith("ST:"):
             points = parse_number(comment[3:])
             if points is None or points < 0:

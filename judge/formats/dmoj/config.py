@@ -48,11 +48,11 @@ def scope(package: Package, own: Node, parent: Scope | None = None) -> Scope:
         )
     if own["unbuffered"].flag():
         package.refuse_unless_waived(
-            "unbuffered", own["unbuffered"].where, "unbuffered output", "programs must flush"
+            "unbuffered", own["unbuffered"].where, "unbuffered output", "programs must flush their output"
         )
     if hints := [hint for hint in own["hints"].words() if hint != "unicode"]:
         package.refuse_unless_waived(
-            "hints", own["hints"].where, f"the hint {', '.join(hints)}", "it is not enforced"
+            "hints", own["hints"].where, f"the hint {', '.join(hints)}", "the hint is ignored"
         )
     return Scope(own, parent)
 

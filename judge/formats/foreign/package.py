@@ -123,8 +123,9 @@ class Package:
             ):
                 raise self.error(
                     name,
-                    f"holds only the path {target}: it was a link, and was saved as text, as on Windows. "
-                    "Use the package's zip without unpacking it, or put a copy of that file in its place.",
+                    f"holds only the path {target}: it was a link that got saved as text, which happens on "
+                    "Windows. Use the package's zip without unpacking it, or put a copy of that file in its "
+                    "place.",
                 )
 
     def text(self, name: str) -> str:
@@ -164,10 +165,14 @@ class Package:
         if not language and any(is_python2(name, data) for name, data in sources.items()):
             language = "python2"
         if language and self.languages.get(language) is None:
-            raise Unrunnable(f"{'Python 2' if language == 'python2' else language} is not a language here")
+            raise Unrunnable(
+                f"{'Python 2' if language == 'python2' else language} is not a language that judge knows"
+            )
         if not language and not any(self.languages.detect(name, data) for name, data in sources.items()):
             kinds = sorted({PurePosixPath(name).suffix or name for name in sources})
-            raise Unrunnable(f"no language here reads {', '.join(kinds)}" if kinds else "it has no source")
+            raise Unrunnable(
+                f"judge knows no language for {', '.join(kinds)}" if kinds else "it has no source"
+            )
         try:
             return self.languages.program(sources, self.store, language=language or None, entry=entry or None)
         except ProgramError as error:
@@ -206,7 +211,9 @@ class Package:
         wanted = (*allowed, "pypy") if "python" in allowed else allowed
         known = tuple(dict.fromkeys(name for name in wanted if self.languages.get(name)))
         if allowed and not known:
-            raise source.refuse(f"a problem for {', '.join(allowed)} alone", "Add one in languages.yaml.")
+            raise source.refuse(
+                f"a problem that allows only {', '.join(allowed)}", "Add such a language in languages.yaml."
+            )
         return known
 
     def side_file(self) -> Path:
@@ -230,8 +237,9 @@ class Package:
         limits = Limits(time_s, memory_bytes, side.output_limit or output_bytes)
         if not (0.001 <= limits.time_s <= 600 and MIB <= limits.memory_bytes <= 64 << 30):
             raise UserError(
-                f"{self.origin}: its limits ({limits.time_s:g} s, {limits.memory_bytes / MIB:g} MB) are "
-                f"outside 1 ms to 600 s and 1 MB to 64 GB. Mend them, or set others in {self.side_file()}."
+                f"{self.origin}: its limits ({limits.time_s:g} s, {limits.memory_bytes / MIB:g} MB) must be "
+                "from 1 ms to 600 s and from 1 MB to 64 GB. Fix them, or set other limits in "
+                f"{self.side_file()}."
             )
         return limits
 

@@ -32,7 +32,8 @@ def load(package: Package, metadata: Metadata) -> tuple[Group, ...]:
         return (*shown, _group(package, metadata, "data/secret", top, shown)) if entries else ()
     if loose := [name for name in entries if name not in folders]:
         raise package.error(
-            loose[0], f"is in no group, although secret has groups. Each needs a {CONFIGURATION}."
+            loose[0],
+            f"is in no group, although data/secret has groups. Each group's folder needs a {CONFIGURATION}.",
         )
     groups: list[Group] = []
     for folder in folders:
@@ -113,8 +114,10 @@ def _within_secret(
     total = sum(group.points for group in groups)
     if total > points:
         raise own["max_score"].error(
-            f"the groups are worth {total}, more than secret's {points}. Set max_score."
+            f"the groups are worth {total}, more than the {points} points of data/secret. Set max_score."
         )
     if total < points:
-        package.notes.append(f"The groups are worth {total} of secret's {points}, so {total} is full marks.")
+        package.notes.append(
+            f"The groups are worth {total} of the {points} points of data/secret, so {total} is full marks."
+        )
     return [replace(group, requires=tuple(dict.fromkeys(required + group.requires))) for group in groups]

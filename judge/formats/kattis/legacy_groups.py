@@ -112,15 +112,16 @@ def _note_strict_sums(package: Package, root: _Folder, groups: tuple[Group, ...]
         earning = sum(test.name in scored for test in node.tests())
         if not node.forgives and node.mode != "min" and earning > 1:
             package.notes.append(
-                f"One rejected test in {name} costs all its points, as the specification says; problemtools "
-                "would keep those of the others. To keep them, add always_accept to its grader_flags."
+                f"One rejected test in {name} costs all the group's points, as the Kattis specification "
+                "says; problemtools would keep the points of the other tests. To keep them, add "
+                "always_accept to the group's grader_flags."
             )
 
 
 def _read(package: Package, metadata: Metadata, folder: str, inherited: Settings) -> _Folder:
     own = package.yaml(f"{folder}/{CONFIGURATION}").only(_KEYS)
     if own["grading"].choice(("default", "custom"), "default") == "custom":
-        raise own["grading"].refuse("a custom grader", "Say the same with grader_flags.")
+        raise own["grading"].refuse("a custom grader", "Describe the scoring with grader_flags instead.")
     if own["reject_score"] and parse_number(own["reject_score"].text()) != 0:
         raise own["reject_score"].refuse("points for a rejected test (reject_score)")
     known = (*_VERDICT_MODES, *_SCORE_MODES, *_OPTIONS)

@@ -38,7 +38,9 @@ def load(package: Package) -> Problem:
     given = meta.fields["limits"]
     for key in ("compilation_time", "compilation_memory"):
         if given[key]:
-            package.notes.append(f"limits.{key} is not used: each language's own limit on a compile holds.")
+            package.notes.append(
+                f"limits.{key} is not used: judge has its own limits for compiling each language."
+            )
     time_s = _stated_time_limit(package, meta)
     folder = "statement" if package.has_folder("statement") else "problem_statement"
     statements = _statements(package, folder)
@@ -101,10 +103,10 @@ def _groups(package: Package, meta: Metadata, is_tree: bool) -> tuple[Group, ...
         if package.has("generators/generators.yaml"):
             where = f"{empty}; `bt generate` may make them. Until then"
             package.refuse_unless_waived(
-                "secret", where, "secret tests that are not generated", "the samples alone decide"
+                "secret", where, "secret tests that are not generated", "only the samples are graded"
             )
         else:
-            package.notes.append(f"{empty}, so the samples alone decide.")
+            package.notes.append(f"{empty}, so only the samples are graded.")
     shown = testdata.may_show_samples(package, meta)
     groups = tuple(replace(group, sample=shown and group.name.startswith("sample")) for group in groups)
     return tuple(map(with_full_scores, groups)) if meta.gives_scores else groups
@@ -165,8 +167,8 @@ def _note_unused_scores(package: Package, meta: Metadata, problem: Problem, vali
         )
     elif whole := [group.name for group in problem.groups if group.points and group.scoring == "all"]:
         package.notes.append(
-            f"{start} part marks earn nothing in {', '.join(whole)}. To keep them, set score_aggregation to "
-            "min or sum."
+            f"{start} partial marks earn nothing in {', '.join(whole)}. "
+            "To keep them, set score_aggregation to min or sum."
         )
 
 
@@ -178,7 +180,7 @@ def _validator_program(package: Package, name: str) -> Program:
             "scripts",
             package.where(f"{name}/{script}"),
             feature,
-            "the sources beside them are built as usual",
+            "judge compiles the validator's sources itself",
         )
         sources = {file: data for file, data in sources.items() if file not in _SCRIPTS}
     return package.required_program(name, sources, entry=submissions.entry_point(sources))
@@ -225,7 +227,10 @@ def _refuse_server_programs(package: Package, meta: Metadata) -> None:
     for key, is_here in (("special_compare", meta.validator), ("special_run", meta.interactive)):
         name = _domjudge_setting(package, key)
         if name and name != key.removeprefix("special_") and not is_here:
-            fix = "Add it as the output validator, or say the same in problem.yaml and remove this line."
+            fix = (
+                "Add it as the output validator, or set the same comparison in problem.yaml and remove this "
+                "line."
+            )
             raise package.refuse(_DOMJUDGE, f"{key}, since the program '{name}' is not in the package", fix)
 
 

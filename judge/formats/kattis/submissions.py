@@ -60,7 +60,9 @@ def load(
             entries = {glob: entry for glob, entry in globs.items() if _matches(entry, glob, short)}
             is_partial = label == "partially_accepted" and metadata.scoring
             if not entries and not is_partial and label not in (_LEGACY_FOLDERS if old_labels else _FOLDERS):
-                package.left_out.append(f"{path}: the format gives the folder {label} no meaning")
+                package.left_out.append(
+                    f"{path}: the Kattis format does not say what result the folder {label} expects"
+                )
                 continue
             if (solution := _solution(package, path, list(entries.values()))) is None:
                 continue

@@ -21,8 +21,8 @@ def _stated(directory: Directory, id: str, build: BuildKeys) -> Variant:
     if build.compiler and (id not in ("c", "cpp") or not COMPILER_NAME.fullmatch(build.compiler)):
         raise directory.error(
             (*at, "compiler"),
-            "a problem can choose gcc, clang, g++ or clang++ for C and C++, perhaps with a version (gcc-13). "
-            "Set any other as `tool` in languages.yaml.",
+            "a problem can choose gcc, clang, g++ or clang++ for C and C++, perhaps with a version "
+            "(gcc-13). Set any other compiler as `tool` in languages.yaml.",
         )
     if build.compiler and ("++" in build.compiler) != (id == "cpp"):
         right = "g++ or clang++" if id == "cpp" else "gcc or clang"
@@ -77,7 +77,7 @@ def with_builds(directory: Directory, keys: ProblemKeys, problem: Problem) -> Pr
             raise directory.error(("unit_tests",), str(error)) from None
     names = {each.id: name for each in directory.languages if name and is_source(each, name)}
     if name and not names:
-        message = f"'{name}' is no source file's name. Write it with its ending, like {name}.py."
+        message = f"'{name}' is not the name of a source file. Write it with its ending, like {name}.py."
         raise directory.error(("submission_name",), message)
     stems = [PurePosixPath(name).stem] if name else []
     return replace(

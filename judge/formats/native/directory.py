@@ -10,7 +10,7 @@ from judge.base import yamlfile
 from judge.base.clutter import is_clutter
 from judge.base.encoding import decode, normalise
 from judge.base.errors import UserError, suggestion
-from judge.base.text import natural_key
+from judge.base.text import count, natural_key, short_list
 from judge.base.yamlnode import Location
 from judge.formats import lfs, links
 from judge.languages import Languages
@@ -18,6 +18,7 @@ from judge.store import Store
 
 SETTINGS_NAMES = ("problem.yaml", "problem.yml")
 MAX_FILE_BYTES = 256 << 20
+_FILES_LISTED = 3
 
 
 def name_as_text(name: str) -> str:
@@ -38,7 +39,7 @@ def find(folder: Path, *names: str) -> Path | None:
     listed = os.listdir(folder) if folder.is_dir() else []
     found = sorted(folder / name for name in listed if name.lower() in names)
     if len(found) > 1:
-        raise UserError(f"{found[0]} and {found[1]} mean the same. Keep one.")
+        raise UserError(f"{found[0]} and {found[1]} are two names for the same thing. Keep only one.")
     return found[0] if found else None
 
 
@@ -55,6 +56,7 @@ class Directory:
     languages: Languages
     problems_folder: Path | None = None
     notes: list[str] = field(default_factory=list)
+    file_notes: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # see `note_file`
     keeps_bytes: bool = False
     named: set[Path] = field(default_factory=set)  # files that problem.yaml names, and their folders
 
@@ -71,6 +73,20 @@ class Directory:
             )
             raise UserError(f"{self.root / 'problem.yaml'} is missing. {fix}")
         self.document = yamlfile.load(self.inside(settings), _is_returned_value)
+
+    def note_file(self, path: object, one: str, many: str) -> None:
+        """A note that many files may share. `one` follows a file's name, and `many` a number of files."""
+        self.file_notes.setdefault((one, many), []).append(str(path))
+
+    def all_notes(self) -> tuple[str, ...]:
+        notes = list(self.notes)
+        for (one, many), listed in self.file_notes.items():
+            paths = dict.fromkeys(listed)  # several groups may include one test
+            if len(paths) > _FILES_LISTED:
+                notes.append(f"{count(len(paths), 'file')} {many}: {short_list(paths, _FILES_LISTED)}.")
+            else:
+                notes += [f"{path} {one}." for path in paths]
+        return tuple(dict.fromkeys(notes))
 
     def error(self, location: Location, message: str) -> UserError:
         """An error at a place in problem.yaml."""

@@ -67,7 +67,8 @@ def parse(data: bytes, path: Path) -> Iterator[Line]:
         if found := _PINS.search(call):
             if not re.fullmatch(r"[0-9a-f]{8,64}(/[0-9a-f]{8,64})?", found[1].lower()):
                 raise UserError(
-                    f"{path}:{number}: '@ {found[1]}' is not a pin. Delete it and run `judge verify --pin`."
+                    f"{path}:{number}: '@ {found[1]}' is not a pin (a checksum of the generated test). "
+                    "Delete it and run `judge verify --pin`."
                 )
             call, pins = call[: found.start()], [*found[1].lower().split("/"), ""]
         try:

@@ -41,7 +41,9 @@ def _declared_groups(directory: Directory, keys: ProblemKeys, found: TestsByGrou
     if [name for name in keys.groups if name != SAMPLE]:
         if misplaced := [key for key in _UNGROUPED_KEYS if key in keys.model_fields_set]:
             raise error(
-                (misplaced[0],), f"with groups, '{misplaced[0]}' belongs to a group. Move it into one."
+                (misplaced[0],),
+                f"this problem has groups, so '{misplaced[0]}' must be set in a group. "
+                "Move it under 'groups:'.",
             )
     else:
         own = {key: getattr(keys, key) for key in _UNGROUPED_KEYS}
@@ -73,7 +75,10 @@ def _running_order(directory: Directory, groups: dict[str, GroupKeys]) -> list[s
         return running_order({name: group.requires for name, group in groups.items()})
     except graphlib.CycleError as error:
         cycle = error.args[1][::-1]
-        message = f"groups wait for each other ({' requires '.join(cycle)}). Remove one of these."
+        message = (
+            f"these groups require each other in a circle ({' requires '.join(cycle)}). "
+            "Remove one of the requirements."
+        )
         raise directory.error(_at(cycle[0], "requires"), message) from None
 
 
@@ -219,7 +224,9 @@ def _recipe(directory: Directory, keys: ProblemKeys, name: str, source: TestOnDi
         return source.recipe
     at = ("tests", name, "generator")
     if source.recipe is None:
-        raise directory.error(at, f"'{name}' is a file, not a line of generated.txt. Remove this key.")
+        raise directory.error(
+            at, f"'{name}' is not a generated test, so it cannot have a 'generator'. Remove this key."
+        )
     return replace(source.recipe, generator=programs.program(directory, own, at))
 
 

@@ -91,7 +91,7 @@ def load_directory(
     _refuse_unused_checker(directory, problem)
     _check_checker_args(directory, keys, problem)
     _note_unused_checker_files(directory, keys, problem)
-    return replace(problem, groups=finished, notes=tuple(dict.fromkeys(directory.notes)))
+    return replace(problem, groups=finished, notes=directory.all_notes())
 
 
 def _refuse_half_a_kattis_package(directory: Directory) -> None:
@@ -103,7 +103,7 @@ def _refuse_half_a_kattis_package(directory: Directory) -> None:
         raise directory.error(
             (key,),
             f"'{key}' is a key of a Kattis package, but the folder {directory.root / 'data'} is missing. "
-            "Put the tests in data/secret and data/sample. For our own format, write 'title', "
+            "Put the tests in data/secret and data/sample. For judge's own format, write 'title', "
             "'time_limit' and 'memory_limit' instead, and put the tests in tests/.",
         )
 
@@ -169,11 +169,12 @@ def _note_missing_answers(directory: Directory, problem: Problem) -> None:
         return
     hidden = [test for group in problem.groups if not group.sample for test in group.tests]
     if any(test.case.answer and directory.store.size(test.case.answer) for test in hidden):
-        directory.notes += [
-            f"{test.origin} has no answer file, though other tests do, so it gets an empty one."
-            for test in hidden
-            if not test.case.answer
-        ]
+        for test in (test for test in hidden if not test.case.answer):
+            directory.note_file(
+                test.origin,
+                "has no answer file, though other tests do, so it gets an empty answer",
+                "have no answer file, though other tests do, so they get empty answers",
+            )
 
 
 def _program(directory: Directory, keys: ProgramKeys | None, role: str) -> Program | None:
@@ -212,7 +213,11 @@ def _task(directory: Directory, keys: ProblemKeys) -> Task:
     if KINDS[kind].has_interactor and chosen is None:
         raise error(("kind",), f"the kind {kind} needs an interactor. Add 'interactor: FILE'.")
     if not KINDS[kind].has_interactor and chosen is not None:
-        raise error(("kind",), f"the kind {kind} has no use for {chosen.file}. Remove it, or this line.")
+        raise error(
+            ("kind",),
+            f"a problem of the kind {kind} does not use the interactor {chosen.file}. "
+            "Remove that file or this line.",
+        )
     for key in (key for other in KINDS.values() for key in other.keys if key not in KINDS[kind].keys):
         if getattr(keys, key) != ProblemKeys.model_fields[key].default:
             raise error((key,), f"'{key}' has no meaning when the kind is {kind}. Remove it.")
@@ -253,7 +258,7 @@ def _complete(directory: Directory, problem: Problem, test: Test) -> Test:
     is_file = not (case.unit_test or test.origin.startswith(f"{directory.document.path}:"))
     is_all_it_gets = kind.runs_program and not kind.has_interactor and not any(case.given[1:])
     if is_file and is_all_it_gets and case.input and not directory.store.size(case.input):
-        directory.notes.append(f"{test.origin} is empty.")
+        directory.note_file(test.origin, "is empty", "are empty")
     if not case.lacks_answers:
         return test
     if not kind.needs_answers:
@@ -268,5 +273,9 @@ def _complete(directory: Directory, problem: Problem, test: Test) -> Test:
             fix = f"State {missing} for the test '{test.name}', or add"
         raise UserError(f"{test.origin}: has no answer. {fix} solutions/reference.* to make answers.")
     if test.recipe is None and is_file and not case.answer:
-        directory.notes.append(f"{test.origin} has no answer file, so the reference's output is used.")
+        directory.note_file(
+            test.origin,
+            "has no answer file, so the reference's output is used",
+            "have no answer file, so the reference's output is used",
+        )
     return test

@@ -75,7 +75,9 @@ def find_by_name(directory: Directory, stem: str, folder: Path | None = None) ->
     ]
     for path in found:
         if path.name.count(".") > 1 and path.suffix.lower() == ".txt":
-            raise UserError(f"{path}: rename it to {path.stem}, or delete it.")
+            raise UserError(
+                f"{path}: has an extra .txt at the end of its name. Rename it to {path.stem}, or delete it."
+            )
     found = [path for path in found if path.stem.lower() == stem]
     if len(found) > 1:
         raise UserError(
@@ -94,8 +96,9 @@ def tool(directory: Directory, keys: ToolKeys, at: Location, role: str) -> Tool:
     if keys.protocol is None and role != "validator" and not built.entry.lower().endswith(".py"):
         raise directory.error(
             at,
-            f"say which convention the {role} {keys.file} follows: '{role}: {{file: {keys.file}, protocol: "
-            "testlib}' (or judge, kattis, cms, dmoj). Only one in Python needs none.",
+            f"say which judge's protocol the {role} {keys.file} follows: '{role}: "
+            f"{{file: {keys.file}, protocol: testlib}}' (or judge, kattis, cms, dmoj). Only a Python {role} "
+            "can leave out 'protocol'.",
         )
     protocol = keys.protocol or "judge"
     is_function = role != "validator" and protocol == "judge" and directory.languages[built.language].kit

@@ -33,8 +33,8 @@ from judge.model.problem import Problem
 from judge.tasks.kinds.table import kind_of
 
 _CLEANED = (
-    "Programs get its data files as UTF-8 with LF line ends, which is not how some are saved. "
-    "If their bytes matter, write `binary: true` in problem.yaml."
+    "judge converts some of this problem's data files to UTF-8 with LF line ends before programs read them. "
+    "To keep the files unchanged, write `binary: true` in problem.yaml."
 )
 HOW_TO_WRITE = " An entry is a test of its own only if it states input, output, exit or call."
 MAX_ARGUMENT_BYTES = 32 * 1024
@@ -114,7 +114,9 @@ def data_files(directory: Directory, listed: Mapping[str, ContentKeys], at: Loca
             continue
         source, found = directory.locate(content.file, place), directory.named_files(content.file, place)
         if len(files) + len(found) > MAX_DATA_FILES:
-            raise directory.error(place, f"that is over {MAX_DATA_FILES:,} files, the limit for one list.")
+            raise directory.error(
+                place, f"this list has over {MAX_DATA_FILES:,} files, the limit for one list."
+            )
         for path in found.values():
             inner = PurePosixPath(_working_name(directory, name, place), path.relative_to(source))
             files[inner.as_posix()] = digest = directory.put_text(path)
@@ -158,7 +160,9 @@ def _call(directory: Directory, own: RunKeys, case: Case, usual: Comparison, at:
     if case.answer:
         raise directory.error(at, "a call is judged by `returns` or `raises`. Delete its answer file.")
     if own.returns and own.raises:
-        raise directory.error((*at, "raises"), "a call either returns or raises. Keep one.")
+        raise directory.error(
+            (*at, "raises"), "a call either returns or raises. Remove `returns` or `raises`."
+        )
     try:
         ast.parse(call := own.call.strip(), mode="eval")
     except (SyntaxError, RecursionError, MemoryError):
@@ -180,9 +184,13 @@ def _refuse_clashes(directory: Directory, own: RunKeys, case: Case, is_generated
         if key in stated and getattr(own, key) is None:
             raise directory.error((*at, key), f"'{key}' has no value. Write \"\" for an empty one.")
     if own.input and (case.input or is_generated):
-        raise directory.error((*at, "input"), "this test already has an input under tests/. Keep one.")
+        raise directory.error(
+            (*at, "input"), "this test already has an input under tests/. Remove that file or this key."
+        )
     if own.output and case.answer:
-        raise directory.error((*at, "output"), "this test already has an answer file. Keep one.")
+        raise directory.error(
+            (*at, "output"), "this test already has an answer file. Remove that file or this key."
+        )
     if "call" not in stated and (key := next((k for k in ("returns", "raises") if k in stated), "")):
         raise directory.error((*at, key), f"'{key}' needs a 'call', such as \"add(2, 3)\".")
     if sum(len(word.encode()) + 1 for word in own.args) > MAX_ARGUMENT_BYTES:

@@ -49,7 +49,11 @@ def _read_folder(directory: Directory, paths: list[Path], written: Collection[st
     for path in paths:
         role = _ROLES.get(path.suffix.lower())
         if path.name.endswith(_BACKUPS) or (role and path.name[0] == "." and path.name[1] != "_"):
-            directory.notes.append(f"{path} is a hidden or backup file, so it is not used as a test.")
+            directory.note_file(
+                path,
+                "is a hidden or backup file, so it is not used as a test",
+                "are hidden or backup files, so they are not used as tests",
+            )
         elif is_clutter(path.name) or (not role and (_is_annotation(path) or path in directory.named)):
             continue
         elif path.is_dir():

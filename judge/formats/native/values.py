@@ -92,7 +92,7 @@ def score_range(value: object) -> tuple[Fraction, Fraction]:
     lowest, dots, highest = _text(value, "50 or 50..60").partition("..")
     low, high = number(lowest), number(highest if dots else lowest)
     if low > high:
-        raise ValueError(f"'{value}' runs backwards. Write the lower score first.")
+        raise ValueError(f"'{value}' has the higher score first. Write the lower score first.")
     return low, high
 
 

@@ -112,7 +112,7 @@ class _Reader:
         testsets = {testset.get("name"): testset for testset in self.judging.all("testset")}
         chosen = testsets.get("tests") or self.judging.one("testset")
         for name in testsets.keys() - {chosen.get("name")}:
-            self.package.notes.append(f"The testset {name} is not used; {chosen.get('name')} decides.")
+            self.package.notes.append(f"The testset {name} is not used; only {chosen.get('name')} is graded.")
         return chosen
 
     def _task(self) -> Task:
@@ -167,11 +167,10 @@ class _Reader:
         kinds = {group.scoring for group in problem.groups}
         is_unpriced = any(not t.case.full_score for g in problem.groups if not g.sample for t in g.tests)
         consequences = {
-            "A complete-group gets its worst test's, where a test is worth the group's points.": "min"
-            in kinds,
+            "A complete-group earns what its worst test earns, out of the group's points.": "min" in kinds,
             "No test has points, so anything short of full marks on every test earns nothing.": "all"
             in kinds,
-            "They count for nothing on a test that has no points of its own.": is_unpriced,
+            "Partial marks count for nothing on a test that has no points of its own.": is_unpriced,
         }
         said = " ".join(text for text, holds in consequences.items() if holds)
         advice = (
@@ -232,7 +231,7 @@ class _Reader:
                 if not set(matching) <= {"c", "cpp"} or not matching:
                     feature = f"the grader for {file.get('for-types')}"
                     self.package.refuse_unless_waived(
-                        "graders", file.where, feature, "only C and C++ get theirs"
+                        "graders", file.where, feature, "only C and C++ programs are built with a grader"
                     )
                     continue
                 for language in matching:

@@ -123,7 +123,7 @@ class Compiler:
         }
         # No source can make a compiler sit idle: that is a slow disk or a busy machine.
         if facts.stopped not in reasons or health.was_killed(facts):
-            raise JudgeError("the compiler stalled or was killed; grade again when the machine is quieter")
+            raise JudgeError("the compiler stalled or was killed; grade again when the machine is less busy")
         return reasons[facts.stopped]
 
     def _result(

@@ -77,5 +77,8 @@ def _check_value(comparison: Comparison, expected: str, value: BinaryIO) -> Judg
     try:
         return returned.compare_value(comparison, actual, expected)
     except ValueError:
-        message = f"the reference returns {returned.shown(expected)}, which is no plain value to compare with"
+        message = (
+            f"the reference returns {returned.shown(expected)}, which is not a plain value that judge can "
+            "compare"
+        )
         return Judgement(Verdict.JE, message=message)

@@ -47,7 +47,7 @@ class TestFiles:
         usable = {name: path for name, path in found.items() if path.suffix.lower() in _ENDINGS}
         if not usable:
             raise directory.error(
-                at, f"'{name}' is no .py or .java file. Unit tests are pytest, unittest or JUnit."
+                at, f"'{name}' is not a .py or .java file. Unit tests are pytest, unittest or JUnit."
             )
         for each, path in usable.items():
             self._read(each, path)

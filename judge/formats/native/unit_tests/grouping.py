@@ -53,7 +53,9 @@ def _wanted(directory: Directory, keys: ProblemKeys, files: TestFiles) -> dict[s
     for (group, is_picked, tests), (*_, at) in zip(found, entries, strict=True):
         if not any(each for other, _, each in found if other == group):
             raise directory.error(
-                at, "there is no test in it. A Python test's name starts with 'test'; a Java one has @Test."
+                at,
+                "judge found no unit test in this file. "
+                "A Python test's name starts with 'test'; a Java test has @Test.",
             )
         wanted.setdefault(group, []).extend(test for test in tests if is_picked or test not in picked)
     return wanted

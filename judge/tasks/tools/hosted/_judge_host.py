@@ -85,7 +85,10 @@ class Host:
         self.limit_time(0, 0)
         function: Callable[..., object] | None = getattr(module, self.name, None)
         if not callable(function):
-            self.fail(f"defines no function {self.name}(); a script needs another judge's `protocol`")
+            self.fail(
+                f"defines no function {self.name}(); if it is a script written for another judge, set "
+                "`protocol`"
+            )
         code = getattr(function, "__code__", None)
         if code and code.co_filename == path:
             self.place = f"{self.entry}:{code.co_firstlineno}"
