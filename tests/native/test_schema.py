@@ -55,7 +55,8 @@ def test_every_key_is_documented():
     models = [
         each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, schema.Keys)
     ]
-    pages = PAGE + (ROOT / "docs/assignments.md").read_text()
+    others = ("assignments", "checkers", "task-kinds", "importing")
+    pages = PAGE + "".join((ROOT / f"docs/{name}.md").read_text() for name in others)
     keys = [key for model in models for key in model.model_fields if key != "text"]  # written bare
     assert [key for key in keys if not re.search(rf"`{key}`|`[^`\n]*\{{{key}: ", pages)] == []
 

@@ -40,11 +40,23 @@ EXPECTED = {
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
+def grading(tmp_path_factory):
     out = tmp_path_factory.mktemp("class") / "report"
     done = run_judge("grade", "submissions", "--out", out, cwd=ROOT)
     assert done.returncode != 2, done.stderr  # a missing toolchain fails, or skips, only its own row
-    return json.loads((out / "results.json").read_text())
+    return out, done.stdout
+
+
+@pytest.fixture(scope="module")
+def results(grading):
+    return json.loads((grading[0] / "results.json").read_text())
+
+
+def test_the_readme_shows_rows_of_the_real_table(grading):
+    shown = (ROOT / "README.md").read_text().split("```text\n")[1].split("…")[0].splitlines()
+    printed = [line.split() for line in grading[1].splitlines()]
+    assert len(shown) > 1
+    assert [line for line in shown if line.split() not in printed] == []
 
 
 def submission(results, author, problem):

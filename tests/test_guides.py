@@ -1,3 +1,5 @@
+"""Each guide's commands, run in an empty folder, print what the guide says."""
+
 import os
 import re
 import subprocess
@@ -10,13 +12,15 @@ from tests.support import ROOT
 pytestmark = pytest.mark.slow
 
 
-def test_the_tutorials_commands_print_what_it_says(tmp_path):
-    blocks = re.findall(r"```(sh|text)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
+@pytest.mark.parametrize("guide", ["first-assignment", "contest", "tutorial"])
+def test_the_commands_print_what_the_guide_says(guide, tmp_path):
+    blocks = re.findall(r"```(sh|text)\n(.*?)```", (ROOT / f"docs/{guide}.md").read_text(), re.DOTALL)
+    assert blocks[-1][0] == "text"
     prelude = 'judge() { "$JUDGE_PYTHON" -m judge "$@"; }\n'
     printed = []
     for kind, text in blocks:
         if kind == "text":
-            assert set(text.splitlines()) <= set(printed), "\n".join(printed)
+            assert [line for line in text.splitlines() if line not in printed] == [], "\n".join(printed)
             continue
         environment = {**os.environ, "JUDGE_PYTHON": sys.executable}
         done = subprocess.run(
@@ -24,4 +28,3 @@ def test_the_tutorials_commands_print_what_it_says(tmp_path):
         )
         assert done.returncode == 0, text + done.stdout + done.stderr
         printed = done.stdout.splitlines()
-    assert printed[-1].startswith("stretch: verified")
