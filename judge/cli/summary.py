@@ -1,23 +1,23 @@
 """What `judge grade` prints at the end: the scores, then all that the teacher should look at."""
 
 import re
-import sys
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from judge.base.text import count, format_score, natural_key, one_line, short_list
+from judge.cli.grouping import Line, grouped
 from judge.cli.table import print_table
 from judge.gradebook.mark_sheets import next_step
 from judge.gradebook.scores import shown
 from judge.grading.cache import RunCounts
 from judge.model.job import Verdict
-from judge.model.results import REWEIGHTED, Flag, Grade, ProblemGrade, Results, SubmissionResult
-from judge.model.submission import MATCHED_BY_NAME, MISSING_TOOLCHAIN, Notice
+from judge.model.results import Change, Flag, Grade, ProblemGrade, Results, SubmissionResult
+from judge.model.submission import MISSING_TOOLCHAIN, Notice
+from judge.report.widgets import VERDICTS
 from judge.scoring.questions import notices_to_show
 
-_FOLD_OVER = 12  # routine lines; more would push the scores off a terminal
-_EXAMPLES = 2
+_REVIEW = "pages/review.html"
 _PAIRS = 5
 _CLASS = 5  # submissions, at the least
 
@@ -66,6 +66,8 @@ def _print_scores(results: Results) -> None:
         rows.append([author.name, *cells, _total(grade), note if len(note) <= 70 else f"{note[:69]}…"])
     print()
     print_table(rows, right=range(1, len(rows[0]) - 1))
+    if seen := {word for row in rows[1:] for cell in row[1:-1] for word in cell.split()} & set(VERDICTS):
+        print(", ".join(f"{key}: {name.lower()}" for key, (name, _) in VERDICTS.items() if key in seen) + ".")
     if results.grades and len(results.problems) + len(items) > 1:
         grade = results.grades[0]
         worths = {each.problem: each.weight for each in grade.problems} | {
@@ -75,7 +77,7 @@ def _print_scores(results: Results) -> None:
         print(one_line(f"The total is out of {format_score(grade.max_total)}: {parts}."))
 
 
-def _print_section(heading: str, lines: Sequence[str]) -> None:
+def print_section(heading: str, lines: Sequence[str]) -> None:
     if lines:
         print(f"\n{heading}:", *(f"  {one_line(line)}" for line in lines), sep="\n")
 
@@ -84,25 +86,28 @@ def _authors(flag: Flag, names: dict[str, str]) -> str:
     return ", ".join(names.get(id, id) for id in flag.author_ids[:4]) + ", …" * (len(flag.author_ids) > 4)
 
 
-def _describe_flag(flag: Flag, names: dict[str, str]) -> str:
-    would = "" if flag.would_score is None else f" (would score {format_score(flag.would_score)})"
-    return f"{flag.problem}: {_authors(flag, names)}: {flag.message}{would}"
+def _flag(flag: Flag, names: dict[str, str], has_override: bool) -> Line:
+    who = _authors(flag, names)
+    if has_override:
+        what, topic, would = f"dealt with by an override ({flag.kind})", "override", ""
+    else:
+        what, topic = flag.message, flag.kind
+        would = "" if flag.would_score is None else f" (would score {format_score(flag.would_score)})"
+    return Line(f"{flag.problem}: {who}: {what}{would}", f"{who} ({flag.problem})", what, topic)
 
 
 def _flags(results: Results, names: dict[str, str], out: Path) -> list[str]:
-    """Those that an override has settled come last, in a few words."""
-    overridden = results.overridden()
-    lines, settled = [], []
-    for flag in (each for each in results.flags if each.kind != "similar-sources"):
-        if flag.is_settled(overridden):
-            settled.append(f"{flag.problem}: {_authors(flag, names)}: settled by an override ({flag.kind})")
-        else:
-            lines.append(_describe_flag(flag, names))
-    if len(settled) > _FOLD_OVER:
-        settled = [f"{count(len(settled), 'flag')} settled by overrides"]
+    """Those that have an override come last, in a few words."""
+    overridden, page = results.overridden(), out / _REVIEW
+    lines = [
+        _flag(flag, names, flag.is_settled(overridden))
+        for flag in results.flags
+        if flag.kind != "similar-sources"
+    ]
+    shown = grouped(sorted(lines, key=lambda line: line.topic == "override"), str(page))
     if results.suggestions and results.suggestions.overrides:
-        settled.append(f"To act on a flag, paste its lines from {out / 'pages/review.html'}")
-    return lines + settled
+        shown.append(f"To change a grade, copy its lines from {page} into course.yaml.")
+    return shown
 
 
 def _copies(results: Results, out: Path) -> list[str]:
@@ -119,64 +124,38 @@ def _copies(results: Results, out: Path) -> list[str]:
     return lines
 
 
-def _moves(results: Results) -> list[str]:
+def moves(changes: Sequence[Change], out: Path) -> list[str]:
     lines = []
-    # New weights move every total alike, and would bury the grades that moved for a cause of their own.
-    reweighed = [change for change in results.changes if change.code == REWEIGHTED]
-    folded = set(reweighed) if len(reweighed) > _FOLD_OVER else set()
-    if folded:
-        lines.append(f"{count(len(folded), 'total')} ({'; '.join(reweighed[0].causes)})")
-    for change in results.changes:
-        if change in folded:
-            continue
+    for change in changes:
         before, after = (
             "no grade" if each is None else format_score(each) for each in (change.before, change.after)
         )
         causes = "; ".join(change.causes[:3]) + ("; …" if len(change.causes) > 3 else "")
-        lines.append(
-            f"{change.author}, {change.problem or 'total'}: {before} -> {after}" + (causes and f" ({causes})")
-        )
-    return lines
+        what = f"{before} -> {after}" + (causes and f" ({causes})")
+        problem = change.problem or "total"
+        # By its main cause, so that a change to the whole class does not bury a grade that moved alone.
+        topic = "".join(change.causes[:1])
+        lines.append(Line(f"{change.author}, {problem}: {what}", change.author, f"{problem}: {what}", topic))
+    return grouped(lines, str(out / _REVIEW))
 
 
-def _line(notice: Notice) -> str:
-    return f"{notice.path}: {notice.message}"
-
-
-def _question(notice: Notice, names: dict[str, str]) -> str:
-    """A download's paths are long, so a path that the message quotes is not printed twice."""
-    if notice.author_id in names and f'"{notice.path}"' in notice.message:
-        return f"{names[notice.author_id]}, {notice.path.rpartition('/')[2]}: {notice.message}"
-    return _line(notice)
-
-
-def _questions(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
-    """Each of many rival files asks the same, so a long list keeps one for each author and problem."""
-    asked = [notice for notice in notices if notice.kind == "unsettled"]
-    kept: dict[object, Notice] = {}
-    for at, notice in enumerate(asked):
-        repeats = notice.code == "which-file" and len(asked) > _FOLD_OVER and sys.stdout.isatty()
-        kept[(notice.author_id, notice.problem) if repeats else at] = notice
-    lines = [_question(notice, names) for notice in kept.values()]
-    return lines + ["The report's intake page lists every file."] * (len(kept) < len(asked))
-
-
-def _folded(notices: Sequence[Notice], names: dict[str, str]) -> list[str]:
-    """Groups notices with the same message into one line."""
-    by_reason = defaultdict(list)
-    for notice in notices:
-        # A roster's match names its two people, and there may be one for each of the class.
-        by_name = notice.code == MATCHED_BY_NAME
-        by_reason["Matched to the roster by name alone." if by_name else notice.message].append(notice)
+def notice_lines(notices: Iterable[Notice], names: dict[str, str], out: Path) -> list[str]:
     lines = []
-    for reason, alike in by_reason.items():
-        files = [
-            f"{one.path.rpartition('/')[2]} of {names[one.author_id]}" if one.author_id in names else one.path
-            for one in alike[:_EXAMPLES]
-        ]
-        more = f" and {len(alike) - _EXAMPLES:,} more" if alike[_EXAMPLES:] else ""
-        lines.append(f"{', '.join(files)}{more}: {reason}")
-    return [*lines, "The report's intake page lists every file."]
+    for notice in notices:
+        student, file = names.get(notice.author_id), notice.path.rpartition("/")[2]
+        # A download's paths are long, so a path that the message quotes is not printed twice.
+        place = f"{student}, {file}" if student and f'"{notice.path}"' in notice.message else notice.path
+        who = f"{file} of {student}" if student else notice.path
+        lines.append(Line(f"{place}: {notice.message}", who, notice.message, notice.code or notice.message))
+    return grouped(lines, str(out / "pages/intake.html"))
+
+
+def _faults(ungraded: Sequence[SubmissionResult], out: Path) -> list[str]:
+    lines = []
+    for each in ungraded:
+        what = f"{each.problem}: {each.message[:300]}"
+        lines.append(Line(f"{each.author}, {what}", each.author, what, f"{each.problem} {each.language}"))
+    return grouped(lines, str(out / _REVIEW))
 
 
 def _suggest_stress(results: Results, command: Callable[[str], str]) -> None:
@@ -204,19 +183,18 @@ def show(
     names = {author.id: author.name for author in results.authors}
     notices = notices_to_show(results)
     routine = [notice for notice in notices if notice.kind in ("guess", "ignored")]
-    fold = sys.stdout.isatty() and len(routine) > _FOLD_OVER
-    _print_section("Notices", _folded(routine, names) if fold else [*map(_line, routine)])
+    print_section("Guesses, and files left out", notice_lines(routine, names, out))
     _print_scores(results)
-    _print_section("Grades that moved", _moves(results))
-    _print_section("Check these", _flags(results, names, out))
-    _print_section("Similar programs", _copies(results, out))
+    print_section("Grades that moved", moves(results.changes, out))
+    print_section("Check these", _flags(results, names, out))
+    print_section("Similar programs", _copies(results, out))
     ungraded = [each for each in results.submissions if each.verdict is Verdict.JE]
     said_below = {(MISSING_TOOLCHAIN, each.source) for each in ungraded}
     warnings = [n for n in notices if n.kind == "warning" and (n.code, n.path) not in said_below]
-    _print_section("Warnings", [*map(_line, warnings)])
-    _print_section("For you to settle", _questions(notices, names))
-    faults = [f"{each.author}, {each.problem}: {each.message[:300]}" for each in ungraded]
-    _print_section("Not graded, through no fault of the author", faults)
+    print_section("Warnings", notice_lines(warnings, names, out))
+    questions = [notice for notice in notices if notice.kind == "unsettled"]
+    print_section("Needs your decision", notice_lines(questions, names, out))
+    print_section("Not graded, through no fault of the student", _faults(ungraded, out))
     reruns = sum(bool(test.runs) for submission in results.submissions for test in submission.tests)
     print(
         f"\n{count(len(results.submissions), 'submission')} in {seconds:.1f} s: "

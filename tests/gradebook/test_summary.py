@@ -1,6 +1,5 @@
 """What the terminal says of a graded class."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import pytest
 from judge.cli import summary
 from judge.gradebook import changes, load_course
 from judge.grading.cache import RunCounts
-from judge.model.submission import MATCHED_BY_NAME, Notice
+from judge.model.submission import Notice
 from tests.gradebook.samples import graded
 
 
@@ -34,31 +33,48 @@ def test_a_row_adds_up_to_its_total(said, tmp_path):
     assert "The total is out of 10: a 4 + b 6." in lines
 
 
-def test_a_terminal_folds_routine_notices_but_no_warning(said, monkeypatch):
-    results = graded({"one": {"a": 100}})
-    routine = [Notice(f"one/{number}.txt", "Left out.", "ignored", "one") for number in range(20)]
-    warnings = [Notice(f"line {number}", "Look.") for number in range(20)]
-    matches = [
-        Notice(f"list:{line}", f"{line} is taken to be X, by name alone", "guess", code=MATCHED_BY_NAME)
-        for line in "123"
+def section(lines, heading):
+    rest = lines[lines.index(f"{heading}:") + 1 :]
+    return rest[: rest.index("")]
+
+
+def test_the_verdicts_in_the_table_are_spelled_out(said):
+    assert "PA: partly right, JE: judge error." in said(graded({"one": {"a": 50}, "two": {"a": None}}))
+
+
+def test_like_notices_are_grouped_and_a_rare_one_is_not_buried(said):
+    same = [Notice(f"one/{n}.txt", "Left out.", "ignored", "one", code="not-used") for n in range(20)]
+    alike = [Notice(f"one/{n}.c", f"{n}.c is not needed.", "ignored", code="not-used") for n in range(9)]
+    rare = Notice("one/b.py", "Graded as a.", "guess", "one", code="problem-guessed")
+    lines = said(replace(graded({"one": {"a": 100}}), notices=(*alike, *same, rare)))
+    assert section(lines, "Guesses, and files left out") == [
+        "0.txt of one, 1.txt of one and 18 more: Left out.",
+        "one/0.c: 0.c is not needed.",
+        "one/1.c: 1.c is not needed.",
+        "… and 7 more like these",
+        "one/b.py: Graded as a.",
+        "All 30 are listed in out/pages/intake.html",
     ]
-    results = replace(results, notices=(*warnings, *routine, *matches))
-    assert "one/19.txt: Left out." in said(results)
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    monkeypatch.setenv("NO_COLOR", "1")
-    lines = said(results)
-    assert "0.txt of one, 1.txt of one and 18 more: Left out." in lines
-    assert "one/19.txt: Left out." not in lines
-    assert "list:1, list:2 and 1 more: Matched to the roster by name alone." in lines
-    assert lines.index("line 19: Look.") > lines.index("author a total")
 
 
-def test_new_weights_are_one_line_among_the_grades_that_moved(said, tmp_path):
+def test_a_few_notices_are_shown_in_full(said):
+    notices = [Notice(f"one/{n}.rar", "Unpack it.", "unsettled", code="cannot-grade") for n in range(3)]
+    lines = said(replace(graded({"one": {"a": 100}}), notices=tuple(notices)))
+    assert section(lines, "Needs your decision") == [f"one/{n}.rar: Unpack it." for n in range(3)]
+
+
+def test_one_fault_of_the_judge_is_one_line(said):
+    lines = said(graded({f"author-{number}": {"a": None} for number in range(22)}))
+    faults = section(lines, "Not graded, through no fault of the student")
+    assert faults[0].startswith("author-0, author-1 and 20 more: a:")
+    assert faults[1:] == ["All 22 are listed in out/pages/review.html"]
+
+
+def test_new_weights_do_not_bury_a_grade_that_moved_alone(said, tmp_path):
     (tmp_path / "course.yaml").write_text("weights: {a: 10}")
     scores = {f"author-{number}": {"a": 100} for number in range(20)}
     after = graded(scores | {"author-0": {"a": 50}}, load_course(tmp_path / "course.yaml"))
-    lines = said(replace(after, changes=changes(graded(scores), after)))
-    moved = lines[lines.index("Grades that moved:") + 1 :]
-    assert moved[0] == "20 totals (weight of a: 100 -> 10)"
-    assert moved[1].startswith("author-0, a: 100 -> 50")
-    assert moved[2] == ""
+    moved = section(said(replace(after, changes=changes(graded(scores), after))), "Grades that moved")
+    assert len(moved) == 4
+    assert any(line.startswith("author-0, a: 100 -> 50") for line in moved)
+    assert any(line.endswith("and 17 more: total: 100 -> 10 (weight of a: 100 -> 10)") for line in moved)
