@@ -10,17 +10,17 @@ import sys
 from judge import __version__
 
 COMMANDS = {
-    "grade": "grade folders, archives or files and write the report",
+    "grade": "grade your students' programs and write a report",
     "view": "open a report in the browser",
-    "report": "render a report's pages again from its stored results",
-    "export": "fill in a learning platform's grade sheet from a report",
-    "run": "try one program on all tests, one test or typed input",
-    "add-test": "add test cases to a problem",
+    "report": "apply new marks or rules to a report, without running any program",
+    "export": "put a report's grades into a file for your learning platform",
+    "run": "try one program on a problem's tests, or on input that you type",
+    "add-test": "add tests to a problem",
     "new": "start a problem, from your tests or from a small example",
-    "verify": "prove a problem's tests, solutions and checker",
-    "stress": "search for an input that breaks a program",
-    "convert": "change a problem's package format",
-    "doctor": "try the sandbox, the languages and the cores of this machine",
+    "verify": "check a problem's tests, solutions and checker for mistakes",
+    "stress": "search for an input on which a program fails",
+    "convert": "convert a problem to or from another judge's format",
+    "doctor": "check that this machine's sandbox and compilers work",
 }
 
 
@@ -28,7 +28,8 @@ def _usage() -> str:
     rows = "".join(f"  {name:<10}{summary}\n" for name, summary in COMMANDS.items())
     return (
         "usage: judge COMMAND [options]\n\nGrade programming submissions in a sandbox.\n\n"
-        f"commands:\n{rows}\n`judge COMMAND --help` lists a command's options; `judge --version` the version."
+        f"commands:\n{rows}\nexample:\n  judge grade submissions\n\n"
+        "`judge COMMAND --help` explains a command and its options. `judge --version` prints the version."
     )
 
 

@@ -32,7 +32,13 @@ def dispatch(commands: dict[str, str], name: str, words: list[str]) -> int:
     try:
         with quick_imports():
             command = importlib.import_module(f"judge.cli.{name.replace('-', '_')}")
-        parser = argparse.ArgumentParser(prog=f"judge {name}", description=commands[name], allow_abbrev=False)
+        summary = commands[name]
+        parser = argparse.ArgumentParser(
+            prog=f"judge {name}",
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
         command.configure(parser)
         with showing_progress():
             status: int = command.run(parser.parse_intermixed_args(words))

@@ -27,6 +27,17 @@ _FLAGS = {
     "comments": "--comments",
     "absent_zero": "--absent-zero",
 }
+_EXAMPLES = """\
+examples:
+  judge export moodle worksheet.csv --comments   writes worksheet-graded.csv
+  judge export canvas grades.csv --column "Lab 3"
+
+A line that starts with MISSING names a grade that is not in the file, or
+something that needs your decision. The exit status is then 1."""
+
+
+def _only_for(field: str) -> str:
+    return "for " + ", ".join(name for name, platform in PLATFORMS.items() if field in platform.options)
 
 
 def _points(text: str) -> Fraction:
@@ -36,33 +47,70 @@ def _points(text: str) -> Fraction:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
-    parser.epilog = "platforms:\n" + "".join(
+    platforms = "".join(
         f"  {name + (' SHEET' if platform.sheet else ''):<18}{platform.summary}\n"
         for name, platform in PLATFORMS.items()
     )
+    parser.epilog = f"platforms:\n{platforms}\n{_EXAMPLES}"
     add = parser.add_argument
-    add("platform", metavar="PLATFORM", help="one of those below")
-    add("sheet", nargs="?", type=Path, metavar="SHEET", help="the platform's own sheet; it is never changed")
+    add("platform", metavar="PLATFORM", help="your learning platform; see the list below")
+    add(
+        "sheet",
+        nargs="?",
+        type=Path,
+        metavar="SHEET",
+        help="the grade sheet that you downloaded from the platform; judge fills in a copy",
+    )
     add(
         "--report",
         type=Path,
         default=Path("reports"),
         metavar="DIR",
-        help="default: the newest under reports",
+        help="the report to take the grades from (default: the newest under reports)",
     )
     add(
         "--out",
         type=Path,
         metavar="FILE",
-        help="default: SHEET with -graded added, or named after the report",
+        help="the file to write (default: SHEET's name with -graded added or, without a SHEET, "
+        "a file in the current folder named after the report)",
     )
-    add("--column", metavar="NAME", help="the title or id of the column to fill in")
-    add("--max", dest="maximum", type=_points, metavar="POINTS", help="scale to this (default: the sheet's)")
-    add("--problem", metavar="ID", help="send this problem's grade instead of the total")
-    add("--author", metavar="ID", help="gradescope: whose results to write")
-    add("--comments", action=argparse.BooleanOptionalAction, help="write comments (default: only for eclass)")
-    add("--absent-zero", action="store_true", help="give 0 to those who handed in nothing")
+    add(
+        "--column",
+        metavar="NAME",
+        help=f"the title or id of the column to fill in, if judge cannot tell; {_only_for('column')}",
+    )
+    add(
+        "--max",
+        dest="maximum",
+        type=_points,
+        metavar="POINTS",
+        help="scale the grades to be out of this many points "
+        f"(default: the sheet's maximum or, without a SHEET, the report's); {_only_for('maximum')}",
+    )
+    add(
+        "--problem",
+        metavar="ID",
+        help=f"export this problem's grade (default: the total); {_only_for('problem')}",
+    )
+    add(
+        "--author",
+        metavar="ID",
+        help="write only this student's results (default: everyone's, in a zip if there are several); "
+        f"{_only_for('author')}",
+    )
+    add(
+        "--comments",
+        action=argparse.BooleanOptionalAction,
+        help="also write each problem's score and your reasons, marks and comments "
+        f"(default: on for eclass, otherwise off); {_only_for('comments')}",
+    )
+    add(
+        "--absent-zero",
+        action="store_true",
+        help="give 0, or a feedback page, to students who handed in nothing (default: skip them); "
+        f"{_only_for('absent_zero')}",
+    )
 
 
 def _check(args: argparse.Namespace, name: str) -> None:
@@ -73,7 +121,8 @@ def _check(args: argparse.Namespace, name: str) -> None:
         raise UserError(f"{args.sheet}: is a folder. To choose a report, write --report {args.sheet}.")
     if platform.sheet and not args.sheet:
         raise UserError(
-            f"name the sheet to fill in: `judge export {name} SHEET`. It comes from '{platform.sheet}'."
+            f"name the sheet to fill in: `judge export {name} SHEET`. "
+            f"You get the sheet from '{platform.sheet}' on the platform."
         )
     if args.sheet and not platform.sheet:
         raise UserError(f"`judge export {name}` fills in no sheet. To name the new file, write --out FILE.")
@@ -99,7 +148,7 @@ def _destination(args: argparse.Namespace, folder: Path, output: Export) -> Dest
     ):
         raise UserError(f"{out}: is part of the report. Give another --out.")
     if output.name.endswith(".zip") and out.suffix.lower() == ".json":
-        raise UserError(f"{out}: the report has several authors. Give --author ID, or name a .zip file.")
+        raise UserError(f"{out}: the report has several students. Give --author ID, or name a .zip file.")
     return Destination(out, out.name == default.name)
 
 
@@ -124,7 +173,8 @@ def run(args: argparse.Namespace) -> int:
         output = export(name, request)
     if course := unapplied_course(results, folder):
         output.missing.append(
-            f"the changes to {course} or its marks since this report; run `judge grade` again to apply them"
+            f"{course} or its marks have changed since this report was written; "
+            "run `judge grade` again to apply the changes"
         )
     destination = _destination(args, folder, output)
     out = destination.path
@@ -135,6 +185,6 @@ def run(args: argparse.Namespace) -> int:
         lines.append("Wrote nothing." + (f" {out} is from an earlier export." if out.exists() else ""))
     else:
         lines.append(f"Wrote {output.summary} to {out}")
-        lines += [f"It goes to: {output.upload}"] if output.upload else []
+        lines += [f"Upload it on the platform with: {output.upload}"] if output.upload else []
     print("\n".join(map(one_line, lines)))
     return 1 if output.missing else 0

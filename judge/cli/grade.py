@@ -18,6 +18,13 @@ from judge.grading import Engine, Graded
 from judge.model.job import Verdict
 
 _COUNTEREXAMPLE_S = 60
+_EXAMPLES = """\
+examples:
+  judge grade submissions                  files named <student>/<problem>.py
+  judge grade lab3.zip --roster class.csv  a learning platform's download
+  judge grade week1 --problem sum          one file for each student
+
+Grading again runs only what changed, and tells you whose grade moved."""
 
 
 def _name(text: str) -> str:
@@ -47,26 +54,69 @@ def _gradescope_date(folder: Path) -> str:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EXAMPLES
     add = parser.add_argument
-    add("paths", nargs="+", type=Path, metavar="PATH", help="a folder, an archive, an LMS download or a file")
-    add("--problem", metavar="ID", help="grade this problem alone; each file or subfolder may be one author")
-    add("--author", type=_name, metavar="NAME", help="all that is in the PATHs is this one student's work")
-    add("--out", type=Path, metavar="DIR", help="the report's folder (default: reports/NAME, after PATH)")
-    add("--fresh", action="store_true", help="rebuild and rerun every submission")
-    add("--counterexamples", action="store_true", help="find a small input that each wrong program fails")
+    add(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="the students' work: a folder, an archive, a download from your learning platform, or one file",
+    )
+    add(
+        "--problem",
+        metavar="ID",
+        help="grade only this problem, whatever the files are called; each file or subfolder can then be "
+        "one student's work (default: find the problems from the file names)",
+    )
+    add(
+        "--author",
+        type=_name,
+        metavar="NAME",
+        help="treat everything in the PATHs as the work of this one student",
+    )
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="the folder to write the report to (default: reports/NAME, named after the first PATH)",
+    )
+    add(
+        "--fresh",
+        action="store_true",
+        help="build and run every submission again (default: reuse earlier results where nothing changed)",
+    )
+    add(
+        "--counterexamples",
+        action="store_true",
+        help="for each wrong program, also look for a small input on which it fails",
+    )
     add(
         "--counterexample-time",
         type=options.seconds,
         metavar="SECONDS",
-        help=f"how long that whole search may take (default: {_COUNTEREXAMPLE_S})",
+        help="how long the search for counterexamples may take for the whole class; "
+        f"also turns the search on (default: {_COUNTEREXAMPLE_S})",
     )
-    add("--roster", type=Path, metavar="FILE", help="the class list, to show who handed in nothing")
-    add("--course", type=Path, metavar="FILE", help="weights, penalties and overrides (default: course.yaml)")
+    add(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="your class list, so that the report has full names and shows who handed in nothing "
+        "(default: the roster in the course file, or the last grading's)",
+    )
+    add(
+        "--course",
+        type=Path,
+        metavar="FILE",
+        help="your rules, such as weights, late penalties and overrides "
+        "(default: the last grading's course file, or course.yaml)",
+    )
     add("--no-course", action="store_true", help="use no course file, even if the last grading did")
     add(
         "--no-shortcuts",
         action="store_true",
-        help="build and start programs the plain way, with nothing prepared to save time",
+        help="turn off judge's speed-ups for building and starting programs, such as precompiled headers",
     )
     options.add_engine_options(parser)
     cluster.add_options(parser)

@@ -46,18 +46,43 @@ def seconds(text: str) -> float:
 def add_engine_options(parser: argparse.ArgumentParser) -> None:
     """For every command that runs programs."""
     add = parser.add_argument
-    add("--problems", type=Path, default=Path("problems"), metavar="DIR", help="default: problems")
     add(
-        "--languages", type=Path, metavar="FILE", help="add or change languages (default: DIR/languages.yaml)"
+        "--problems",
+        type=Path,
+        default=Path("problems"),
+        metavar="DIR",
+        help="the folder that holds your problems (default: problems)",
     )
-    add("-j", "--jobs", type=_positive, metavar="N", help="workers (default: one to a physical core)")
-    add("--no-sandbox", action="store_true", help="run programs with no isolation; only for trusted code")
+    add(
+        "--languages",
+        type=Path,
+        metavar="FILE",
+        help="a file that adds languages or changes their commands "
+        "(default: languages.yaml in the problems folder)",
+    )
+    add(
+        "-j",
+        "--jobs",
+        type=_positive,
+        metavar="N",
+        help="how many programs to run at once (default: one for each physical CPU core)",
+    )
+    add(
+        "--no-sandbox",
+        action="store_true",
+        help="run programs without the sandbox, so that they can reach your files and the network; "
+        "only for code that you trust",
+    )
 
 
 def add_course_option(parser: argparse.ArgumentParser) -> None:
     """For the commands that read tests and sources as `grade` does."""
     parser.add_argument(
-        "--course", type=Path, metavar="FILE", help="for its `encoding` (default: course.yaml)"
+        "--course",
+        type=Path,
+        metavar="FILE",
+        help="the course file whose `encoding` setting says how to read files that are not UTF-8 "
+        "(default: course.yaml)",
     )
 
 
@@ -65,7 +90,9 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     """What one run is given beside its input."""
     add = parser.add_argument
     add(
-        "--args", metavar="WORDS", help="the program's command line, in quotes; --args=-v if it starts with -"
+        "--args",
+        metavar="WORDS",
+        help="the program's command-line arguments, in quotes; if they start with a dash, write --args=-v",
     )
     add(
         "--file",
@@ -74,7 +101,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="PATH",
-        help="a data file for its working folder; may be repeated",
+        help="a data file to put in the program's working folder; may be repeated",
     )
 
 

@@ -13,11 +13,26 @@ from judge.gradebook.staleness import next_course_file
 from judge.model.results import Results
 from judge.model.submission import COURSE_POLICY
 
+_EXAMPLES = """\
+examples:
+  judge report reports/lab3                       apply your new marks
+  judge report reports/lab3 --course course.yaml  apply your changed rules
+
+This writes the pages and scores.csv again from DIR/results.json. A change to
+files, roster, attempts, similarity or encoding needs `judge grade` instead."""
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("directory", type=Path, metavar="DIR", help="a folder that `judge grade` wrote")
+    parser.epilog = _EXAMPLES
     parser.add_argument(
-        "--course", type=Path, metavar="FILE", help="apply this policy to the stored scores; nothing is rerun"
+        "directory", type=Path, metavar="DIR", help="the report's folder, which `judge grade` wrote"
+    )
+    parser.add_argument(
+        "--course",
+        type=Path,
+        metavar="FILE",
+        help="apply the rules in this course file to the stored scores, and print the grades that moved "
+        "(default: keep the grades, but if the report's course file has marks, read that file again)",
     )
 
 
@@ -42,7 +57,7 @@ def _with_policy(stored: Results, path: Path, out: Path, was_asked: bool) -> Res
     print(f"{count(len(changes), 'grade')} moved.")
     # Last, or the moves of a whole class would push them off the terminal.
     if asked := [n for n in results.notices if n.code == COURSE_POLICY and n.kind == "unsettled"]:
-        print("For you to settle:", *(f"  {one_line(f'{n.path}: {n.message}')}" for n in asked), sep="\n")
+        print("Needs your decision:", *(f"  {one_line(f'{n.path}: {n.message}')}" for n in asked), sep="\n")
     if step := next_step(results, out):
         print(step)
     return replace(results, changes=changes or stored.changes)

@@ -51,7 +51,7 @@ class AuthorIndex:
         """Whom an unclear text could mean, and what to write instead."""
         team = self._members(text)
         meant = [*map(label, self.find(text)), *dict.fromkeys(f"the team {each.team}" for each in team)]
-        return f"{' or '.join(meant)}. Give the {'name' if team else 'id'}"
+        return f"{' or '.join(meant)}. Write the {'name' if team else 'id'} instead"
 
     def hint(self, text: str) -> str:
         import difflib

@@ -189,8 +189,8 @@ def list_people(sheet: Sheet) -> ClassList:
     else:
         raise sheet.error(
             sheet.rows[0],
-            "no column says who the students are. Head one 'Name' (or 'First name' and 'Last name'), "
-            "'Username', 'ID' or 'Email'.",
+            "no column says who the students are. Give a column the header 'Name' "
+            "(or 'First name' and 'Last name'), 'Username', 'ID' or 'Email'.",
         )
     if not class_list.people:
         raise sheet.error(sheet.rows[best], "no student is listed below this header.")

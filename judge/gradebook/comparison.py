@@ -147,7 +147,7 @@ class _Comparison:
             flips = [flip for flip in flips if not flip <= _CHECKED]
         was, now = self.before.toolchain(old), self.after.toolchain(new)
         if old.language == new.language and was and now and was != now:
-            versions = f"{was.version} -> {now.version}" if was.version != now.version else "other flags"
+            versions = f"{was.version} -> {now.version}" if was.version != now.version else "different flags"
             yield bool(flips), f"{now.name}: {versions}"
         steady = _steady_groups(old, new)
         for group, text in _points(*problems):
@@ -243,7 +243,7 @@ def _hidden_by_policy(was: ProblemGrade | None, now: ProblemGrade | None) -> lis
     """Says so if the score moved but an override keeps the grade: it may no longer be wanted."""
     if was and now and now.final is not None and was.raw != now.raw and was.reasons == now.reasons:
         raw = " -> ".join(shown(line.raw) or "none" for line in (was, now))
-        return [f"raw score {raw}, but the policy keeps the grade"]
+        return [f"raw score {raw}, but your rules in course.yaml keep the grade the same"]
     return []
 
 

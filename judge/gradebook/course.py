@@ -47,7 +47,8 @@ def parse_amount(text: object) -> Amount:
         )
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", match[1]):
         raise ValueError(
-            f"the comma in '{text}' could mark decimals or thousands. Use a point, or leave it out."
+            f"the comma in '{text}' could mark decimals or thousands. "
+            "Write a decimal point, or leave out the comma."
         )
     return Amount(Fraction(match[1].replace(",", ".")), match[3] == "%")
 

@@ -35,7 +35,7 @@ def read_encoding(path: Path, *, must_open: bool = True) -> str:
         return ""
     if not isinstance(name, str) or not (codec := _codec(name.strip())):
         raise document["encoding"].error(
-            f"{name!r} is not a code page. Name the one in which the files that are not Unicode are saved, "
+            f"{name!r} is not a code page. Name the older encoding that your class's files are saved in, "
             "such as cp1252 (Western), cp1250 (Central European), cp1251 (Cyrillic), cp1253 (Greek) or gbk. "
             "UTF-8 and UTF-16 are recognised without this line."
         )

@@ -40,24 +40,32 @@ def open_course(
         path = stored_path(previous.course_file, out)
         if not path.exists():
             raise UserError(
-                f"{path}: the last grading into {out} used this course file, and it is gone. Give "
+                f"{path}: the last grading into {out} used this course file, which no longer exists. Give "
                 "--course FILE, or --no-course to grade without its weights, penalties and overrides."
             )
         if path != DEFAULT_FILE:
-            message = "used again, as in the last grading; --course FILE or --no-course changes that"
+            message = (
+                "this course file was used again, as in the last grading. "
+                "To change that, give --course FILE or --no-course"
+            )
             notices.append(Notice(str(path), message, "guess", code=COURSE_POLICY))
     if not previous and not path and not forget and (out / "results.json").exists():
-        message = "cannot be read, so if the last grading had --course or --roster, give them again"
+        message = (
+            "the last grading's results cannot be read. "
+            "If you gave --course or --roster then, give them again"
+        )
         notices.append(Notice(str(out / "results.json"), message, code="unreadable-report"))
     course = Course() if forget else load_course(path)
     if previous and previous.roster_file and not roster and not course.roster and not forget:
         last = stored_path(previous.roster_file, out)
         if last.exists():
             roster = last
-            message = "used again as the roster, as in the last grading"
+            message = "this roster was used again, as in the last grading"
             notices.append(Notice(str(last), message, "guess", code="roster-reused"))
         else:
-            message = "the last grading's roster is gone, so those who handed in nothing are not listed"
+            message = (
+                "the last grading's roster no longer exists, so students who handed in nothing are not listed"
+            )
             notices.append(Notice(str(last), f"{message}; give --roster FILE", code="roster-not-used"))
     return replace(
         course,

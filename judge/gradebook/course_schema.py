@@ -66,7 +66,7 @@ def _late(text: Any) -> tuple[bool, int]:
 def _most_points(text: Any) -> Amount:
     amount = _not_negative(text)
     if amount.percent or not amount.value:
-        raise ValueError(f"'{text}' must be the most points that it can earn, such as 20.")
+        raise ValueError(f"'{text}' must be the item's maximum points, such as 20.")
     return amount
 
 
@@ -161,7 +161,7 @@ def read(path: Path) -> Course:
         found = path.parent / os.path.expanduser(name.replace("\\", "/"))
         if not (os.path.isfile(found) or (may_be_folder and os.path.isdir(found))):
             raise document.at(*location).error(
-                f"there is no file {found}. The path starts from this file's folder."
+                f"there is no file {found}. Paths here are relative to the course file's folder."
             )
         return found
 
@@ -174,7 +174,8 @@ def read(path: Path) -> Course:
     for sheet in mark_files:
         if sheet.name == mark_sheets.BLANK and sheet.with_name("results.json").exists():
             raise document.at("marks").error(
-                f"each grading replaces {sheet}. Move it out of the report's folder, and name it there."
+                f"each grading overwrites {sheet}. Move the file out of the report's folder, "
+                "and write its new path here."
             )
     with stated_encoding(encoding):
         marks = [mark_sheets.read(sheet, file.manual) for sheet in mark_files]

@@ -35,7 +35,7 @@ def _measured(work: SubmissionResult, course: Course, should_be_dated: bool) -> 
         seconds = max(0, (uploaded.replace(tzinfo=zone, microsecond=0) - due).total_seconds())
         return Lateness(seconds > 0, math.ceil(seconds / _DAY_S))
     if should_be_dated and not (work.late or work.late_doubt):
-        return Lateness(doubt="it has no date, though the other uploads do")
+        return Lateness(doubt="the work has no date, although the other uploads do")
     return Lateness(work.late, math.ceil(work.late_s / _DAY_S), work.late_doubt)
 
 
@@ -50,7 +50,7 @@ def lateness(
     if penalty is None or not (is_late or doubt):
         return Lateness(is_late, days)
     if doubt or (course.penalty_is_daily and not days):
-        return Lateness(is_late, doubt=doubt or "it was late, but it is not known by how many days")
+        return Lateness(is_late, doubt=doubt or "the work was late, but nothing says by how many days")
     cost, how_late = penalty, ""
     if course.penalty_is_daily:
         total = penalty.value * days

@@ -106,7 +106,12 @@ def read(path: Path, items: Collection[str]) -> tuple[list[MarkRow], list[Notice
         at = next((at for at, row in enumerate(top) if _columns(row, items)[0]), None)
         if at is None:
             notices.append(
-                Notice(one_line(sheet.name), "has no header of marks, so it was not read", code=COURSE_POLICY)
+                Notice(
+                    one_line(sheet.name),
+                    "this sheet was not read, because no row names its columns "
+                    "(author, item, points, comment)",
+                    code=COURSE_POLICY,
+                )
             )
             continue
         headed += 1
@@ -114,14 +119,15 @@ def read(path: Path, items: Collection[str]) -> tuple[list[MarkRow], list[Notice
         if unread := _unread(sheet, at, items):
             message = (
                 f"the numbers under {short_list(unread)} were not read. "
-                "Points for a problem go in a row of their own, under item and points"
+                "Points for a problem need a row of their own, with the problem in the item column and the "
+                "number in the points column"
             )
             notices.append(Notice(one_line(sheet.name), one_line(message), code=COURSE_POLICY))
         if sheet.encoding_note:
             notices.append(Notice(one_line(sheet.name), sheet.encoding_note, "guess", code=COURSE_POLICY))
     if not headed:
         raise pages[0].error(
-            pages[0].rows[0], "no row names the columns. Head them author, item, points and comment."
+            pages[0].rows[0], "no row names the columns. Add a header row: author, item, points, comment."
         )
     return rows, notices
 
@@ -130,7 +136,7 @@ def next_step(results: Results, out: Path) -> str:
     """Empty if no mark is missing."""
     waiting = sum(any(mark.points is None for mark in grade.marks) for grade in results.grades)
     step = (
-        f"Marks are missing for {count(waiting, 'author')}. Fill in a copy of {out / BLANK}, list it under "
+        f"Marks are missing for {count(waiting, 'student')}. Fill in a copy of {out / BLANK}, list it under "
         f"`marks:` in course.yaml, and run: judge report {shlex.quote(str(out))}"
     )
     return one_line(step) if waiting else ""

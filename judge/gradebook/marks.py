@@ -37,7 +37,9 @@ def _points(text: str, item: str, maximum: Fraction) -> Fraction:
     try:
         points = parse_amount(number).of(maximum)
         if slash and parse_amount(out_of).value != maximum:
-            raise _Question(f"'{excerpt(text, 40)}' is not out of {format_score(maximum)}, as {item} is")
+            raise _Question(
+                f"'{excerpt(text, 40)}' has the wrong maximum: {item} is out of {format_score(maximum)}"
+            )
     except ValueError as error:
         raise _Question(excerpt(str(error).removesuffix("."), 200)) from None
     if not 0 <= points <= maximum:
@@ -68,14 +70,14 @@ class Marks:
         try:
             item = self._item(row)
             if not row.author:
-                raise _Question("this row names no author")
+                raise _Question("this row names no student")
             if not authors:
-                raise _Question(f"'{row.author}' matches nobody. {self._index.hint(row.author)}")
+                raise _Question(f"'{row.author}' matches no student. {self._index.hint(row.author)}")
             if len(authors) > 1 and not are_team:
                 raise _Question(f"'{row.author}' could be {self._index.choices(row.author)}")
             if named and set(named).isdisjoint(authors):
                 authors, other = authors + named, label(authors[0])
-                raise _Question(f"the author is {other}, but the name is {row.name}")
+                raise _Question(f"the author column says {other}, but the name column says {row.name}")
             if row.fault:
                 raise _Question(f"this row {row.fault}")
             for author in authors:
@@ -94,9 +96,10 @@ class Marks:
             item for item in self._maxima if squashed(item) == squashed(row.item)
         ]
         if len(found) != 1:
-            what = f"'{excerpt(row.item, 60)}' is no problem, and no key of 'manual'"
+            what = f"'{excerpt(row.item, 60)}' is neither a problem nor an item under 'manual' in course.yaml"
             raise _Question(
-                f"{what if row.item else 'these points have no item'}. {suggestion(row.item, self._maxima)}"
+                f"{what if row.item else 'this row has points, but its item column is empty'}. "
+                f"{suggestion(row.item, self._maxima)}"
             )
         return found[0]
 

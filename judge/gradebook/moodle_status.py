@@ -65,7 +65,7 @@ def _seconds(phrase: str) -> int:
 def with_lateness(submission: Submission, header: Row, row: Row, column: int | None) -> Submission:
     """By the author's row. The Status allows for an extension, which the date alone would not."""
     if column is None:
-        return replace(submission, late_doubt="the worksheet has no column that is plainly the Status")
+        return replace(submission, late_doubt="judge cannot find the worksheet's Status column")
     cell = row[column]
     # `Last modified (submission)`, then `Last modified (grade)`
     dates = [row[at] for at in range(column, len(header.cells)) if header[at].endswith((")", "）"))]
@@ -74,7 +74,10 @@ def with_lateness(submission: Submission, header: Row, row: Row, column: int | N
         submission = replace(submission, uploaded=iso_date(dates[0]))
     if squashed(_parts(cell)[0]) not in _SUBMITTED | _DRAFT or re.search(r"(?i)\bearly\b", cell):
         state = excerpt(_parts(cell)[0], 60)
-        return replace(submission, late_doubt=f"the worksheet's Status, '{state}', does not say when it came")
+        return replace(
+            submission,
+            late_doubt=f"the worksheet's Status, '{state}', does not say whether the work was on time",
+        )
     return replace(submission, late=bool(_how_late(cell)), late_s=_seconds(_how_late(cell)))
 
 
@@ -118,7 +121,9 @@ def notices(
     """The download holds late work and drafts like any other, so only the worksheet can tell."""
     if column is None:
         if graded:
-            message = "no column is plainly the Status, so check in Moodle for late work and drafts"
+            message = (
+                "judge cannot find the worksheet's Status column, so check in Moodle for late work and drafts"
+            )
             yield Notice(path, message, code="status-unknown")
         return
     unknown = defaultdict(list)
@@ -139,8 +144,11 @@ def notices(
             unknown[excerpt(state, 60)].append(label(author))
     if unknown:
         listed = "; ".join(
-            f"'{state}' ({', '.join(names) if len(names) <= 10 else count(len(names), 'author')})"
+            f"'{state}' ({', '.join(names) if len(names) <= 10 else count(len(names), 'student')})"
             for state, names in unknown.items()
         )
-        message = f"work was graded whose Status may mean a draft, or that it was not submitted: {listed}"
+        message = (
+            "this work was graded, but check in Moodle whether its Status means a draft or not submitted: "
+            f"{listed}"
+        )
         yield Notice(path, message, code="status-unknown")

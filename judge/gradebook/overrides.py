@@ -47,11 +47,14 @@ def assign(course: Course, results: Results) -> OverridesByAuthor:
             message = f"the override for '{name}' was not applied: {override.problem} is not in this grading"
             assigned.notices.append(Notice(where, message, code=COURSE_POLICY))
         elif part_of_total and not override.problem and override.late is None:
-            message = f"the override for '{name}' was not applied: this grading is only a part of the total"
+            message = (
+                f"the override for '{name}' was not applied: "
+                "it is for the total, and this grading covers only some of the problems"
+            )
             assigned.notices.append(Notice(where, message, code=COURSE_POLICY))
         elif not found:
             message = (
-                f"the override for '{name}' matches nobody and was not applied. {author_index.hint(name)}"
+                f"the override for '{name}' matches no student and was not applied. {author_index.hint(name)}"
             )
             assigned.notices.append(Notice(where, message, "unsettled", code=COURSE_POLICY))
         elif len(found) > 1 and not are_team:

@@ -33,7 +33,7 @@ _NO_PROGRAM = "no program among the files handed in"
 _UNSETTLED = "pending: an upload awaits the teacher's decision"
 _NOT_JUDGED = "pending: the judge could not grade it"
 _SEVERAL = "pending: several submissions with different scores"
-_IN_DOUBT = "pending: an override names more than one author"
+_IN_DOUBT = "pending: an override matches more than one student"
 _LATENESS_UNKNOWN = "pending: the late penalty awaits the teacher's decision"
 _MARK_IN_DOUBT = "pending: a mark awaits the teacher's decision"
 
@@ -166,7 +166,7 @@ class _Policy:
             authors = {each.author_id: each.author for each in work}
             message = (
                 f"The late penalty of {short_list(authors.values())} is not known: {doubt}. "
-                f"Give `late: false` or `late: {days}` under overrides"
+                f"Add an override with `late: false` or `late: {days}` to course.yaml"
             )
             message += ", or download the worksheet again, in English." if "worksheet" in doubt else "."
             owner = work[0].author_id if len(authors) == 1 else ""

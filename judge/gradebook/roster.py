@@ -53,9 +53,9 @@ def _question(path: str, author: Author) -> Notice:
     from judge.intake.choices import IGNORE, choice_line  # loads YAML, which slows `judge report`
 
     message = (
-        f"Not graded: it is not a source file, but is named for {label(author)}, who handed in nothing else. "
-        "If it holds a source as plain text, name its problem and language as in "
-        f"{choice_line(path, 'PROBLEM.py')}, or put {choice_line(path, IGNORE)} "
+        f"Not graded: it is not a source file, but is named after {label(author)}, who handed in "
+        "nothing else. If it is source code, give its problem and language under `files:`, as in "
+        f"{choice_line(path, 'PROBLEM.py')}. Or leave it out: put {choice_line(path, IGNORE)} "
         "under `files:` in course.yaml."
     )
     return Notice(path, message, "unsettled", author.id, code="cannot-grade")
@@ -74,7 +74,7 @@ def _notices(intake: Intake, class_list: ClassList, matches: Matches) -> list[No
     path = one_line(str(class_list.sheet.path))
     notices = []
     if class_list.header is None:
-        message = "has no header, so every line is taken for a student"
+        message = "the roster has no header row, so every line is read as a student"
         notices.append(Notice(path, message, "guess", code="roster-layout"))
     if message := class_list.sheet.encoding_note:
         notices.append(Notice(path, message, "guess", code=ENCODING))
@@ -82,17 +82,22 @@ def _notices(intake: Intake, class_list: ClassList, matches: Matches) -> list[No
         author.platform == "moodle" for author in intake.authors
     )
     if from_moodle and matches.by_name == matches.people.keys():
-        message = "is another assignment's worksheet: `judge export` needs this one's"
+        message = (
+            "this worksheet is from another assignment. "
+            "For `judge export`, download this assignment's worksheet"
+        )
         notices.append(Notice(path, message, code="other-worksheet"))
     doubtful = any(author.platform == "eclass" and "_" in author.id for author in intake.authors)
     if doubtful and not any(person.username for person in class_list.people):
-        message = "has no column headed 'Username', so it cannot restore the dots that eClass writes as '_'"
+        message = (
+            "the roster has no 'Username' column, so judge cannot restore the dots that eClass writes as '_'"
+        )
         notices.append(Notice(path, message, code="roster-layout"))
     for author in intake.authors:
         if author.id in matches.by_name or author.id in matches.other_name:
             person = matches.people[author.id]
             how, code = ("name", MATCHED_BY_NAME) if author.id in matches.by_name else ("id", "matched-by-id")
-            message = f"{label(author)} is taken to be {one_line(person.label)}, by {how} alone"
+            message = f"{label(author)} was matched to {one_line(person.label)} on the roster, by {how} only"
             notices.append(Notice(f"{path}:{person.row.line}", message, "guess", author.id, code=code))
         elif people := matches.ambiguous.get(author.id):
             lines = " or ".join(f"{one_line(person.label)} on line {person.row.line}" for person in people)
@@ -101,7 +106,7 @@ def _notices(intake: Intake, class_list: ClassList, matches: Matches) -> list[No
                 if author.platform == "moodle"
                 else "add ids or usernames to the roster"
             )
-            message = f"{label(author)} could be {lines}, but not for certain; {fix}"
+            message = f"{label(author)} could be {lines}, but judge cannot be sure; {fix}"
             notices.append(Notice(path, message, "warning", author.id, code="namesakes"))
         elif author.id not in matches.people:
             message = f"{label(author)} is not on the roster, but was graded"
@@ -115,13 +120,13 @@ def _with_lateness(submission: Submission, class_list: ClassList, matches: Match
         return submission
     person = matches.people.get(author.id)
     if person is None:
-        return replace(submission, late_doubt="the author has no row in the worksheet")
+        return replace(submission, late_doubt="the student has no row in the worksheet")
     # Each assignment has its own ids, and its own due date.
     is_joined = author.other_ids and "_assignsubmission" in submission.source
     if (author.platform and author.id in matches.by_name) or (
         is_joined and f"_{person.id}_assignsubmission" not in submission.source
     ):
-        return replace(submission, late_doubt="the worksheet is another assignment's")
+        return replace(submission, late_doubt="the worksheet is from another assignment")
     column = class_list.status_column
     if column is not None and not any(each.row[column] for each in class_list.people):
         return submission  # like no worksheet at all, which the policy warns of
@@ -147,10 +152,14 @@ def _status_notices(
 def _why_unusable(class_list: ClassList, matches: Matches) -> str:
     if not matches.people and not matches.ambiguous:
         return (
-            "lists none of the authors, so it was not used; is it another class's, or does it lack their ids?"
+            "the roster was not used, because it lists none of the students who handed in work. "
+            "Check that it is for this class and has their ids"
         )
     if class_list.platform == "moodle" and matches.names_mostly_differ(matches.people):
-        return "has other names for the authors' ids, so it was not used; are the authors groups?"
+        return (
+            "the roster was not used, because it gives the download's ids to other names. "
+            "Check whether the work was handed in by groups"
+        )
     return ""
 
 

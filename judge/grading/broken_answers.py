@@ -20,7 +20,7 @@ _SIGNS = {
         *(": command not found", ": No such file or directory", "is not recognized as an internal"),
         "terminate called ",
     ),
-    "it holds what a console adds to a program's output": (
+    "it holds text that a console window adds to a program's output": (
         *("Press any key to continue", "Process finished with exit code", "Process returned "),
         *("Process exited after ", "```", "\x1b["),
     ),

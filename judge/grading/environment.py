@@ -54,7 +54,8 @@ def machines_used(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Machin
         models = sorted({machine.cpu for machine in machines if machine.name in names})
         if len(models) > 1 and not already_warned:
             warnings.append(
-                f"The results come from unlike CPUs ({'; '.join(models)}). --fresh runs every test again."
+                f"The results come from different kinds of CPU ({'; '.join(models)}), "
+                "so their times may not be comparable. To run every test again, add --fresh."
             )
     return machines, [Notice("cluster", warning, code="machines") for warning in warnings]
 

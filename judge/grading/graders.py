@@ -97,8 +97,9 @@ def _check_unit_tests(engine: Engine, graded: list[Graded], indexes: list[int]) 
                 example = next(each.message for each in ran[doubted[0]] if each.verdict is not Verdict.SKIP)
                 which = "any test" if is_whole_file else short_list(doubted)
                 message = (
-                    f"Nobody passed {which} of {file}, so the fault may lie there (one failure: {example}). "
-                    "Add a right solution as solutions/reference.* to find out."
+                    f"Nobody passed {which} of {file}, so that file may be at fault "
+                    f"(one failure: {example}). "
+                    "To find out, add a correct solution as solutions/reference.* and grade again."
                 )
                 yield Notice(str(problem.path), message, "warning", "", problem.id, "doubtful-grader")
 
@@ -120,20 +121,20 @@ def _check_languages(engine: Engine, graded: Sequence[Graded]) -> tuple[list[Gra
             continue
         if problem.graders and language not in problem.graders:
             # Whole programs may pass, which says nothing for one that supplies only the functions.
-            doubt = f"the problem has no grader for {name}, so the program was built alone"
+            doubt = f"the problem has no grader for {name}, so the program was built without one"
         elif zeros != indexes:
             continue
         else:
             works, fault = _try_solutions(engine, problem, language)
             for index in zeros if fault else ():
-                why = f"the problem fails in {name}: {fault} either. See `judge verify {problem.id}`."
+                why = f"the problem seems broken for {name}: {fault} either. See `judge verify {problem.id}`."
                 checked[index] = _left_open(graded[index], why)
             if works or fault:
                 continue
             suspect = f"the {name} grader" if problem.graders else f"the problem's `build` for {name}"
             doubt = (
-                f"nothing has earned a point with {suspect}, so the fault may lie there. "
-                f"Add a right {name} solution to the problem to find out"
+                f"no program has earned a point with {suspect}, which may be at fault. "
+                f"To find out, add a correct {name} solution to the problem"
             )
         message = f"Check this zero: {doubt}."
         notices += [

@@ -128,8 +128,9 @@ def _check_pin(problem: Problem, test: Test, what: str, digest: Digest, pin: str
     if not digest.startswith(pin):
         maker = "generator" if what == "input" else "reference solution"
         raise UserError(
-            f"{test.origin}: the {what} of test {test.name} is not the one that was pinned "
-            f"({digest[: len(pin)]}, not {pin}). Undo the change to the {maker} or, if it was meant, "
+            f"{test.origin}: the {what} of test {test.name} has changed since it was pinned "
+            f"(its checksum is {digest[: len(pin)]}, not {pin}). "
+            f"Undo the change to the {maker} or, if you meant it, "
             f"run `judge verify --pin {problem.id}`."
         )
 

@@ -139,8 +139,9 @@ def problem_notices(problem: Problem) -> list[Notice]:
         unpinned := sum(bool(t.recipe and not t.recipe.input_pin) for t in problem.tests)
     ):
         message = (
-            f"{count(unpinned, 'generated test')} without a pin: a change to the generator would go "
-            f"unnoticed. Run `judge verify --pin {problem.id}`."
+            f"{count(unpinned, 'generated test')} without a pin (a recorded checksum): "
+            "a change to the generator would go unnoticed. "
+            f"Run `judge verify --pin {problem.id}`."
         )
         notices.append(Notice(str(problem.path), message, problem=problem.id, code="unpinned-tests"))
     return notices

@@ -14,7 +14,9 @@ from judge.model.submission import ENCODING, Notice
 from judge.store import Store
 
 _EXAMPLE_BYTES = 65_536
-_AS_SAVED = "Graded with no conversion to UTF-8, of itself or of the tests, as it earns more so."
+_AS_SAVED = (
+    "The program earns more when neither it nor the tests are converted to UTF-8, so it was graded that way."
+)
 
 
 def read_as(encoding: str, example: str = "") -> str:
@@ -41,7 +43,7 @@ def about_tests(store: Store, problem: Problem) -> Iterator[Notice]:
         message = f"Not UTF-8: {_tests(names)}, {read_as(encoding, excerpt(b' '.join(words[:3]), 40))}"
         yield Notice(path, message, "guess", problem=problem.id, code=ENCODING)
     for sign, names in broken_answers(store, problem).items():
-        message = f"Check the answer of {_tests(names)}: {sign}. Right programs may fail there."
+        message = f"Check the answer of {_tests(names)}: {sign}. Correct programs may fail because of this."
         yield Notice(path, message, problem=problem.id, code="broken-answer")
 
 

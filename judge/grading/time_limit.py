@@ -56,15 +56,21 @@ def derive(engine: Engine, problem: Problem) -> Problem:
     seconds = limit_for(measured.cpu_s, rule)
     note = (
         f"The time limit is {seconds:g} s: {rule.multiplier:g} times the {measured.cpu_s:.2f} s that "
-        f"{measured.solution} took here, rounded up. To fix it for every machine, write "
+        f"{measured.solution} took here, rounded up. To use this limit on every machine, write "
         f"'time_limit: {seconds:g} s' in {_side_file(problem)}."
     )
     if measured.unused:
-        note += f" Not counted, as they did not build or finish: {', '.join(measured.unused)}."
+        note += (
+            " These solutions were not counted, because they did not build or finish: "
+            f"{', '.join(measured.unused)}."
+        )
     if measured.failed:
-        note += f" The limit may be too low, since these failed here: {', '.join(measured.failed)}."
+        note += (
+            " The limit may be too low, because these solutions failed on this machine: "
+            f"{', '.join(measured.failed)}."
+        )
     if measured.under_load:
-        note += " The machine was busy when it was measured, so the limit may be too high."
+        note += " The machine was busy while the solutions were timed, so the limit may be too high."
     limits = replace(problem.limits, time_s=seconds)
     return replace(problem, limits=limits, time_rule=None, notes=(*problem.notes, note))
 
@@ -128,8 +134,9 @@ def _measure(engine: Engine, problem: Problem, jobs: dict[str, Job]) -> _Measure
                 failed.append(name)
     if len(times) == len(failed):
         raise UserError(
-            f"{problem.path}: the time limit follows from its solutions, but none of them builds and "
-            f"ends as labelled here. Write a line such as 'time_limit: 2 s' in {_side_file(problem)}."
+            f"{problem.path}: the time limit is worked out from the problem's solutions, "
+            "but on this machine none of them builds and gets its expected verdict. "
+            f"Write a line such as 'time_limit: 2 s' in {_side_file(problem)}."
         )
     slowest, run = max(times.items(), key=lambda item: item[1].cpu_s)
     under_load = run.wall_s > 2 * run.cpu_s + 1 and not problem.task.interactor

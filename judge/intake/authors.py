@@ -30,7 +30,7 @@ def _same_person(namesakes: list[AuthorWork]) -> bool:
 
 def _join(person: AuthorWork, other: AuthorWork, reason: str, notices: list[Notice]) -> None:
     path, author = other.handins[0].node.path, person.author
-    message = f"Taken for the work of {author.name} ({author.id}): {reason}."
+    message = f"Treated as the work of {author.name} ({author.id}), because {reason}."
     if other.author.platform:
         person.author = replace(author, other_ids=(*author.other_ids, other.author.id))
     else:
@@ -43,10 +43,11 @@ def _join(person: AuthorWork, other: AuthorWork, reason: str, notices: list[Noti
             for handin in other.handins
         ]
         if late:
-            message += " It counts as late, as their upload does."
+            message += " It counts as late, because their upload was late."
         elif any(handin.late for handin in uploads):
             doubt = (
-                "Counted as on time, though some of the author's uploads are late; see 'late' in overrides."
+                "Counted as on time, although some of this student's uploads are late. "
+                "To count it as late, add an override with `late: true` to course.yaml."
             )
             notices.append(Notice(path, doubt, "warning", author.id, code="lateness-unknown"))
     notices.append(Notice(path, message, "guess", author.id, code="same-author"))
@@ -72,7 +73,7 @@ def _join_across_downloads(people: list[AuthorWork], notices: list[Notice]) -> N
         elif len({name for person in namesakes for name in person.assignments if name}) > 1:
             message = (
                 f"Several students are called {namesakes[0].author.name}, and their ids change with the "
-                "assignment, so each id is listed as an author of its own. Grade one download at a time."
+                "assignment, so each id is listed as a separate student. Grade one download at a time."
             )
             notices += [
                 Notice(one.handins[0].node.path, message, "warning", one.author.id, code="namesakes")
@@ -89,7 +90,7 @@ def _join_across_downloads(people: list[AuthorWork], notices: list[Notice]) -> N
         folder = person.author.id
         owners = by_id.get(folder) or by_name.get(folder) or by_letters.get(_letters(folder), [])
         if not person.author.platform and len(owners) == 1:
-            _join(owners[0], person, "it bears that student's name or id", notices)
+            _join(owners[0], person, "it is named with that student's name or id", notices)
 
 
 def _split_warnings(people: list[AuthorWork]) -> Iterator[Notice]:
@@ -101,7 +102,7 @@ def _split_warnings(people: list[AuthorWork]) -> Iterator[Notice]:
         others = (first.get(" ".join(words(form))) for form in (name, without_copy_mark(name)))
         if other := next((one for one in others if one and one is not person), None):
             message = (
-                f"'{name}' and '{other.author.id}' are graded as two authors. If they are one student, "
+                f"'{name}' and '{other.author.id}' are graded as two students. If they are one student, "
                 "put their files in one folder."
             )
             yield Notice(person.handins[0].node.path, message, "warning", name, code="namesakes")
@@ -116,7 +117,10 @@ def group_by_author(layouts: list[Layout]) -> tuple[list[AuthorWork], list[Notic
         for handin in layout.handins:
             key = handin.author.platform, handin.author.id
             if key in earlier and not handin.author.platform:
-                message = f"Taken for more work of '{handin.author.name}', who is in an earlier PATH too."
+                message = (
+                    f"Treated as more work by '{handin.author.name}', "
+                    "who is also in another folder or archive that you named."
+                )
                 notices.append(
                     Notice(handin.node.path, message, "guess", handin.author.id, code="same-author")
                 )

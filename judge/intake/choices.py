@@ -46,8 +46,9 @@ def _parse(pattern: str, value: str, problems: Collection[str], languages: Langu
     if problem in problems and languages.detect(value):
         return problem, dot + extension
     raise UserError(
-        f"course.yaml, under files: '{one_line(pattern)}' is given to '{one_line(value)}', which is not a "
-        f"problem, a problem with a source's extension, or {IGNORE}. {suggestion(value, [*problems, IGNORE])}"
+        f"course.yaml, under files: the value of '{one_line(pattern)}' is '{one_line(value)}', but must be a "
+        f"problem's id, an id with an extension (such as sum.py), or {IGNORE}. "
+        f"{suggestion(value, [*problems, IGNORE])}"
     )
 
 
@@ -104,9 +105,12 @@ class Choices:
     def warnings(self) -> Iterator[Notice]:
         for pattern, paths in self._matched.items():
             if not paths:
-                message = "matches no file. Copy the path from its notice."
+                message = "matches no file. Copy the file's path from the report's Uploads page."
             elif len(paths) > 1 and pattern not in self._globs:
-                message = f"holds for {' and '.join(sorted(paths))}. If it is meant for one, write that path."
+                message = (
+                    f"matches {' and '.join(sorted(paths))}. "
+                    "If you mean only one of them, write its full path."
+                )
             else:
                 continue
             yield Notice(

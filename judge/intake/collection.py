@@ -100,7 +100,7 @@ def _layouts(
             fix = (
                 "Check its permissions"
                 if root.refusal
-                else "Put submissions in it as <author>/<problem>.<ext>"
+                else "Put the submissions in it as <student>/<problem>.<ext>"
             )
             raise UserError(f"{one_line(str(path))}: {root.refusal or 'it is empty'}. {fix}.")
         layouts.append(finder.of_folder(root))
@@ -112,8 +112,8 @@ def _layouts(
 def _nothing_to_grade(paths: Sequence[Path], notices: list[Notice], context: Context) -> str:
     where = ", ".join(one_line(str(path)) for path in paths[:3]) + (", …" if len(paths) > 3 else "")
     lines = [
-        f"{where}: there is nothing to grade. Submissions are <author>/<problem>.<ext>, and the problems "
-        f"being graded are {', '.join(context.wanted)}."
+        f"{where}: there is nothing to grade. judge looks for files named <student>/<problem>.<ext>, "
+        f"and the problems being graded are {', '.join(context.wanted)}."
     ]
     if not context.only:
         lines[0] += " If the files are all for one problem and not named after it, add --problem ID."

@@ -53,7 +53,9 @@ class Context:
 
     def clutter_notice(self, node: Node) -> Notice:
         why = (
-            "it holds your problems or reports" if node.is_teachers else "a system's or an editor's own files"
+            "it holds your problems or reports"
+            if node.is_teachers
+            else "an operating system or an editor made it"
         )
         return Notice(node.path, f"Left out: {why}.", "ignored", code="clutter")
 
@@ -63,11 +65,12 @@ class Context:
     def no_author_notice(self, node: Node) -> Notice:
         """The notice for a file that lies among the authors' folders."""
         if not self.kind(node).may_be_work:
-            message = "Left out: it is not a source, and lies in no author's folder."
+            message = "Left out: it is not source code, and is not in any student's folder."
             return Notice(node.path, message, "ignored", code="no-author")
         message = (
-            "Not graded: it lies in no author's folder. Move it into one, or put under `files:` in "
-            f"course.yaml {choice_line(node.path, self.default or 'PROBLEM')} to grade it as the work of "
-            f"'{self.stem(node)}', or {choice_line(node.path, IGNORE)}."
+            "Not graded: it is not in any student's folder. Move it into its student's folder, or add a line "
+            "under `files:` in course.yaml: "
+            f"{choice_line(node.path, self.default or 'PROBLEM')} grades it as "
+            f"the work of '{self.stem(node)}', and {choice_line(node.path, IGNORE)} leaves it out."
         )
         return Notice(node.path, message, "unsettled", code="no-author")

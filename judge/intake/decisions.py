@@ -9,7 +9,7 @@ from judge.model.submission import Author, Notice, OwnFile, Submission
 
 _MAX_LISTED = 3
 # How to replace a file without editing the download's zip.
-IN_EXTRA_FOLDER = "in extra/<author's name or id>/ and add extra to the command"
+IN_EXTRA_FOLDER = "in a new folder extra/<student's name or id>/, and add extra to your `judge grade` command"
 Place = tuple[str, ...]  # the folders around a file
 
 
@@ -73,9 +73,10 @@ class Decisions:
 
     def refuse(self, upload: Upload, reason: str, problem: str | None, fix: str, folder: str = "") -> None:
         # The upload is still there after a replacement has come by a second PATH.
-        link = ". Then, or to give nothing for it," if fix.endswith(IN_EXTRA_FOLDER) else ", or"
+        is_replaced = fix.endswith(IN_EXTRA_FOLDER)
+        link = "Whether or not you replace it, leave the upload out" if is_replaced else "Or leave it out"
         ignore = f"put {choice_line(folder or upload.path, IGNORE)} under `files:` in course.yaml"
-        message = f"Not graded: {reason.rstrip('.')}. {fix}{link} {ignore}."
+        message = f"Not graded: {reason.rstrip('.')}. {fix}. {link}: {ignore}."
         self.note(upload, "unsettled", message, problem, "cannot-grade")
 
     def ask_which_file(self, rivals: list[Upload], problem: str, what: str, hint: str = "") -> None:
@@ -83,8 +84,9 @@ class Decisions:
             folder = upload.path.rpartition("/")[0] + "/"
             listed = [other for other in rivals[: _MAX_LISTED + 1] if other is not upload][:_MAX_LISTED]
             others = [other.path.removeprefix(folder) for other in listed]
+            more = ", …" if len(rivals) > len(listed) + 1 else ""
             message = (
-                f"Not graded: {len(rivals)} files could be {what}; see also {', '.join(others)}. "
+                f"Not graded: {len(rivals)} files could be {what}: this one and {', '.join(others)}{more}. "
                 f"To grade this one, put {choice_line(upload.path, problem)} under `files:` in course.yaml."
             )
             self.note(upload, "unsettled", message + hint, problem, "which-file")
@@ -92,7 +94,7 @@ class Decisions:
     def ask_which_problem(self, upload: Upload, reason: str, likely: list[str], holds: str | None) -> None:
         first, *others = [*likely, IGNORE]
         message = (
-            f"Not graded: {reason}. Put {choice_line(upload.path, first)} under `files:` in course.yaml, "
-            f"or {' or '.join(others)} in place of {first}."
+            f"Not graded: {reason}. If it is for {first}, put {choice_line(upload.path, first)} under "
+            f"`files:` in course.yaml. If not, write {' or '.join(others)} in place of {first}."
         )
         self.note(upload, "unsettled", message, holds, "which-problem")

@@ -109,12 +109,13 @@ class LayoutFinder:
         layout = self._as_class([node for node in entries if node.path not in claimed], flat=False)
         for handin in layout.handins:
             message = (
-                f"Not named as {platform} names its files, so taken for the work of '{handin.author.name}'."
+                f"The name is not in {platform}'s usual form, so this is treated as the work of "
+                f"'{handin.author.name}'."
             )
             layout.notices.append(
                 Notice(handin.node.path, message, "guess", handin.author.id, code="author-guessed")
             )
-        authors = count(len({handin.author.id for handin in handins}), "author")
+        authors = count(len({handin.author.id for handin in handins}), "student")
         message = f"Read as a download from {platform}, with {authors}."
         found = Notice(folder.path or folder.name, message, "guess", code="platform")
         return Layout(handins + layout.handins, [found, *layout.notices], is_class=True, is_download=True)
@@ -161,7 +162,7 @@ class LayoutFinder:
             return None
         found = self._as_class(entries, flat=is_flat)
         found.notices += self._about(folder)
-        authors = count(len({handin.author.id for handin in found.handins}), "author")
+        authors = count(len({handin.author.id for handin in found.handins}), "student")
         message = (
             f"Read as a class, with {authors}. If it is one student's work, grade it with --author NAME."
         )
@@ -229,8 +230,8 @@ class LayoutFinder:
         if len(parts) < 2:
             return []
         message = (
-            f"Read as the work of one author, '{author}'. If {parts[0].name} and {parts[1].name} are "
-            "different students', give each student's folder as a PATH."
+            f"Read as the work of one student, '{author}'. If {parts[0].name} and {parts[1].name} belong to "
+            "different students, name each student's folder in your `judge grade` command."
         )
         return [Notice(author, message, "guess", code="author-guessed")]
 

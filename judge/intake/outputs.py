@@ -44,7 +44,7 @@ def _submit(
                 digests.add(context.store.put(data if context.wanted[problem].binary else normalise(data)))
                 readable.append(copy)
             except Unreadable as error:
-                decisions.refuse(copy, str(error), problem, "Put a plain file in its place")
+                decisions.refuse(copy, str(error), problem, "Replace it with an ordinary file")
         if len(digests) > 1:
             decisions.ask_which_file(readable, problem, f"the output {name}")
         elif digests:

@@ -87,8 +87,9 @@ def merge_warnings(holdings: dict[AuthorWork, Holdings], context: Context) -> It
     for person, own in holdings.items():
         if not person.author.platform and (sign := next(signs(own), "")):
             message = (
-                f"Read as the work of one author, '{person.author.name}', but it holds {sign}. If they are "
-                "several students', give the folder that holds those students as a PATH."
+                f"Read as the work of one student, '{person.author.name}', but it holds {sign}. "
+                "If they belong to several students, run `judge grade` on the folder that directly holds "
+                "those students' work."
             )
             path = person.handins[0].node.path or person.handins[0].node.name
             yield Notice(path, message, "warning", person.author.id, code="several-students")

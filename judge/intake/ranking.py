@@ -56,7 +56,7 @@ def why_beaten(rank: Rank, top: Rank) -> tuple[str, str]:
     if rank == top:
         return "it is the same as", "not-used"
     if rank.precedence[0] < top.precedence[0]:
-        return "course.yaml chooses", "not-used"
+        return "your line in course.yaml chooses", "not-used"
     if rank.precedence < top.precedence:
-        return "a later attempt holds", "not-used"
-    return "by its name, the solution is", BEATEN_BY_NAME
+        return "a later attempt replaces it with", "not-used"
+    return "judging by the file names, the solution is", BEATEN_BY_NAME

@@ -26,11 +26,14 @@ from judge.languages import MAX_SOURCE_BYTES, ProgramError
 from judge.model.job import MIB
 from judge.model.submission import FILES_GUESSED, LAST
 
-_RULE_HINT = " If they are attempts, write `attempts: last` there instead, or `best`, or `best-per-group`."
+_RULE_HINT = (
+    " If the files are successive attempts, write `attempts: last` "
+    "(or `best`, or `best-per-group`) in course.yaml instead."
+)
 _WHY_THIS_PROBLEM = {
-    "file": "its name suggests so",
-    "folder": "the folder or archive around it is named so",
-    "assignment": "the assignment is named so",
+    "file": "its name looks like that problem's",
+    "folder": "its folder or archive is named after that problem",
+    "assignment": "the assignment is named after that problem",
     "default": "that is the only problem being graded",
 }
 
@@ -99,7 +102,7 @@ def _is_supplied(upload: Upload, decisions: Decisions, context: Context) -> bool
         supplied = [file.name for grader in problem.graders.values() for file in grader.files]
         supplied += [basename(file.name) for file in problem.unit_test_files]
         if upload.problem in (None, name) and upload.name in supplied:
-            decisions.leave_out(upload, f"{name} brings its own {upload.name}", name)
+            decisions.leave_out(upload, f"the problem {name} uses its own {upload.name}", name)
             return True
     return False
 
@@ -110,7 +113,7 @@ def _load(upload: Upload, unpacker: Unpacker) -> bool:
             raise Unreadable(f"it is larger than a program may be ({MAX_SOURCE_BYTES // MIB} MB)")
         upload.data = unpacker.read(upload.node)
         if "\0" in decode(upload.data[:1024], whole=False) or upload.data.startswith((b"{\\rtf", b"%PDF-")):
-            raise Unreadable("it is named like a source, but is not plain text")
+            raise Unreadable("it is named like a source file, but is not plain text")
     except Unreadable as error:
         upload.refusal = str(error)
     return not upload.refusal
@@ -137,7 +140,7 @@ def _has_lost_a_name(candidate: Candidate, problem: str, sources: list[Upload], 
     for member in candidate.members:
         if name := lost_name(member, sources):
             reason = f"it needs {name}, and the download does not keep the names of the files beside it"
-            fix = f"Put them, under the author's names for them, {IN_EXTRA_FOLDER}"
+            fix = f"Give the files their original names, put them {IN_EXTRA_FOLDER}"
             decisions.refuse(member.upload, reason, problem, fix, folder_of(member.upload))
             return True
     return False
@@ -176,7 +179,7 @@ def _choose_attempts(
         is_void = before and is_last and context.attempts == LAST and _is_blank(best)
         if (is_partial or is_void) and not entry.choice:
             reason = "this attempt is empty, or holds only a test or a part of the program"
-            fix = f"To grade it as it is, choose it with {choice_line(entry.path, problem)}"
+            fix = f"To grade it anyway, put {choice_line(entry.path, problem)} under `files:`"
             decisions.refuse(entry, reason, problem, fix)
         else:
             others = {one.entry for one in candidates if one not in group and not one.entry.is_module}
@@ -233,7 +236,7 @@ def _choose(
         )
     if (others := [*map(_shown, uploads[1:])]) and entry.folders[:1] != (problem,):
         listed = ", ".join(others) if len(others) < 6 else count(len(others), "file")
-        decisions.note(entry, "guess", f"It is built with {listed}.", problem, FILES_GUESSED)
+        decisions.note(entry, "guess", f"Built together with {listed}.", problem, FILES_GUESSED)
     for other in candidates:
         if other.entry.upload not in decisions.done:
             why, code = why_beaten(ranks[other], top)

@@ -16,7 +16,7 @@ from judge.base.text import natural_key, one_line
 from judge.intake import limits
 from judge.model.job import MIB
 
-_REFUSALS = {"link": "it is a link, and links are never followed", "special": "it is not a plain file"}
+_REFUSALS = {"link": "it is a link, and links are never followed", "special": "it is not an ordinary file"}
 
 
 class Unreadable(Exception):
@@ -129,7 +129,7 @@ def _list_entries(archive: Archive, entries: list[Entry], start: int, shown: str
         else:
             node.refusal = _REFUSALS[entry.kind]
         if entry.escaped:
-            node.guesses.append("its stored name led outside the archive, and was read as if it did not")
+            node.guesses.append("its path pointed outside the archive, and was read as a path inside it")
     for name, inside in folders.items():
         nodes.append(node := siblings.node(name))
         node.lister = partial(_list_entries, archive, inside, start + len(name) + 1, node.path)
@@ -142,7 +142,9 @@ def _from_archive(archive: Archive, name: str, shown: str) -> Node:
     node = Node(name, shown, unpacked + limits.BYTES_PER_ENTRY * len(archive.entries))
     node.lister = partial(_list_entries, archive, archive.entries, 0, shown)
     if archive.encoding:
-        node.guesses.append(f"The names in it are not UTF-8, and were read as {archive.encoding}.")
+        node.guesses.append(
+            f"The file names in this archive are not UTF-8, and were read as {archive.encoding}."
+        )
     return node
 
 

@@ -105,16 +105,19 @@ def _why_unused(upload: Upload, context: Context) -> str:
     if upload.refusal:
         return upload.refusal
     if upload.kind == FileKind.FOREIGN_ARCHIVE:
-        return f"{upload.extension} archives cannot be opened, only zips and tarballs"
+        return f"{upload.extension} archives cannot be opened, only zip and tar archives"
     if outputs := context.outputs.get(upload.problem or ""):
         if upload.name.lower() in outputs:
             return "another copy of this output counts"
         return f"{upload.problem} takes output files, named like {next(iter(outputs.values()))}"
     if upload.kind == FileKind.FOREIGN_SOURCE:
-        return f"no language here has the extension {upload.extension}"
+        return f"judge knows no language with the extension {upload.extension}"
     if upload.kind == FileKind.SOURCE and upload.problem is None:
         if not upload.stem:
-            return "the download does not keep its name, so its problem is not known (--problem tells it)"
+            return (
+                "the download lost the file's name, so its problem is not known "
+                "(you can name the problem with --problem ID)"
+            )
         return upload.doubt or "its name matches no problem"
     return "it is not a source file" if upload.kind == FileKind.OTHER else "no graded program uses it"
 
@@ -125,8 +128,8 @@ def _fix(upload: Upload, problem: str, context: Context) -> str:
     if upload.problem in context.outputs:
         return "Rename or replace it"
     if upload.kind == FileKind.FOREIGN_SOURCE:
-        return "Add the language, replace the file"
+        return "Add the language to languages.yaml, or replace the file"
     if upload.refusal or upload.kind != FileKind.OTHER or upload.extension in _NEVER_PLAIN_TEXT:
-        return f"Put the plain source {IN_EXTRA_FOLDER}"
+        return f"Put the source code {IN_EXTRA_FOLDER}"
     example = choice_line(upload.path, f"{problem}.py")
-    return f"If it holds a source as plain text, name its problem and language as in {example}"
+    return f"If it is source code, give its problem and language under `files:`, as in {example}"

@@ -92,7 +92,7 @@ class Unpacker:
         except _TooManyFiles:
             del self.uploads[kept[0] :], self.notices[kept[1] :]
             self._nodes = kept[2]
-            reason = f"the author handed in more than {limits.MAX_AUTHOR_FILES:,} files and folders"
+            reason = f"the student handed in more than {limits.MAX_AUTHOR_FILES:,} files and folders"
             self._keep(handin.node, handin, (), handin.name, reason)
 
     def read(self, node: Node) -> bytes:
@@ -101,7 +101,7 @@ class Unpacker:
 
     def _spend(self, node: Node) -> None:
         if self._bytes + min(node.size, limits.MAX_FILE_BYTES) > limits.MAX_AUTHOR_BYTES:
-            raise Unreadable(f"the author's files unpack to more than {limits.MAX_AUTHOR_BYTES // MIB} MB")
+            raise Unreadable(f"the student's files unpack to more than {limits.MAX_AUTHOR_BYTES // MIB} MB")
         self._bytes += node.size if node.size <= limits.MAX_FILE_BYTES else 0
 
     def _leave_out(self, node: Node, why: Notice) -> None:
@@ -109,7 +109,7 @@ class Unpacker:
 
     def _open(self, node: Node, nesting: int) -> Node:
         if nesting >= limits.MAX_NESTING:
-            raise Unreadable(f"archives lie more than {limits.MAX_NESTING} deep inside each other")
+            raise Unreadable(f"archives are nested more than {limits.MAX_NESTING} deep")
         self._spend(node)
         try:
             folder = open_archive(node, self._opened)
@@ -160,7 +160,9 @@ class Unpacker:
         except Unreadable as error:
             return self._keep(node, handin, folders, name, str(error))
         if depth >= limits.MAX_DEPTH:
-            return self._keep(node, handin, folders, name, f"folders lie more than {limits.MAX_DEPTH} deep")
+            return self._keep(
+                node, handin, folders, name, f"folders are nested more than {limits.MAX_DEPTH} deep"
+            )
         if not folder.children and folder.refusal:
             return self._keep(node, handin, folders, name, folder.refusal)
         if not folder.children:
@@ -218,7 +220,7 @@ def _assign(upload: Upload, context: Context) -> None:
     elif upload.folder_problem:
         upload.problem, upload.basis = upload.folder_problem, "folder"
     elif in_name and context.default not in in_name:
-        upload.doubt = f"its name fits {' and '.join(in_name)}"
+        upload.doubt = f"its name matches more than one problem: {' and '.join(in_name)}"
     elif context.default:
         upload.problem, upload.basis = context.default, "default"
     elif len(in_title) == 1:

@@ -30,7 +30,7 @@ def identical_sources(store: Store, graded: Sequence[Graded]) -> list[Flag]:
         if len(group) < 2:
             continue
         if lines := sum(bool(line.strip()) for digest in digests for line in store.read(digest).splitlines()):
-            message = f"{len(group)} authors handed in the same source, of {count(lines, 'line')}."
+            message = f"{len(group)} students handed in the same source code ({count(lines, 'line')})."
             evidence = "\n".join(one.submission.source for one in group[:_MAX_SOURCES_SHOWN])
             flags.append(Flag("identical-sources", problem, _authors(group), message, evidence))
     return flags
@@ -85,8 +85,8 @@ def _dispute(store: Store, problem: str, test: Test, votes: list[_Vote]) -> Flag
     example, answer = agreeing[0][0], store.read(test.case.answer, 8 * _SHOWN)
     message = (
         f"{len(agreeing)} of the {len(votes)} different programs that are otherwise correct print the "
-        f"same output here, and it is not accepted; {accepted or 'none'} of them passed. Check the answer "
-        "file and the statement. If both are right, this is a common mistake."
+        f"same rejected output on this test; {accepted or 'none'} of the {len(votes)} passed. "
+        "Check the answer file and the statement. If both are right, this is a common mistake."
     )
     evidence = (
         f"They print: {excerpt(example.output.strip(), _SHOWN)}\n"

@@ -99,9 +99,9 @@ class Investigation:
             trial = Trial(self._reviewed, python2.emulated(self._program, self._store))
             fix = yield from self._probe(trial, self._failed()[:_PROBES])
             score = yield from self._measure(fix)
-        message = "It is written for Python 2, and was graded as Python 3."
+        message = "The program is written for Python 2, but was graded as Python 3."
         if fix and score:
-            message += f" The score is that of a rough translation{_also(fix.cleanup)}."
+            message += f" The suggested score comes from a rough translation to Python 3{_also(fix.cleanup)}."
         return self._flag("python-2", message, sign[1], sign[0], score)
 
     def _extra_output(self) -> Plan[Flag | None]:
@@ -126,12 +126,17 @@ class Investigation:
             answer = self._store.read(fix.test.case.answer, 8 * _SHOWN).strip()
             evidence += f"\nThe answer file: {excerpt(answer, _SHOWN)}"
         if fix.cleanup is AS_IT_IS:
-            message = "It prints an answer that earns points, and then does not exit with status 0."
+            message = (
+                "The program prints an answer that earns points, but then ends with an error "
+                "(its exit status is not 0)."
+            )
             if habit := habits.find(self._store, self._graded):
                 message += f" {habit.message}"
             return self._flag("exit-status", message, evidence, fix.test.name, score)
-        ending = ", and if its exit status is overlooked" if run.verdict is Verdict.RE else ""
-        message = f"It prints more than the answer: it earns more without {fix.cleanup.name}{ending}."
+        ending = ", and if its exit status is ignored" if run.verdict is Verdict.RE else ""
+        message = (
+            f"The program prints more than the answer. It would earn more without {fix.cleanup.name}{ending}."
+        )
         return self._flag("extra-output", message, evidence, fix.test.name, score)
 
     def _named_files(self) -> Plan[Flag | None]:
@@ -142,7 +147,10 @@ class Investigation:
             )
             if fix and (score := (yield from self._measure(fix))):
                 fault = named_files.describe(files, task)
-                message = f"It {fault}. The score is with that allowed{_also(fix.cleanup)}."
+                message = (
+                    f"The program {fault}. The suggested score is what it earns if that is "
+                    f"allowed{_also(fix.cleanup)}."
+                )
                 shown = excerpt(evidence, 2 * _SHOWN) or "Its source names no file."
                 return self._flag("named-file", message, shown, fix.test.name, score)
         return None
@@ -168,8 +176,8 @@ class Investigation:
         shown = f"{format_score(points, other.max_score)} of {format_score(other.max_score)}"
         passed = sum(outcome.verdict is Verdict.AC for outcome in score.outcomes.values())
         message = (
-            f"It solves {other.id}, where it would score {shown}. To grade it so, give its path the value "
-            f"{other.id} under `files:` in course.yaml."
+            f"The program solves another problem, {other.id}, where it would score {shown}. To grade it as "
+            f"{other.id}, put `PATH: {other.id}` under `files:` in course.yaml, with the file's path as PATH."
         )
         evidence = f"It passes {passed} of the {len(other.tests)} tests of {other.id}."
         return self._flag("other-problem", message, evidence, "")

@@ -13,7 +13,10 @@ def other_dialects(graded: Sequence[Graded]) -> list[Flag]:
         if message := one.evaluation.build.dialect:
             points = one.evaluation.score.points
             if points is not None and points < one.problem.max_score:
-                message += " It loses points, and may run differently from the author's own build."
+                message += (
+                    " The program loses points, and may behave differently here than on the "
+                    "student's computer."
+                )
             authors[one.problem.id, message].add(one.submission.author.id)
     return [
         Flag("other-dialect", problem, tuple(sorted(ids)), message)

@@ -102,11 +102,12 @@ class _Check:
         scores = {each: self._score(graded, each) for each in dict.fromkeys(others)}
         best = max(scores, key=scores.__getitem__, default="")
 
-        said = [f"It is not UTF-8, and was read as {guess}."] if own else []
+        said = [f"The program is not saved as UTF-8, and was read as {guess}."] if own else []
         said += [f"The tests were read as {self._tests_guess}."] if self._tests_guess else []
         if best and scores[best] > (score.points or 0):
             said.append(
-                f"It earns more with `encoding: {best}` in course.yaml, which is for the whole class."
+                f"The program would earn more with `encoding: {best}` in course.yaml. "
+                "That setting applies to the whole class."
             )
             is_own = bool(words) and best != guess
             evidence = _shown(

@@ -42,7 +42,10 @@ def _flag(store: Store, graded: Graded, unused: Sequence[Notice]) -> Flag | None
         handed_in = sorted(left_out.union(file.name for file in submission.program.files))
         namesakes = (file for file in handed_in if habit.name.lower() in _import_names(file))
         if habit.kind == "missing-library" and (file := next(namesakes, None)):
-            text = f"It needs {habit.name}. {file} was handed in, but its name or place differs."
+            text = (
+                f"The program needs {habit.name}. The student handed in {file}, "
+                "but under a different name or in a different folder than the program expects."
+            )
             return flag(habit.kind, text, habit.evidence, habit.test)
         return flag(habit.kind, habit.message, habit.evidence, habit.test)
     if 2 * (graded.evaluation.score.points or 0) >= graded.problem.max_score:
@@ -57,12 +60,13 @@ def _flag(store: Store, graded: Graded, unused: Sequence[Notice]) -> Flag | None
             for line in map(str.strip, source.splitlines()):
                 if quoted.search(line) and not line.startswith(("#", "//")):
                     message = (
-                        f"It names {name}, which was handed in too, but programs run without data files."
+                        f"The program uses {name}. The student handed that file in, "
+                        "but programs run without the student's data files."
                     )
                     return flag("data-file", message, line, "")
     if path := _other_program(graded, unused):
         message = (
-            f"Its author also handed in {path}. If that is the solution, put "
+            f"The student also handed in {path}. If that file is the solution, put "
             f"{choice_line(path, submission.problem)} under `files:` in course.yaml."
         )
         return flag("other-program", message, f"Graded: {submission.source}", "")

@@ -45,7 +45,7 @@ def flag(graded: Graded, reviewed: ReviewedProblem) -> Plan[Flag | None]:
         helped = next((test.name for test, run in runs if run.fraction > ran[test.name].fraction), None)
         if helped and (gained := (yield from trial.measure(None)).points) and gained > points:
             message = (
-                f"It earns more when built {how}, so it may have worked for its author. "
+                f"The program earns more when built {how}, so it may have worked on the student's computer. "
                 "It relies on something that the language leaves undefined."
             )
             evidence = f"As graded: {ran[helped].message}"

@@ -58,7 +58,10 @@ def check_zeros(
         try:
             flags = yield from Investigation(suspect, reviewed[own]).find_cause(others)
         except Exception as error:
-            message = "This score could not be checked for a trivial cause. The grade is not affected."
+            message = (
+                "judge could not check whether a trivial mistake caused this score. "
+                "The grade is not affected."
+            )
             return [Flag("review-failed", own, (), message, excerpt(repr(error), 300))]
         journal.put(key, flags)
         return flags

@@ -20,7 +20,11 @@ def notices_to_show(results: Results) -> list[Notice]:
     """The stored notice stays a question, so that taking the override away opens the grade again."""
     grades = {grade.author_id: grade for grade in results.grades}
     return [
-        replace(notice, kind="ignored", message=f"An override gives the grade. {notice.message}")
+        replace(
+            notice,
+            kind="ignored",
+            message=f"No decision is needed, because your override sets the grade. {notice.message}",
+        )
         if _is_overridden(notice, grades.get(notice.author_id))
         else notice
         for notice in results.notices

@@ -12,7 +12,7 @@ _SIGNALS = {
     signal.SIGBUS: "bus error: a bad memory address",
     signal.SIGILL: "illegal instruction, often a function that ends without returning its value",
     signal.SIGTRAP: "trapped: the program reached code that must never run",
-    signal.SIGPIPE: "broken pipe: it wrote after the other side had gone",
+    signal.SIGPIPE: "broken pipe: it wrote output after the reader had stopped",
     signal.SIGSYS: "a system call that the sandbox forbids",
 }
 
@@ -50,7 +50,7 @@ def _limit_verdict(limit: str, facts: Facts, limits: Limits) -> tuple[Verdict, s
             return Verdict.TLE, f"took {facts.cpu_s:.3f} s of CPU time; the limit is {limits.time_s:g} s"
         case "wall":
             return Verdict.TLE, (
-                f"idle: stopped at the wall limit of {limits.wall_s:g} s with {facts.cpu_s:.2f} s of CPU "
+                f"idle: stopped after {limits.wall_s:g} s by the clock, with only {facts.cpu_s:.2f} s of CPU "
                 "time used; it was sleeping, or waiting for input that never came"
             )
         case "memory" if facts.memory_bytes <= limits.memory_bytes:

@@ -108,7 +108,7 @@ def test_with_no_reference_the_accepted_programs_vote(search):
     assert "no reference solution, and fewer than 3 different programs are accepted" in printed
     found, printed = search({}, {f"right-{n}/max.py": f"{RIGHT} # {n}" for n in range(2)})
     assert found["a"]["answer"] == output_of(RIGHT, found["a"]["input"])
-    assert "accepted programs vote" in printed
+    assert "the output that most accepted programs give" in printed
 
 
 def test_tests_with_arguments_and_a_search_with_no_time_are_named(search):

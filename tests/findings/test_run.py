@@ -83,7 +83,9 @@ def test_save_keeps_arguments_and_data_files(run, tmp_path):
     run("sum.py", "print(0)", "--save", "kept")
     assert [(tmp_path / "kept" / name).read_text() for name in ("1.args", "data/x.txt")] == ["'a b'\n", "hi"]
     write_tree(tmp_path, {"kept/data/x.txt": "mine"})
-    assert "is in the way" in run("sum.py", "print(0)", "--save", "kept", status=2).stderr
+    assert (
+        "already exists, and the test needs" in run("sum.py", "print(0)", "--save", "kept", status=2).stderr
+    )
     assert (tmp_path / "kept/data/x.txt").read_text() == "mine"
 
 

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from judge import report
-from judge.cli import summary
 from tests.gradebook.samples import stored
 from tests.gradebook.week import BOTH, LARGE, PROBLEM, SMALL, rows, totals
 from tests.support import write_tree
@@ -83,10 +81,11 @@ def test_an_attempt_that_cannot_be_judged_holds_the_grade_unless_another_is_full
     assert totals(tmp_path / "r") == {"one": total}
 
 
-def test_many_attempts_with_no_rule_are_one_question_and_count_as_handed_in(judge, tmp_path, monkeypatch):
+def test_many_attempts_with_no_rule_are_listed_briefly_and_count_as_handed_in(judge, tmp_path):
     files = {f"class/{who}/double_{n}.py": BOTH + "#" * n for who in ("one", "two") for n in range(1, 8)}
     write_tree(tmp_path, PROBLEM | files | {"class/three/double.py": BOTH, "class/four/triple.py": BOTH})
     write_tree(tmp_path, {path.replace("double", "triple"): text for path, text in PROBLEM.items()})
-    assert "double counts in every total" not in judge("grade", "class", "--out", "r", status=0).stdout
-    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
-    assert len(summary._questions(report.load(tmp_path / "r").notices, {})) == 3
+    said = judge("grade", "class", "--out", "r", status=0).stdout
+    assert "double counts in every total" not in said
+    assert said.count("7 files could be the solution of double") == 3
+    assert "… and 11 more like these" in said

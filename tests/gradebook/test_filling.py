@@ -60,7 +60,7 @@ def test_work_handed_in_after_the_download_gets_no_zero(export):
     sheet = worksheet((1, "Graded")) + 'Participant 2,Later,Submitted,,10.00,Yes,"5 January 2026",-,\n'
     said, out = export("moodle", sheet, {"1": 50}, "--absent-zero", status=1)
     assert grades(out) == ["5", ""]
-    assert "MISSING: Later (2): left blank; has a submission that the graded download lacks" in said
+    assert "MISSING: Later (2): left blank; the sheet shows a submission that is not in the download" in said
 
 
 def test_a_worksheet_in_an_unknown_language_is_read_by_its_layout(export):
@@ -83,7 +83,7 @@ def test_plain_folders_go_by_name_only_when_it_is_unambiguous(export):
     sheet = worksheet((1, "Full Marks"), (2, "Name Sake"), (3, "Name Sake"))
     said, out = export("moodle", sheet, {"marks_full": 100, "Name Sake": 50}, origin="", status=1)
     assert grades(out) == ["10", "", ""]
-    assert "taken to be Full Marks (1), by name alone" in said
+    assert "matched to Full Marks (1) in the sheet, by name only" in said
     assert "MISSING: Name Sake: not filled in" in said
 
 
@@ -127,7 +127,7 @@ def test_a_blackboard_sheet_in_an_unknown_language_is_read_by_its_layout(export)
 @pytest.mark.parametrize(
     ("platform", "sheet", "options", "message"),
     [
-        ("moodle", worksheet((91, "Full Marks")), [], "another assignment's"),
+        ("moodle", worksheet((91, "Full Marks")), [], "for another assignment"),
         (
             "moodle",
             worksheet((1, "Other Person")),
@@ -149,7 +149,7 @@ def test_a_blackboard_sheet_in_an_unknown_language_is_read_by_its_layout(export)
         ("canvas", CANVAS, ["--column", "Labs Current Score"], "no column of grades is called"),
         ("canvas", CANVAS.replace("25.00", ""), ["--column", "52"], "Give --max"),
         ("canvas", CANVAS, ["--comments"], "--comments does not apply to canvas"),
-        ("blackboard", BLACKBOARD.replace("Lab 2", "Lab 3"), [], "the download was of 'Lab 2'"),
+        ("blackboard", BLACKBOARD.replace("Lab 2", "Lab 3"), [], "the submissions are for 'Lab 2'"),
         ("blackboard", BLACKBOARD.replace("20 Score", "20 Percentage"), [], "shown as Percentage"),
     ],
     ids=lambda value: str(value)[:24],
@@ -190,7 +190,7 @@ def test_a_groups_id_is_no_participants_however_many_absent_students_agree(judge
     ]
     report.write(graded({"1": {"a": 100}}, authors=authors), tmp_path / "reports/lab", {})
     (tmp_path / "sheet.csv").write_text(worksheet((1, "Other Person"), *absent.items()))
-    assert "If the authors are groups" in judge("export", "moodle", "sheet.csv", status=2).stderr
+    assert "For group work" in judge("export", "moodle", "sheet.csv", status=2).stderr
     assert not (tmp_path / "sheet-graded.csv").exists()
 
 
@@ -206,4 +206,4 @@ def test_everyone_who_gets_0_for_absence_is_named(export):
     sheet = worksheet((1, "Graded"), (2, "Absent"), (3, "Also Absent"))
     said, out = export("moodle", sheet, {"1": 0}, "--absent-zero")
     assert grades(out) == ["0", "0", "0"]
-    assert "note: 0 for having nothing in this report: Absent (2); Also Absent (3)\n" in said
+    assert "get 0, as the report has no work of theirs: Absent (2); Also Absent (3)\n" in said

@@ -31,7 +31,7 @@ def mark(judge, tmp_path):
     }
     write_tree(tmp_path, PROBLEM | files | {"course.yaml": COURSE, "w.csv": WORKSHEET})
     assert (
-        "missing for 2 authors" in judge("grade", "lab", "--out", "r", "--roster", "w.csv", status=0).stdout
+        "missing for 2 students" in judge("grade", "lab", "--out", "r", "--roster", "w.csv", status=0).stdout
     )
     shutil.rmtree(tmp_path / "lab")
     shutil.rmtree(tmp_path / "problems")
@@ -79,15 +79,15 @@ def test_each_row_in_doubt_is_named_and_holds_its_total(mark, tmp_path):
         "2,style,-1,": "-1 is outside",
         "2,style,good,": "'good' is not a number",
         "2,style,n/a,": "'n/a' is not a number",
-        "2,style,5/10,": "not out of 20",
+        "2,style,5/10,": "wrong maximum: style is out of 20",
         "2,style,10,5": "decimal comma",
         "2,style,10,fine, mostly": "more cells than the header",
         "2,stile,10,": "Did you mean 'style'",
-        "Halfwy,style,10,": "matches nobody. Did you mean Halfway",
+        "Halfwy,style,10,": "matches no student. Did you mean Halfway",
     }
     for row, words in doubts.items():
         found = mark({"a.csv": TOP + "1,style,20/20,\n2,style,50%,\n", "b.csv": TOP + row})
-        assert found == ("120", "50" if "nobody" in words else ""), row
+        assert found == ("120", "50" if "no student" in words else ""), row
         (question,) = questions(tmp_path / "r")
         assert question.startswith("b.csv:2: ") and words in question
     assert mark({"a.csv": "author,item,points,name\n1,style,3,Halfway\n"}) == ("", "")
@@ -106,7 +106,7 @@ def test_a_workbook_with_a_page_for_each_assistant(mark, tmp_path):
     assert {"item": "", "text": "One\nTwo"} in [
         c for g in stored(tmp_path / "r")["grades"] for c in g["comments"]
     ]
-    assert "The whole work" in (tmp_path / "r/students/Flawless.html").read_text()
+    assert ">Overall<" in (tmp_path / "r/students/Flawless.html").read_text()
     long["C2"] = datetime.date(2026, 5, 7)
     book.save(tmp_path / "m.xlsx")
     assert mark({"m.xlsx": None}) == ("115", "")
@@ -115,7 +115,7 @@ def test_a_workbook_with_a_page_for_each_assistant(mark, tmp_path):
 
 def test_the_reports_own_blank_sheet_is_refused(judge, mark, tmp_path):
     write_tree(tmp_path, {"course.yaml": f"{COURSE}marks: r/marks-blank.csv\n"})
-    assert "Move it out" in judge("report", "r", status=2).stderr
+    assert "Move the file out" in judge("report", "r", status=2).stderr
 
 
 # Each group's id is also that of a participant in another group.
@@ -157,7 +157,7 @@ def test_each_member_gets_the_teams_grade(judge, tmp_path, roster):
         assert sorted(pages) == ["1", "2", "3"]
         assert "Solo" in pages["3"] and "Team B 2" in pages["3"]
     else:
-        assert "seem to be groups" in done.stderr
+        assert "seems to be by groups" in done.stderr
 
 
 def test_marks_and_overrides_name_a_team_or_a_member(judge, tmp_path):
@@ -170,8 +170,8 @@ def test_marks_and_overrides_name_a_team_or_a_member(judge, tmp_path):
     assert totals(tmp_path / "r") == {"1": "110", "2": "80", "3": "45", "4": "0", "group-4": ""}
     assert "Uploader did most" in (tmp_path / "r/students/Partner.html").read_text()
     write_tree(tmp_path, {"m.csv": TOP + "3,style,1,\n"})
-    said = judge("report", "r", status=0).stdout.partition("For you to settle:")[2]
-    assert "'3' could be Solo (3) or the team Team R amp; D. Give the name" in said
+    said = judge("report", "r", status=0).stdout.partition("Needs your decision:")[2]
+    assert "'3' could be Solo (3) or the team Team R amp; D. Write the name instead" in said
     write_tree(tmp_path, {"m.csv": "author,points,name\n3,1,Solo\n"})
     judge("report", "r", status=0)
     assert totals(tmp_path / "r")["3"] == "41" and not questions(tmp_path / "r")

@@ -105,6 +105,7 @@ def test_two_unknown_words_for_a_lock_are_a_question(export):
 def test_a_date_that_moodle_cannot_read_back_is_named_though_the_row_has_no_grade(export, date, is_skipped):
     said, _ = export("moodle", finnish(("A", "Yes", "-"), ("A", "Yes", date)), {"1": 50, "2": 50})
     assert (
-        "will skip 1 grade unless you allow updating records modified more recently: 2\n" in said
+        "will skip 1 grade unless you tick Moodle's box to allow updating records modified more recently: 2\n"
+        in said
     ) == is_skipped
-    assert "to replace grades, allow updating" in said
+    assert "to replace grades, tick Moodle's box to allow updating" in said

@@ -105,7 +105,7 @@ def test_late_penalties_and_their_waivers(course, penalty, late, low):
 
 def test_one_stray_file_that_lowers_every_total_is_a_notice(course):
     scores = {name: {"a": 100} for name in "xyz"} | {"stray": {"a": 100, "b": 0}}
-    assert "b counts in every total, though 1 of 4 handed it in" in graded(scores).notices[0].message
+    assert "b counts in every total, but only 1 of 4 handed it in" in graded(scores).notices[0].message
     assert not graded(scores, course("weights: {a: 1, b: 1}")).notices
     assert "1 of 2 handed it in" in graded({"x": {"a": 100}, "stray": scores["stray"]}).notices[0].message
 
@@ -114,7 +114,7 @@ def test_a_totals_override_is_not_applied_to_a_part_of_it(course):
     policy = course("weights: {a: 10, b: 10}\noverrides:\n- {author: one, score: 8, reason: r}")
     results = graded({"one": {"a": 50}}, policy)
     assert totals(results) == {"one": "5"}
-    assert "only a part of the total" in results.notices[0].message
+    assert "covers only some of the problems" in results.notices[0].message
 
 
 def test_a_penalty_that_the_download_cannot_trigger_is_a_notice(course):

@@ -39,7 +39,10 @@ def test_each_cause_of_a_moved_grade_is_named(regrade, tmp_path):
     assert regrade({"class/half/double.py": "print(4)\n"})[half][1][0] == "the source changed"
     assert regrade({"course.yaml": OVERRIDE}) == {half: (90, ["set to 90: on appeal"])}
     kept, causes = regrade({"class/half/double.py": FULL})[half]
-    assert (kept, causes[0]) == (90, "raw score 33.33 -> 100, but the policy keeps the grade")
+    assert (kept, causes[0]) == (
+        90,
+        "raw score 33.33 -> 100, but your rules in course.yaml keep the grade the same",
+    )
     assert regrade({"course.yaml": OVERRIDE + "weights: {double: 10}"}) == {
         ("full", ""): (10, ["weight of double: 100 -> 10"]),
         ("half", ""): (9, ["weight of double: 100 -> 10"]),

@@ -74,7 +74,7 @@ def test_another_assignments_worksheet_serves_as_a_roster_with_a_warning(listed)
     worksheet = "Identifier,Full name,Grade\nParticipant 91,Full Marks,\nParticipant 92,Handed Nothing,\n"
     intake = listed(worksheet, Author("8", "Full Marks", "moodle"))
     assert names(intake) == {"8": "Full Marks", "92": "Handed Nothing"}
-    assert "another assignment's worksheet" in messages(intake)
+    assert "worksheet is from another assignment" in messages(intake)
 
 
 def test_a_canvas_gradebook_gives_readable_names_and_no_phantom_students(listed):
@@ -137,7 +137,7 @@ def test_a_bare_list_of_names_with_commas(listed):
 def test_another_classs_roster_adds_nobody(listed):
     intake = listed(CLEAN, plain("visitor"))
     assert set(names(intake)) == {"visitor"}
-    assert "lists none of the authors" in messages(intake)
+    assert "lists none of the students" in messages(intake)
 
 
 @pytest.mark.parametrize(
@@ -157,4 +157,4 @@ def test_members_of_groups_are_not_listed_as_absent(listed):
     worksheet = "Identifier,Full name,Grade\nParticipant 1,Other Person,\nParticipant 2,Red Member,\n"
     intake = listed(worksheet, Author("1", "Blue Team", "moodle"))
     assert names(intake) == {"1": "Blue Team"}
-    assert "are the authors groups?" in messages(intake)
+    assert "whether the work was handed in by groups" in messages(intake)

@@ -89,4 +89,4 @@ def test_an_ignored_upload_is_no_zero_while_its_replacement_has_no_row(judge, tm
     judge("grade", "class", "extra", status=0)
     said = judge("export", "moodle", "sheet.csv", status=1).stdout
     assert [row[3] for row in table(tmp_path / "sheet-graded.csv")[1:]] == ["10", ""]
-    assert "MISSING: Packed Work (2): left blank; the upload is ignored" in said
+    assert "MISSING: Packed Work (2): left blank; you ignored this student's upload" in said

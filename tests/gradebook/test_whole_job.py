@@ -221,11 +221,11 @@ def test_an_override_closes_a_question_until_it_is_taken_away(judge, tmp_path):
     write_tree(tmp_path, PROBLEMS | files)
     report = tmp_path / "reports/class"
     said = judge("grade", "class", status=0).stdout
-    assert "An override gives the grade." in said
-    assert "to settle" not in said + (report / "index.html").read_text()
-    assert "An override gives the grade." in (report / "pages/intake.html").read_text()
+    assert "your override sets the grade." in said
+    assert "your decision" not in said + (report / "index.html").read_text()
+    assert "your override sets the grade." in (report / "pages/intake.html").read_text()
     assert "double: 70 -> no grade" in judge("report", report, "--course", "plain.yaml", status=0).stdout
-    assert "for you to settle" in (report / "index.html").read_text()
+    assert "need your decision" in (report / "index.html").read_text()
     assert "<code>files:</code> in course.yaml" in (report / "pages/intake.html").read_text()
 
 
@@ -243,7 +243,7 @@ def test_an_export_says_when_the_policy_has_changed_since_the_grading(judge, tmp
     write_tree(tmp_path, {"course.yaml": "title: No grade depends on it"})
     judge("export", "eclass", status=0)
     write_tree(tmp_path, {"course.yaml": "overrides: [{author: one, score: 100, reason: appeal}]"})
-    assert "MISSING: the changes to course.yaml" in judge("export", "eclass", status=1).stdout
+    assert "MISSING: course.yaml or its marks have changed" in judge("export", "eclass", status=1).stdout
     for options in ([], ["--no-course"]):
         judge("grade", "class", *options, status=0)
         judge("export", "eclass", status=0)
@@ -253,7 +253,7 @@ def test_an_export_says_when_the_policy_has_changed_since_the_grading(judge, tmp
 def test_an_export_replaces_no_other_file(moodle, victim):
     before = (moodle / victim).read_bytes()
     said = run_judge("export", "moodle-feedback", "--out", victim, cwd=moodle, status=2).stderr
-    assert "not known as an earlier export" in said
+    assert "overwrites only its own earlier exports" in said
     assert (moodle / victim).read_bytes() == before
 
 
@@ -302,7 +302,7 @@ def test_an_export_says_when_the_weights_have_gained_a_problem(judge, tmp_path):
     write_tree(tmp_path, PROBLEMS | {"class/one/double.py": FULL, "course.yaml": "weights: {double: 1}"})
     judge("grade", "class", status=0)
     write_tree(tmp_path, {"course.yaml": "weights: {double: 1, square: 1}"})
-    assert "MISSING: the changes to course.yaml" in judge("export", "eclass", status=1).stdout
+    assert "MISSING: course.yaml or its marks have changed" in judge("export", "eclass", status=1).stdout
     judge("grade", "class", "--problem", "double", status=0)
     judge("export", "eclass", status=0)
 

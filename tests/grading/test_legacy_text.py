@@ -175,7 +175,7 @@ def test_bytes_that_match_the_answer_file_are_right_whatever_was_guessed(grade, 
     report = grade(odd(GREEK, "cp1253") | files)
     assert report.scores == {"guessed-otherwise": 100, "prints-bytes": 100}
     assert "read as cp1251" in report.said["guessed-otherwise"]
-    assert "no conversion" in report.said["prints-bytes"]
+    assert "neither it nor the tests are converted" in report.said["prints-bytes"]
     assert "1  AC" in judge("run", "class/prints-bytes/odd.c", "--test", "1").stdout
 
 

@@ -104,7 +104,7 @@ def test_several_paths(take):
     intake = take(files, "a", "b", "a")
     assert graded(intake)["first", "ranking"] == "b/first/ranking.py"
     assert [author.id for author in intake.authors] == ["first", "second", "third"]
-    assert "earlier PATH" in noted(intake, "guess")["b/first"].message
+    assert "also in another folder" in noted(intake, "guess")["b/first"].message
 
 
 def test_files_as_paths(take):
@@ -140,7 +140,7 @@ def test_names_on_disk_in_a_code_page_or_with_controls(take):
     ("files", "path", "message"),
     [
         ({}, "missing", "missing: No such file or directory. Give a folder"),
-        ({"class.zip": zipped({})}, "class.zip", "it is empty. Put submissions"),
+        ({"class.zip": zipped({})}, "class.zip", "it is empty. Put the submissions"),
         ({"class.zip": zipped(CLASS)[:-30]}, "class.zip", "damaged.*Download it again"),
         ({"class/first.py": "1", "class/second.py": "2"}, "class", "nothing to grade.*add --problem ID"),
         ({"class.rar": "Rar!"}, "class.rar", "(?s)nothing to grade.*cannot be opened"),

@@ -85,7 +85,7 @@ def test_a_name_that_climbs_stays_with_its_author(take):
         ("climber", "totem"): "climber/x.zip/tidy/totem.py",
         ("tidy", "totem"): "tidy/totem.py",
     }
-    assert "led outside" in noted(intake, "guess")["climber/x.zip/tidy/totem.py"].message
+    assert "pointed outside" in noted(intake, "guess")["climber/x.zip/tidy/totem.py"].message
 
 
 def test_names_count_towards_an_authors_share(take):

@@ -33,7 +33,7 @@ def test_moodle(take, joint):
         ("13", "ranking")
     }
     assert [notice.author_id for notice in noted(intake, "unsettled").values()] == ["14"]
-    assert "Moodle, with 5 authors" in noted(intake, "guess")["download.zip"].message
+    assert "Moodle, with 5 students" in noted(intake, "guess")["download.zip"].message
 
 
 @pytest.mark.parametrize("encoding", ["cp737", "cp1253"])
@@ -270,4 +270,4 @@ def test_eclass_builds_nameless_files_that_ask_for_no_name(take):
     files = {"work_1/Two (two)/1.c": '#include "stdio.h"\nint main() {}', "work_1/Two (two)/2.c": "int f;"}
     intake = take(files, "work_1", only="totem")
     assert len(intake.submissions[0].program.files) == 2
-    assert "built with 2.c" in noted(intake, "guess")["Two (two)/1.c"].message
+    assert "Built together with 2.c" in noted(intake, "guess")["Two (two)/1.c"].message

@@ -164,7 +164,7 @@ def test_ambiguity_waits_and_each_offered_line_settles_it(hand_in, files, proble
     ("files", "reason", "problem"),
     [
         ({"work.rar": "Rar!"}, ".rar archives cannot be opened", ""),
-        ({"totem.rb": "puts 1"}, "no language here has the extension .rb", "totem"),
+        ({"totem.rb": "puts 1"}, "knows no language with the extension .rb", "totem"),
         ({"totem.zip": b"PK\3\4 cut short"}, "damaged", "totem"),
         ({"totem.cpp": b"PK\3\4\0\0"}, "not plain text", "totem"),
         ({"totem.exe": b"MZ\0", "ranking.py": "1"}, "not a source file", "totem"),
@@ -294,7 +294,7 @@ def test_a_settled_question_stays_settled_when_a_second_path_is_added(take, key)
 @pytest.mark.parametrize("name", ["work.rar", "work.pdf"])
 def test_the_advice_for_an_unreadable_upload_can_be_followed(hand_in, take, name):
     (notice,) = noted(hand_in({name: b"\0"}), "unsettled").values()
-    assert "extra/<author's name or id>/" in notice.message
+    assert "extra/<student's name or id>/" in notice.message
     (choice,) = offered(notice)
     intake = take({"extra/a/totem.py": "1"}, "class", "extra", choices=choice)
     assert program_of(intake).entry == "totem.py"

@@ -1,6 +1,7 @@
 """The recorded sets, and what it means for a file to agree with a recorded one."""
 
 import json
+import re
 import tarfile
 import zipfile
 from pathlib import Path
@@ -19,6 +20,24 @@ VARYING = {
     *("cpu_s", "wall_s", "memory_mib", "created", "judge_version", "sandbox", "machine", "machines"),
     *("version", "compile", "run", "runs", "compiler_output", "private_message"),
 }
+
+# Deliberate rewordings, as a pattern for the old message and its new words. Notices go by their codes.
+REWORDED = {
+    r"It prints more than the answer: it earns more without (.+)": (
+        r"The program prints more than the answer. It would earn more without \1"
+    ),
+    r"(\d+) authors handed in the same source, of (\d+ lines?)\.": (
+        r"\1 students handed in the same source code (\2)."
+    ),
+    "not settled, so a grade may be wrong": "needs your decision, so a grade may be wrong",
+}
+
+
+def reworded(message):
+    for old, new in REWORDED.items():
+        if match := re.fullmatch(old, message):
+            return match.expand(new)
+    return message
 
 
 def steps():
@@ -41,6 +60,8 @@ def differences(old, new, varying=(), at=""):
                 continue  # the program's own exit races with the stop that follows the interactor's verdict
             elif key == "message" and at.split("/")[1] == "notices" and new.get("code"):
                 continue  # a notice's words are for people, and programs read its code
+            elif key == "message" and varying:  # graded again; a stored message keeps its words
+                yield from differences(reworded(old[key]), new[key], varying, f"{at}/{key}")
             elif key == "causes":  # all must still be given, but their order is for people
                 yield from differences(sorted(old[key]), sorted(new[key]), varying, f"{at}/{key}")
             elif key not in varying or at.endswith("/limits") or type(old[key]) is not type(new[key]):

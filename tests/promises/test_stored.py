@@ -7,7 +7,7 @@ import shlex
 
 import pytest
 
-from tests.promises.sets import VARYING, assert_agrees, steps
+from tests.promises.sets import VARYING, assert_agrees, reworded, steps
 
 STEPS = list(steps())
 
@@ -59,4 +59,4 @@ def test_a_command_gives_what_it_gave_in_the_release(release, folder, judge, nam
     done = judge(*words, status=step["status"])
     for path in step["written"]:
         assert_agrees(release / "later" / name / path, folder / path, VARYING if words[0] == "grade" else ())
-    assert missing_students(done.stdout) == missing_students(step["stdout"])
+    assert missing_students(done.stdout) == [*map(reworded, missing_students(step["stdout"]))]

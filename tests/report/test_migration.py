@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,11 @@ def test_the_same_policy_gives_the_same_grades_and_repeats_no_notice(old, judge)
     before = report.load(old)
     assert "0 grades moved" in judge("report", "old", "--course", "policy.yaml", status=0).stdout
     after = report.load(old)
-    assert (after.grades, after.notices) == (before.grades, before.notices)
+    # The course file's notices are written again, in today's words.
+    old_words = "this grading is only a part of the total"
+    new_words = "it is for the total, and this grading covers only some of the problems"
+    notices = [replace(each, message=each.message.replace(old_words, new_words)) for each in before.notices]
+    assert (after.grades, after.notices) == (before.grades, tuple(notices))
 
 
 def test_a_new_policy_drops_the_questions_of_the_old(old, judge, tmp_path):
@@ -50,7 +55,7 @@ def test_a_new_policy_drops_the_questions_of_the_old(old, judge, tmp_path):
 
 def test_an_export_tells_an_ignored_upload_from_none(old, judge, tmp_path):
     said = judge("export", "gradescope", "--report", "old", status=1).stdout
-    assert "the changes to" not in said
+    assert "have changed since" not in said
     with zipfile.ZipFile(tmp_path / "old-gradescope.zip") as written:
         scores = {name: json.loads(written.read(name))["score"] for name in written.namelist()}
     assert scores == {"solved/results.json": 5, "ignored/results.json": 0}

@@ -225,7 +225,7 @@ def test_a_problems_own_flags_are_shown_and_explain_a_moved_grade(tmp_path):
     }
     assert "C for own" in words(out / "pages/setup.html")
     (change,) = report.load(graded(tmp_path, sums("{flags: [-Dmain=]}"))).changes
-    assert change.causes == ("C: other flags", "verdict: AC -> CE")
+    assert change.causes == ("C: different flags", "verdict: AC -> CE")
 
 
 def missing(out):

@@ -30,7 +30,7 @@ def doing(statement, before=""):
 # author/file: the source, and words of its flag, if it has one
 CASES = {
     "void-main/sum.cpp": (SUM_C.replace("int main", "void main"), "`void main`, which Visual C++"),
-    "void-main-in-c/sum.c": (SUM_C.replace("int main", "void main"), "status 0. It has `void main`"),
+    "void-main-in-c/sum.c": (SUM_C.replace("int main", "void main"), "not 0). The program has `void main`"),
     "secure/sum.c": (SUM_C.replace("scanf", "scanf_s"), 'scanf_s, one of Visual C++\'s "secure"'),
     "secure-cpp/sum.cpp": (doing('char s[9]; strcpy_s(s, "");'), "strcpy_s, one of"),
     "int64/sum.c": (doing("__int64 c;"), "__int64, a word"),

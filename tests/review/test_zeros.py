@@ -143,16 +143,16 @@ def test_the_cause_and_the_score(flags, path):
     ("author", "message", "evidence"),
     [
         ("prompt", "without its prompts", "It printed: Enter N: 2\nThe answer file: 2"),
-        ("returns-one", "status 0", "exited with status 1"),
+        ("returns-one", "exit status is not 0", "exited with status 1"),
         ("reads-a-file", "reads the file half.in instead of standard input and writes", 'freopen("half.in"'),
         ("reads-stdin", "reads standard input instead of the file filed.in", "names no file"),
         ("windows-header", "needs conio.h", "No such file"),
         ("package", "needs not_installed", "No module named"),
-        ("cpp-in-c", "half.cpp under `files:`", "cstdio"),
-        ("table", "names two.csv", 'open("two.csv")'),
+        ("cpp-in-c", "half.cpp` under `files:`", "cstdio"),
+        ("table", "uses two.csv", 'open("two.csv")'),
         ("template", '`"template/half/solution.py": half`', "main.py"),
         ("old-prompt", "Python 2", "'raw_input' is not defined"),
-        ("swapped", "solves split, where it would score 100 of 100", "5 of the 5 tests"),
+        ("swapped", "problem, split, where it would score 100 of 100", "5 of the 5 tests"),
     ],
 )
 def test_the_evidence(flags, author, message, evidence):
@@ -205,4 +205,4 @@ def test_a_header_named_in_another_case_is_not_said_to_be_absent(judge, tmp_path
         "class/other-case/Util.def": "",
     }
     write_tree(tmp_path, files)
-    assert "It needs util.def. Util.def was handed in" in judge("grade", "class", status=0).stdout
+    assert "needs util.def. The student handed in Util.def" in judge("grade", "class", status=0).stdout

@@ -23,13 +23,15 @@ _FILLING = ("column", "maximum", "problem", "comments", "absent_zero")
 
 PLATFORMS = {
     "moodle": Platform("fill in the grading worksheet", _FILLING, "Download grading worksheet"),
-    "moodle-feedback": Platform("a zip of the students' pages, as feedback files", ("absent_zero",)),
+    "moodle-feedback": Platform(
+        "write a zip of the students' pages, to upload as feedback files", ("absent_zero",)
+    ),
     "canvas": Platform(
         "fill in the gradebook's CSV", ("column", "maximum", "problem", "absent_zero"), "Grades > Export"
     ),
     "blackboard": Platform("fill in the Grade Center's download", _FILLING, "Work Offline > Download"),
-    "eclass": Platform("a workbook for Open eClass's grade import", ("maximum", "problem", "comments")),
-    "gradescope": Platform("an autograder's results.json", ("maximum", "problem", "author")),
+    "eclass": Platform("write a workbook for Open eClass's grade import", ("maximum", "problem", "comments")),
+    "gradescope": Platform("write an autograder's results.json", ("maximum", "problem", "author")),
 }
 
 
@@ -39,7 +41,9 @@ def export(platform: str, request: Request) -> Export:
         raise UserError("this report holds no grades. Run `judge grade` again.")
     output: Export = importlib.import_module(f"{__name__}.{platform.replace('-', '_')}").export(request)
     for notice in open_questions(results):
-        output.missing.append(f"not settled, so a grade may be wrong: {notice.path}: {notice.message}")
+        output.missing.append(
+            f"needs your decision, so a grade may be wrong: {notice.path}: {notice.message}"
+        )
     if results.sandbox == "none":
         output.notes.append("these grades were made without a sandbox")
     return output

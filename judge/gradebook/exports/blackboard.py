@@ -45,8 +45,9 @@ def _choose(request: Request, class_list: ClassList, header: Row, columns: list[
         if not named:
             raise class_list.sheet.error(
                 header,
-                f"the download was of '{assignment}', but the sheet has no such column. Download it, "
-                f"or give --column with one of these: {', '.join(column.title for column in columns)}.",
+                f"the submissions are for '{assignment}', but the sheet has no such column. "
+                "Download a sheet that has it, or give --column with one of these: "
+                f"{', '.join(column.title for column in columns)}.",
             )
         columns = named
     return filling.choose(request, class_list, columns)

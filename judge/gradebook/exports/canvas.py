@@ -48,6 +48,7 @@ def export(request: Request) -> Export:
     output = filling.fill(request, class_list, target, "Grades > Import")
     if sheet.encoding != "utf-8" or sheet.separator not in ",;":
         output.notes.append(
-            "Canvas reads only UTF-8 with commas or semicolons; if it refuses this, fill a fresh export"
+            "Canvas reads only UTF-8 with commas or semicolons; "
+            "if it refuses this file, export a new sheet from Canvas and run `judge export` on that sheet"
         )
     return output

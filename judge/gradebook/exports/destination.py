@@ -26,7 +26,8 @@ class Destination:
             raise UserError(f"{path}: is not an ordinary file. Give another --out.")
         if path.exists() and path.stat().st_size and not (is_default or self._last):
             raise UserError(
-                f"{path}: exists, and is not known as an earlier export. Give another --out, or remove it."
+                f"{path}: already exists, and judge overwrites only its own earlier exports. "
+                "Give another --out, or remove the file."
             )
 
     def write(self, data: bytes) -> Path | None:

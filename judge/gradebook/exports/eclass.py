@@ -17,7 +17,7 @@ def export(request: Request) -> Export:
     grades, output = ExportedGrades(request), Export("eclass.xlsx", upload="the assignment's Import grades")
     grades.scale_to(request.maximum or grades.maximum, output)
     if not request.maximum:
-        output.notes.append("if the assignment's maximum in eClass is another, give --max POINTS")
+        output.notes.append("if the assignment's maximum in eClass is different, give --max POINTS")
     book = openpyxl.Workbook()
     page = book.worksheets[0]
     written = 0
@@ -30,11 +30,11 @@ def export(request: Request) -> Export:
             output.notes.append(f"{grade.label}: left out; nothing to grade")
         elif not author.folder:
             output.missing.append(
-                f"{grade.label}: left out; eClass takes no grade for one who uploaded nothing"
+                f"{grade.label}: left out; eClass accepts no grade for a student who uploaded nothing"
             )
         elif not username or "(" in username:  # eClass would read only what is in the brackets
             output.missing.append(
-                f"{grade.label}: left out; has no username. Grade again with a roster that has it"
+                f"{grade.label}: left out; has no username. Grade again with a roster that lists usernames"
             )
         else:
             written += 1
@@ -46,7 +46,7 @@ def export(request: Request) -> Export:
             if author.platform == "eclass" and "_" in username and not author.email:
                 output.notes.append(
                     f"{grade.label}: the download writes '_' for '.', so '{username}' may be "
-                    f"'{username.replace('_', '.')}'; grading with --roster settles it"
+                    f"'{username.replace('_', '.')}'; to be sure, grade again with --roster FILE"
                 )
     buffer = io.BytesIO()
     book.save(buffer)

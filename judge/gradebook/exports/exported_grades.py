@@ -92,7 +92,9 @@ class ExportedGrades:
         for grade, stored in zip(self._grades, self._results.grades, strict=True):
             if self.problem and stored.reasons and stored.handed_in and stored.total is not None:
                 reasons = "; ".join(stored.reasons)
-                output.notes.append(f"{grade.label}: --problem leaves out the total's override ({reasons})")
+                output.notes.append(
+                    f"{grade.label}: --problem leaves out your override of the total ({reasons})"
+                )
 
     def text(self, share: Fraction) -> str:
         """Never above the maximum, which a platform would refuse."""

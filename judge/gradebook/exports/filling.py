@@ -89,10 +89,11 @@ def choose(request: Request, class_list: ClassList, columns: Sequence[Column]) -
         return found[0]
     if not columns:
         raise class_list.sheet.error(
-            class_list.header, "no column takes grades. Download the sheet with the assignment."
+            class_list.header,
+            "the sheet has no column for grades. Download it again with the assignment's column.",
         )
     if request.column is None:
-        trouble = "several columns take grades"
+        trouble = "the sheet has several columns for grades"
     else:
         trouble = f"{'several columns are' if found else 'no column of grades is'} called '{request.column}'"
     offer = "".join(
@@ -111,19 +112,20 @@ def _pair(class_list: ClassList, grades: ExportedGrades, output: Export) -> Matc
     present = uploaded or {grade.author.id for grade in grades}
     renamed = [grade for grade in grades if grade.author.id in matches.other_name]
     if not present & (matches.people.keys() | matches.ambiguous.keys() | _placed_teams(matches)):
-        why = f"none of the report's {count(len(present), 'author')} is in it"
+        why = f"none of the report's {count(len(present), 'student')} is in it"
     elif matches.names_mostly_differ(present):  # the roster's absent students always agree with it
         why = f"it has {matches.people[renamed[0].author.id].label} where the report has {renamed[0].label}"
     else:
         for grade in renamed:
             output.notes.append(
-                f"{grade.label}: matched by id, but is {matches.people[grade.author.id].name} there"
+                f"{grade.label}: matched by id, but the sheet calls this student "
+                f"{matches.people[grade.author.id].name}"
             )
         return matches
     raise UserError(
-        f"{class_list.sheet.path}: this sheet seems to be another assignment's or course's: {why}. "
+        f"{class_list.sheet.path}: this sheet seems to be for another assignment or course: {why}. "
         "Download the sheet again, or choose the report with --report DIR. "
-        "If the authors are groups, it must be a Moodle worksheet with their names in its Group column."
+        "For group work, the sheet must be a Moodle worksheet with the groups' names in its Group column."
     )
 
 
@@ -156,7 +158,8 @@ class _Filler:
             not grade.handed_in and not grade.author.folder and not number(old) and self.target.submitted(row)
         ):
             self.output.missing.append(
-                f"{grade.label}: {left}; has a submission that the graded download lacks"
+                f"{grade.label}: {left}; the sheet shows a submission that is not in the download "
+                "that you graded"
             )
         elif not grade.handed_in and (not self.zero_for_absent or (has_grade and number(old) != 0)):
             self.absent.append(grade.label + (f", who {left}" if old else ""))
@@ -183,7 +186,7 @@ class _Filler:
         column = self.target.comment_column
         assert column is not None
         if row[column] and not row[column].removeprefix("<p>").startswith(COMMENT_START):
-            self.output.notes.append(f"{grade.label}: keeps the comment that the sheet has")
+            self.output.notes.append(f"{grade.label}: the sheet already has a comment, which was kept")
             return
         # The platforms show comments as HTML, whose references also fit any encoding.
         text = html.escape(f"{COMMENT_START} {self.grades.as_text(grade)}", quote=False).replace("\n", "<br>")
@@ -201,7 +204,11 @@ def fill(request: Request, class_list: ClassList, target: GradeCells, upload: st
     if maximum is None:
         raise sheet.error(header, f"it is not clear what '{column.title}' is out of. Give --max POINTS.")
     if request.comments and target.comment_column is None:
-        raise sheet.error(header, "no column takes comments. Download it with them, or leave out --comments.")
+        raise sheet.error(
+            header,
+            "the sheet has no column for comments. Download it again with that column, "
+            "or leave out --comments.",
+        )
     if column.maximum and maximum != column.maximum:
         output.notes.append(
             f"--max is used, though the sheet says '{column.title}' is out of {float(column.maximum):g}"
@@ -211,22 +218,25 @@ def fill(request: Request, class_list: ClassList, target: GradeCells, upload: st
     unowned = _has_unowned_work(request, grades, matches)
     if request.absent_zero and unowned:
         filler.zero_for_absent = False
-        output.notes.append("--absent-zero wrote no 0, since work that has no row may be an absent student's")
+        output.notes.append(
+            "--absent-zero wrote no zeros: some work is not matched to a row or needs your decision, "
+            "and it may belong to a student who seems absent"
+        )
     for grade in grades:
         if person := matches.people.get(grade.author.id):
             if unowned and grade.code == NO_PROGRAM:
-                why = "the upload is ignored, and work that has no row may be its replacement"
+                why = "you ignored this student's upload, and some unmatched work may be its replacement"
                 grade = replace(grade, share=None, reasons=(why,))
             filler.fill(grade, person.row)
             if grade.author.id in matches.by_name:
-                output.notes.append(f"{grade.label}: taken to be {person.label}, by name alone")
+                output.notes.append(f"{grade.label}: matched to {person.label} in the sheet, by name only")
         elif members := matches.teams.get(grade.author.id):
             for member in members:
                 name = f"{member.name or member.pseudonym} of {plain_name(grade.author)}"
                 filler.fill(replace(grade, author=replace(grade.author, name=name)), member.row)
         elif people := matches.ambiguous.get(grade.author.id):
             lines = " or ".join(f"{person.label} on line {person.row.line}" for person in people)
-            output.missing.append(f"{grade.label}: not filled in; could be {lines}, but not for certain")
+            output.missing.append(f"{grade.label}: not filled in; could be {lines}, but judge cannot be sure")
         elif grade.handed_in:
             text = (
                 f"the grade is {grades.text(grade.share)}" if grade.share is not None else grade.why_pending
@@ -237,7 +247,7 @@ def fill(request: Request, class_list: ClassList, target: GradeCells, upload: st
     for person in unclaimed:
         nobody = ExportedGrade(Author(person.label, person.label), Fraction(0), False, (), ())
         if stray := files.get(person):
-            why = f"{stray.path} is named for this student, and was not graded; grade again with --roster"
+            why = f"{stray.path} is named after this student, and was not graded; grade again with --roster"
             nobody = replace(nobody, share=None, reasons=(why,))
         filler.fill(nobody, person.row)
     output.notes += target.notes(filler.filled)
@@ -247,12 +257,17 @@ def fill(request: Request, class_list: ClassList, target: GradeCells, upload: st
             if target.comment_column is not None
             else "they are on the students' pages"
         )
-        output.notes.append(f"the comments of the marks sheets are not in this file; {how}")
+        output.notes.append(f"the comments from your marks sheets are not in this file; {how}")
     if filler.zeroed:
-        output.notes.append(f"0 for having nothing in this report: {'; '.join(filler.zeroed)}")
+        output.notes.append(
+            f"these students get 0, as the report has no work of theirs: {'; '.join(filler.zeroed)}"
+        )
     if filler.absent:
         hint = "" if request.absent_zero else " (--absent-zero writes 0)"
-        output.notes.append(f"nothing to grade, so left as they are{hint}: {'; '.join(filler.absent)}")
+        output.notes.append(
+            f"these students have nothing to grade, so their cells are unchanged{hint}: "
+            f"{'; '.join(filler.absent)}"
+        )
     if header.spans[0][0] > 1:
         output.notes.append(
             f"the header is on line {header.line}: delete the lines above it before uploading"

@@ -25,7 +25,7 @@ from judge.model.results import ProblemGrade, SubmissionResult, TestResult
 _ABOUT_A_FILE = {
     "which-file": "one of several files that could be your solution of {problem}. Hand in only one.",
     "which-problem": "its name does not tell which problem it solves. Name it after one of: {problems}.",
-    "cannot-grade": "it could not be graded. Hand in plain sources, each named after one of: {problems}.",
+    "cannot-grade": "it could not be graded. Hand in source files, each named after one of: {problems}.",
     "files-in-doubt": "it did not build, and it is not clear which of your files belong to it. "
     "Hand in only those, in one folder.",
     "files-changed": "it was built from {files}.",
@@ -69,7 +69,10 @@ def _cause(work: SubmissionResult) -> Iterator[str]:
         yield from _block("Expected", example.answer)
         yield from _block("Actual", example.output)
         if not example.validated:
-            yield "This input is modelled on the tests. If the assignment rules it out, ignore it."
+            yield (
+                "This input was made up to resemble the tests. "
+                "If the assignment does not allow such an input, ignore it."
+            )
 
 
 def _entry(name: str, score: Fraction, maximum: Fraction, passed: bool, output: str) -> dict[str, Any]:
@@ -185,7 +188,7 @@ def _chosen(request: Request, grades: ExportedGrades) -> list[ExportedGrade]:
     author_index = AuthorIndex(request.results.authors)
     found = author_index.find(request.author)
     if not found:
-        raise UserError(f"the report has no author '{request.author}'. {author_index.hint(request.author)}")
+        raise UserError(f"the report has no student '{request.author}'. {author_index.hint(request.author)}")
     if len(found) > 1:
         raise UserError(f"'{request.author}' could be {' or '.join(map(label, found))}. Give the id.")
     return [grade for grade in grades if grade.author == found[0]]

@@ -34,7 +34,7 @@ _READABLE_DATE = re.compile(
     r"(?:(?:0?[1-9]|1[0-2]):\d\d [AP]M|\d\d?:\d\d)|\d{4}-\d\d-\d\d \d\d:\d\d",
     re.IGNORECASE,
 )
-_ALLOW_UPDATING = "allow updating records modified more recently"
+_ALLOW_UPDATING = "tick Moodle's box to allow updating records modified more recently"
 _COMMENTS = ("feedback", "comment", "comentari", "kommentar", "σχολια")
 _SEPARATORS = {";": "semicolon", "\t": "tab"}
 
@@ -86,12 +86,10 @@ def _locked_words(class_list: ClassList, header: Row, column: int) -> tuple[set[
     if other:
         raise class_list.sheet.error(
             header,
-            f"'{title}' says which grades are locked, but it is not known here which of '{first}' and "
+            f"'{title}' says which grades are locked, but judge cannot tell which of '{first}' and "
             f"'{other[0]}' means yes. In that column, replace the word for yes with Yes, and export again.",
         )
-    return set(), [
-        f"'{first}' under '{title}' is taken for yes; if it means no, Moodle will skip every grade"
-    ]
+    return set(), [f"'{first}' under '{title}' was read as yes; if it means no, Moodle will skip every grade"]
 
 
 def _unreadable_dates(filled: Mapping[ExportedGrade, Row], columns: Sequence[int]) -> Iterator[str]:
@@ -120,7 +118,10 @@ def export(request: Request) -> Export:
     if request.column is not None:
         columns = [_column(class_list, header, index) for index in range(1, len(header.cells))]
     elif not (columns := _grade_columns(class_list, header)):
-        raise sheet.error(header, "no column is plainly the grade. Give --column with its header.")
+        raise sheet.error(
+            header,
+            "judge cannot tell which column holds the grades. Give --column with that column's header.",
+        )
     column = filling.choose(request, class_list, columns)
     if "\n" in "".join(first.cells[column.index + 1 : column.index + 2]).strip():
         raise sheet.error(first, "the assignment is graded on a scale of words. Set its grade type to Point.")
@@ -163,6 +164,7 @@ def export(request: Request) -> Export:
         output.upload += f"; to replace grades, {_ALLOW_UPDATING}"
     if request.problem is None and any(author.other_ids for author in request.results.authors):
         output.notes.append(
-            "the report joins several assignments and this is their total; --problem ID sends one"
+            "the report covers several assignments, and these grades are their total; "
+            "to export just one, give --problem ID"
         )
     return output

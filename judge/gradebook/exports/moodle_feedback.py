@@ -26,14 +26,17 @@ def export(request: Request) -> Export:
     if not any(author.platform == "moodle" and author.folder for author in request.results.authors):
         raise UserError("this report was not made from a Moodle download, so it has no participant ids.")
     everyone = request.results.authors
-    fix = "Grade again with the grading worksheet as --roster, which lists the members."
+    fix = "Grade again with --roster and the grading worksheet, which lists each group's members."
     if not any(author.team for author in everyone) and seem_to_be_groups(everyone):
         raise UserError(
-            f"the authors seem to be groups, and Moodle would take their ids for students'. {fix}"
+            "the work seems to be by groups, and Moodle would mistake the groups' ids for students' ids. "
+            f"{fix}"
         )
     output = Export("moodle-feedback.zip", upload="Upload multiple feedback files in a zip")
     if not any(author.team or author.email for author in everyone) and not request.results.roster_file:
-        output.notes.append(f"if the authors are groups, do not upload this: it would reach others. {fix}")
+        output.notes.append(
+            f"if this was group work, do not upload this zip: the pages would reach the wrong students. {fix}"
+        )
     authors = {}
     for grade in ExportedGrades(request):
         if not grade.handed_in and not request.absent_zero:

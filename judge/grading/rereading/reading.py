@@ -258,19 +258,21 @@ class Reading:
         """Raises InDoubt unless the errors are the author's own, whichever files are built."""
         for missing in errors.files:
             if missing in self._placed:
-                raise InDoubt(f"it cannot find {missing} among the author's files", self._placed[missing])
+                raise InDoubt(f"it cannot find {missing} among the student's files", self._placed[missing])
         helpers = [part for part in self._left_out if part.is_foreign and not part.outline.starts]
         for symbol in errors.symbols:
             if found := [part for part in helpers if part.defines(symbol)]:
                 raise InDoubt(f"it needs {symbol}, which a file in another language defines", found)
         if errors.crates and (libraries := [part for part in self.parts if part.name == "lib.rs"]):
-            raise InDoubt(f"it needs the crate {errors.crates[0]}, and crates are not built here", libraries)
+            raise InDoubt(
+                f"it needs the crate {errors.crates[0]}, and judge does not build crates", libraries
+            )
         if errors.several_folders:
             elsewhere = (
                 part for part in self.built if dirname(part.built_as) != dirname(self.entry.built_as)
             )
-            raise InDoubt("it has packages of its own, and only one folder is built here", elsewhere)
+            raise InDoubt("it has packages of its own, and judge builds only one folder", elsewhere)
         if errors.second_start and (added := [one for one in self.built if one.was_asked_for and one.starts]):
             raise InDoubt("it needs a file that has a `main` of its own", added)
         if "main" in errors.symbols and not self.entry.file.chosen and (others := self._other_programs()):
-            raise InDoubt("it has no `main`, and another file has", [self.entry, *others], are_programs=True)
+            raise InDoubt("it has no `main`, but another file does", [self.entry, *others], are_programs=True)

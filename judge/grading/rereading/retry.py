@@ -27,7 +27,7 @@ def _listed(names: Sequence[str], link: str = ", ") -> str:
 def _question(submission: Submission, doubt: InDoubt) -> Notice:
     value = submission.problem if doubt.are_programs else IGNORE
     lines = _listed([choice_line(path, value) for path in doubt.paths], " or ")
-    aim = "choose the program" if doubt.are_programs else "grade it without a file"
+    aim = "choose the program" if doubt.are_programs else "leave a file out and grade the rest"
     message = f"Not graded: {doubt.reason}. To {aim}, put {lines} under `files:` in course.yaml."
     return Notice(
         submission.source, message, "unsettled", submission.author.id, submission.problem, "files-in-doubt"
@@ -46,7 +46,8 @@ def _what_changed(submission: Submission, parts: list[Part], first: Errors) -> N
     }
     how = ", and ".join(f"{word} {_listed(names)}" for word, names in changes.items() if names)
     message = (
-        f"{'The first build' if first.is_build else 'An import'} failed, so it was built again {how}. "
+        f"{'The first build' if first.is_build else 'An import'} failed, "
+        f"so the program was built again {how}. "
         f"Its files are now {_listed([file.name for file in submission.program.files])}."
     )
     return Notice(submission.source, message, "guess", submission.author.id, submission.problem, _CHANGED)
@@ -74,7 +75,10 @@ def reread(
             break
         if tried == MAX_READINGS:
             others = [part for part in parts if part is not entry]
-            raise InDoubt(f"none of {MAX_READINGS} choices among its files works", others)
+            raise InDoubt(
+                f"judge tried {MAX_READINGS} combinations of the student's files, and none of them works",
+                others,
+            )
         files = {part.built_as: part.data for part in reading.built}
         try:
             program = engine.languages.program(

@@ -40,7 +40,7 @@ def _handins(author: Author, folder: Node, knows_words: bool) -> Iterator[Handin
         return
     for node in folder.children:
         late = _LATE.fullmatch(node.name)
-        doubt = "its name may say that it is late" if node in doubtful and not late else ""
+        doubt = "the file's name may mean that it is late" if node in doubtful and not late else ""
         yield Handin(author, node, late[1] if late else node.name, bool(late), late_doubt=doubt)
 
 

@@ -106,7 +106,11 @@ class _Group:
 
 def _flag(pair: SimilarPair) -> Flag:
     other = pair.programs[1]
-    what = "The programs are" if other.author_id else f"This and {other.source}, of an earlier class, are"
+    what = (
+        "The programs are"
+        if other.author_id
+        else f"This program and {other.source}, from an earlier class, are"
+    )
     message = f"{what} {pair.similarity:.0%} alike, apart from starter code and what most of the class wrote."
     authors = tuple(each.author_id for each in pair.programs if each.author_id)
     return Flag("similar-sources", pair.problem, authors, message, pair.sources)

@@ -34,7 +34,9 @@ def starter_code(paths: Sequence[Path], languages: Languages) -> list[str]:
     with ExitStack() as opened:
         for path in paths:
             if not (found := [*_sources(open_path(path, str(path), opened, ()), languages)]):
-                raise UserError(f"{path}: holds no source, so it cannot be 'starter' under 'similarity'.")
+                raise UserError(
+                    f"{path}: holds no source code. Fix 'starter' under 'similarity' in course.yaml."
+                )
             texts += found
     return texts
 

@@ -168,7 +168,8 @@ def explain(engine: Engine, graded: Sequence[Graded]) -> tuple[list[tuple[Findin
             debuggers[language] = Debugger(engine, language)
         except JudgeError as error:
             message = (
-                "Crashes get no line, as the compiler's sanitizers or checks do not work here: "
+                "judge cannot show the line of a crash, because the compiler's run-time checks "
+                "(sanitizers) do not work on this machine: "
                 f"{excerpt(one_line(str(error).strip()), 300)}. No grade is affected."
             )
             notices[language] = Notice(engine.languages[language].name, message, "guess", code="no-sanitizer")
@@ -179,7 +180,9 @@ def explain(engine: Engine, graded: Sequence[Graded]) -> tuple[list[tuple[Findin
                 yield from Diagnosis(engine, one, debuggers.get(one.submission.program.language)).findings()
             )
         except Exception as error:
-            message = f"The cause of its failure could not be looked for: {excerpt(repr(error), 300)}."
+            message = (
+                f"judge could not look for the cause of this program's failure: {excerpt(repr(error), 300)}."
+            )
             source, author = one.submission.source, one.submission.author.id
             notices[source] = Notice(source, message, "guess", author, one.problem.id, "no-findings")
             return ()

@@ -88,7 +88,7 @@ warnings:
     says: It has several characters between single quotes, which hold only one.
   - code: empty-body
     pattern: empty body in an .if|(?:if statement|for loop|while loop) has empty body
-    says: A `;` straight after the condition ends the statement, so the condition guards nothing.
+    says: A `;` straight after the condition ends the statement, so the condition does not control the lines after it.
   - code: constant-condition
     pattern: 'always (?:evaluates to )?(?:true|false).*\[-W(?:type-limits|tautological|logical-op)'
     says: This condition has the same result whatever the input.

@@ -58,16 +58,14 @@ def near_miss(store: Store, test: str, case: Case, outcome: Outcome) -> Finding 
     if output + b"\n" == answer:
         code, message = "final-newline", "Its output is right, but lacks the newline at its end."
     elif printed == expected and _is_split_alike(output, answer):
-        code, message = "spacing", "Its output is right, but for its spaces and line ends."
+        code, message = "spacing", "Its output is right, except for its spaces and line ends."
     elif not printed:
         code, message = "no-output", "It prints nothing on the tests that it gets wrong."
     elif output.lower().split() == answer.lower().split():
-        code, message = "letter-case", "Its output is right, but for capital and small letters."
+        code, message = "letter-case", "Its output is right, except for capital and small letters."
     elif output.translate(None, b"\0\xff").split() == answer.split():
         code = "stray-character"
-        message = (
-            "Its output is right, but for a character that does not show. It may print `EOF` or `'\\0'`."
-        )
+        message = "Its output is right, except for an invisible character. It may print `EOF` or `'\\0'`."
     else:
         return None
     return Finding(code, message, test=test)
