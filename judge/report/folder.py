@@ -38,7 +38,8 @@ def check_destination(out: Path) -> None:
     for name in names & {staging.HIDDEN_FOLDER, "history", *FOLDERS}:
         if (out / name).is_dir() and not os.access(out / name, os.R_OK | os.W_OK | os.X_OK):
             raise UserError(
-                f"{out / name}: you may not write to this folder. Allow it, or choose another --out."
+                f"{out / name}: you may not write to this folder. "
+                "Change its permissions, or choose another --out."
             )
     is_report = staging.HIDDEN_FOLDER in names
     try:

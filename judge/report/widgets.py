@@ -32,7 +32,7 @@ VERDICTS = {
 SCORING = {
     "sum": "the tests share the points",
     "min": "the worst test decides",
-    "product": "the tests' marks are multiplied",
+    "product": "the tests' scores are multiplied",
     "all": "all or nothing",
 }
 # What to call an answer that is not the whole output.

@@ -125,14 +125,19 @@ def test_an_overridden_flag_is_settled_everywhere(root):
     assert tallies() == [["2"], ["2"]]
     follow(root, AWKWARD)
     assert tallies() == [["1"], ["1"]]
-    assert [text("index.html").count(tag) for tag in (">⚑ check<", ">✓ settled<", " flagged")] == [1, 1, 1]
-    assert [text("pages/review.html").count(part) for part in ("✓ Settled", 'class="paste"')] == [1, 1]
-    assert "✓ Settled" in page(root, AWKWARD)
+    table, _, key = text("index.html").partition('id="key"')
+    assert [table.count(tag) for tag in (">⚑ check<", ">✓ dealt with<", " flagged")] == [1, 1, 1]
+    assert re.findall("<dt>(.*?)</dt>", key)[:4] == ["Mean", "Solved", "raw", "was"]
+    assert "<dt>⚑ check</dt>" in key
+    assert "<dt>✓ dealt with</dt>" in key
+    assert "pending" not in key
+    assert [text("pages/review.html").count(part) for part in ("✓ Dealt with", 'class="paste"')] == [1, 1]
+    assert "✓ Dealt with" in page(root, AWKWARD)
     assert 'class="paste"' not in page(root, AWKWARD)
     said = run_judge("grade", "my class", cwd=root, status=0).stdout
-    assert f"sum: {AWKWARD}: settled by an override (extra-output)" in said
+    assert f"sum: {AWKWARD}: dealt with by an override (extra-output)" in said
     assert "would score" not in said
-    assert f"paste its lines from {OUT}/pages/review.html" in said
+    assert f"copy its lines from {OUT}/pages/review.html" in said
 
     # With no score measured, the lines keep the grade and only settle the flag.
     assert follow(root, "no-library") == "Give another grade, or keep this one"

@@ -227,7 +227,7 @@ def test_a_verdict_under_load_is_flagged_and_not_cached(classroom, mode, seconds
             spinner.wait()
     assert classroom.scores()["searches"] != when_idle
     assert "Other work kept the machine busy during 2 tests" in done.stdout
-    assert "Measured under load" in (classroom.root / "reports/class/pages/review.html").read_text()
+    assert "Timed on a busy machine" in (classroom.root / "reports/class/pages/review.html").read_text()
     assert "2 tests run" in grade_in(mode, classroom, status=0).stdout
     assert (classroom.scores(), classroom.results()["flags"]) == ({"searches": when_idle}, [])
 

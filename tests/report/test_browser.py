@@ -96,7 +96,7 @@ def test_the_scoreboard_tells_pending_missing_and_adjusted_from_zero(written, vi
     assert cell(page, "Ελληνικό Όνομα", 0) == "60 TLE raw 75 late"
     assert cell(page, "correct", 1) == "100 AC ↻ rerun"
     assert "was 87.5" in cell(page, "off-by-one", 0)
-    assert "1 question for you to settle" in page.locator(".note.urgent").first.inner_text()
+    assert "1 question needs your decision" in page.locator(".note.urgent").first.inner_text()
     assert "no sandbox" not in page.inner_text("body")
     assert not page.get_by_role("searchbox").is_visible()
     # 0, 60, 137.5 and 200 of 200: neither the pending nor the absent count.

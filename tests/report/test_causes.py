@@ -222,7 +222,7 @@ def test_the_course_file_names_hidden_tests_on_the_page_and_in_gradescope(tmp_pa
     write_tree(tmp_path, {"course.yaml": f"show_test_names: {setting}\n"})
     judge("report", out, "--course", "course.yaml", status=0)
     assert f">{name}</th>" in (out / "students/student.html").read_text("utf-8")
-    assert ("as its name," in (out / "pages/setup.html").read_text("utf-8")) == (setting == "true")
+    assert ("only the name," in (out / "pages/setup.html").read_text("utf-8")) == (setting == "true")
     judge("export", "gradescope", "--report", out, "--out", "sent.json", status=0)
     sent = (tmp_path / "sent.json").read_text("utf-8")
     assert json.loads(sent)["output"].splitlines()[2:] == [

@@ -106,4 +106,4 @@ def test_a_judge_error_with_no_cause_renders(tmp_path):
 
 def test_results_with_nobody_in_them_render(tmp_path):
     report.write(Results(1, (), ()), tmp_path, {})
-    assert "0 authors" in (tmp_path / "index.html").read_text("utf-8")
+    assert "0 students" in (tmp_path / "index.html").read_text("utf-8")

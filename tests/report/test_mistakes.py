@@ -70,7 +70,7 @@ def test_the_page_shows_the_largest_group_first_with_an_example_and_links(tmp_pa
     ]
     report.write(results_of(work, [SUM]), tmp_path, {})
     page = visit(tmp_path / "pages/problem-sum.html")
-    assert page.locator(".mistakes .size").all_inner_texts() == ["10 authors", "3 authors", "2 authors"]
+    assert page.locator(".mistakes .size").all_inner_texts() == ["10 students", "3 students", "2 students"]
     outputs, crash, compile_error = page.locator(".mistakes > li").all()
     assert outputs.locator("pre").all_inner_texts() == ["1 2\n", "3\n", "4\n"]
     assert outputs.locator("mark").all_inner_texts() == ["3", "4"]
