@@ -73,12 +73,12 @@ class Language:
     compile_memory_mb: _Whole = 1024
     link: str = ""
     static: str = ""  # ignored; files of format 1 may have it
-    header: str = ""
-    warm_up: str = ""
-    save_start: _Command = ""
-    load_start: _Command = ""
-    quick_run: _Command = ""
-    quick_start: str = ""
+    header: str = ""  # a header to precompile
+    warm_up: str = ""  # a program whose compile leaves a .cache folder for later compiles
+    save_start: _Command = ""  # flags that make the compiler write compiler.start as it builds `probe`
+    load_start: _Command = ""  # flags that read that file from {program}
+    quick_run: _Command = ""  # a command to try before `run`
+    quick_start: str = ""  # the text that {quick_start} stands for in it
     keep: _List = ()
     env: dict[str, str] = field(default_factory=dict)
     naming: str = ""
