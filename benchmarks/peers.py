@@ -31,7 +31,8 @@ def bare_commands(python: Path) -> dict[str, tuple[str, str]]:
         ),
     }
     for id in ("c", "cpp"):
-        command = ours[id].compile.format(tool=ours[id].tool[0], shortcuts="", sources="{files}")
+        plain = ours[id].compile.replace(" -fno-lto", "")  # a shortcut too
+        command = plain.format(tool=ours[id].tool[0], shortcuts="", sources="{files}")
         commands[id] = command.replace(".program", "{binary}"), "{binary}"
     return commands
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from judge import gradebook, report
 from judge.base.encoding import decode
-from judge.base.text import count, format_score, one_line
+from judge.base.text import count, one_line
+from judge.cli import summary
 from judge.gradebook.mark_sheets import next_step
 from judge.gradebook.staleness import next_course_file
 from judge.model.results import Results
@@ -50,14 +51,10 @@ def _with_policy(stored: Results, path: Path, out: Path, was_asked: bool) -> Res
         keys = "`encoding`, " * bool(course.encoding) + "`files` or `roster`"
         print(one_line(f"{path}: a change to {keys} takes effect at the next `judge grade`"))
     changes = gradebook.changes(stored, results)
-    for change in changes:
-        before, after = ("no grade" if x is None else format_score(x) for x in (change.before, change.after))
-        causes = "; ".join(change.causes)
-        print(one_line(f"{change.author}, {change.problem or 'total'}: {before} -> {after} ({causes})"))
+    summary.print_section("Grades that moved", summary.moves(changes, out))
     print(f"{count(len(changes), 'grade')} moved.")
-    # Last, or the moves of a whole class would push them off the terminal.
-    if asked := [n for n in results.notices if n.code == COURSE_POLICY and n.kind == "unsettled"]:
-        print("Needs your decision:", *(f"  {one_line(f'{n.path}: {n.message}')}" for n in asked), sep="\n")
+    asked = [n for n in results.notices if n.code == COURSE_POLICY and n.kind == "unsettled"]
+    summary.print_section("Needs your decision", summary.notice_lines(asked, {}, out))
     if step := next_step(results, out):
         print(step)
     return replace(results, changes=changes or stored.changes)

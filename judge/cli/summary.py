@@ -144,7 +144,8 @@ def notice_lines(notices: Iterable[Notice], names: dict[str, str], out: Path) ->
     for notice in notices:
         student, file = names.get(notice.author_id), notice.path.rpartition("/")[2]
         # A download's paths are long, so a path that the message quotes is not printed twice.
-        place = f"{student}, {file}" if student and f'"{notice.path}"' in notice.message else notice.path
+        is_quoted = student and f'"{notice.path}"' in notice.message
+        place = f"{student}, {notice.path.split('/', 1)[-1]}" if is_quoted else notice.path
         who = f"{file} of {student}" if student else notice.path
         lines.append(Line(f"{place}: {notice.message}", who, notice.message, notice.code or notice.message))
     return grouped(lines, str(out / "pages/intake.html"))

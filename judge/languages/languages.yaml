@@ -7,10 +7,10 @@ c:
   package: gcc
   tool: [gcc, cc]
   libraries: [/usr/include, /usr/local/include]
-  # The two -f flags make Arm compute as x86 does. The -Wno-error flags keep as warnings what GCC 14 and
-  # Clang 16 made errors.
+  # The first two -f flags make Arm compute as x86 does. -fno-lto builds the same bytes sooner, as the linker
+  # loads no plugin. The -Wno-error flags keep as warnings what GCC 14 and Clang 16 made errors.
   compile: >-
-    {tool} -std=gnu17 -O2 -fsigned-char -ffp-contract=off -pipe -pthread -DONLINE_JUDGE -I. {shortcuts}
+    {tool} -std=gnu17 -O2 -fsigned-char -ffp-contract=off -pipe -fno-lto -pthread -DONLINE_JUDGE -I. {shortcuts}
     -Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion
     -Wno-error=incompatible-pointer-types -o .program -x c {sources} -lm
   dialects: [-std=gnu17]
@@ -33,7 +33,7 @@ cpp:
   tool: [g++, c++]
   libraries: [/usr/include, /usr/local/include]
   compile: >-
-    {tool} -std=gnu++20 -O2 -fsigned-char -ffp-contract=off -pipe -pthread -DONLINE_JUDGE -I. {shortcuts}
+    {tool} -std=gnu++20 -O2 -fsigned-char -ffp-contract=off -pipe -fno-lto -pthread -DONLINE_JUDGE -I. {shortcuts}
     -o .program -x c++ {sources}
   # C++20 refuses `cin >> s + 1`, and a global named `numbers` or `ranges`, which g++ alone accepts.
   dialects: [-std=gnu++20, -std=gnu++17]

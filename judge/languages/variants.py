@@ -173,10 +173,10 @@ def _with_debug_checks(language: Language) -> Language:
 
 
 def _with_warnings(language: Language) -> Language:
-    """It is built only for its messages, so no library is linked and nothing can run."""
+    """It is built only for its messages, so nothing is assembled or linked, and nothing can run."""
     # GCC finds most variables that were never set only as it optimises.
-    built = _with_flags(language, "-O1 -Wall -Wextra -Wno-unused -Wno-sign-compare -Wno-error -r -nostdlib")
-    return replace(built, compile=re.sub(r" -l\w\S*", "", built.compile), probe="")
+    built = _with_flags(language, "-O1 -Wall -Wextra -Wno-unused -Wno-sign-compare -Wno-error -S")
+    return replace(built, compile=re.sub(r" -l\w\S*| -o \S+", "", built.compile), keep=(), probe="")
 
 
 def _with_valgrind(language: Language) -> Language:
