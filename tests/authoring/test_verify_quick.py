@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.authoring.problem import SETTINGS, solution
+from tests.support import write_tree
 
 pytestmark = pytest.mark.slow
 
@@ -53,3 +54,16 @@ def test_the_reference_is_never_stopped(judge, problem):
     problem({**LARGE, "problem.yaml": SETTINGS + declared, "solutions/reference.c": FAILS_LARGE})
     quick, full = (judge("verify", "--only", "solutions", *words) for words in (["--quick"], []))
     assert (quick.returncode, quick.stdout) == (full.returncode, full.stdout)
+
+
+def test_a_pass_fail_package_stops_at_the_first_failure(judge, tmp_path):
+    files = {f"data/secret/{n}.{end}": f"{n}\n" for n in range(1, 6) for end in ("in", "ans")}
+    files |= {
+        "problem.yaml": "name: Echo\n",
+        "judge.yaml": "time_limit: 5 s\n",
+        "submissions/accepted/echo.py": "print(input())",
+        "submissions/wrong_answer/one.py": "print(1)",
+    }
+    write_tree(tmp_path / "echo", files)
+    said = judge("verify", "./echo", "--only", "solutions", "--quick", "-j", 1, status=0).stdout
+    assert "one.py: WA, as declared; stopped after 2 of 5 tests" in said

@@ -27,8 +27,7 @@ def _bounds(problem: Problem, outcomes: Outcomes) -> tuple[Score, Score]:
     return worst, best
 
 
-def _is_certain(problem: Problem, solution: Solution, outcomes: Outcomes) -> bool:
-    worst, best = _bounds(problem, outcomes)
+def _is_certain(problem: Problem, solution: Solution, outcomes: Outcomes, worst: Score, best: Score) -> bool:
     low, high = solution.score or (0, problem.max_score)
     by_group = {
         group.name: first_failure(outcomes.get(test.name, _UNKNOWN).verdict for test in group.tests)
@@ -48,9 +47,8 @@ def _is_certain(problem: Problem, solution: Solution, outcomes: Outcomes) -> boo
     )
 
 
-def _known(problem: Problem, outcomes: Outcomes) -> dict[str, tuple[bool, bool]]:
+def _known(problem: Problem, outcomes: Outcomes, worst: Score, best: Score) -> dict[str, tuple[bool, bool]]:
     """For each group, whether its verdict is known, and whether its points are."""
-    worst, best = _bounds(problem, outcomes)
     known = {}
     for group, least, most in zip(problem.groups, worst.groups, best.groups, strict=True):
         has_failed = any(outcomes.get(test.name, _PASSED).verdict is not Verdict.AC for test in group.tests)
@@ -66,12 +64,16 @@ def _until_certain(engine: Engine, problem: Problem, solution: Solution) -> Plan
     if as_saved or refusal(engine, problem, program):
         return None
     outcomes: Outcomes = {}
-    while ready := next_tests(problem, outcomes):
-        if outcomes and _is_certain(problem, solution, outcomes):
-            verdict = _bounds(problem, outcomes)[0].verdict
+    # Not only while grading would go on: the full check also runs tests that grading skips.
+    while len(outcomes) < len(problem.tests):
+        worst, best = _bounds(problem, outcomes)
+        if outcomes and _is_certain(problem, solution, outcomes, worst, best):
             ran = f"{len(outcomes)} of {count(len(problem.tests), 'test')}"
-            return Finding("ok", f"{solution.name}: {verdict}, as declared; stopped after {ran}", agrees=True)
-        known = _known(problem, outcomes)
+            text = f"{solution.name}: {worst.verdict}, as declared; stopped after {ran}"
+            return Finding("ok", text, agrees=True)
+        if not (ready := next_tests(problem, outcomes)):
+            break
+        known = _known(problem, outcomes, worst, best)
         _, tests = min(ready, key=lambda pair: known[pair[0].name])
         result = yield replace(problem.job_for(program, (test.case for test in tests)), stop_on_failure=True)
         if result.build.failure or not result.outcomes:
