@@ -1,4 +1,4 @@
-# The built-in languages. docs/languages.md explains each key.
+# The built-in languages. docs/languages.md and definition.py explain the keys.
 
 c:
   name: C
