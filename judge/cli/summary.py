@@ -13,11 +13,12 @@ from judge.gradebook.scores import shown
 from judge.grading.cache import RunCounts
 from judge.model.job import Verdict
 from judge.model.results import Change, Flag, Grade, ProblemGrade, Results, SubmissionResult
-from judge.model.submission import MISSING_TOOLCHAIN, Notice
+from judge.model.submission import COURSE_POLICY, MISSING_TOOLCHAIN, Notice
 from judge.report.widgets import VERDICTS
 from judge.scoring.questions import notices_to_show
 
 _REVIEW = "pages/review.html"
+_BROAD_CODES = ("", COURSE_POLICY, "problem-note")
 _PAIRS = 5
 _CLASS = 5  # submissions, at the least
 
@@ -139,6 +140,13 @@ def moves(changes: Sequence[Change], out: Path) -> list[str]:
     return grouped(lines, str(out / _REVIEW))
 
 
+def _topic(notice: Notice) -> str:
+    """A code that covers many matters would bury a rare one, so there the plain words must agree too."""
+    if notice.code in _BROAD_CODES:
+        return " ".join(word for word in notice.message.split() if word.isalpha())
+    return notice.code
+
+
 def notice_lines(notices: Iterable[Notice], names: dict[str, str], out: Path) -> list[str]:
     lines = []
     for notice in notices:
@@ -147,7 +155,7 @@ def notice_lines(notices: Iterable[Notice], names: dict[str, str], out: Path) ->
         is_quoted = student and f'"{notice.path}"' in notice.message
         place = f"{student}, {notice.path.split('/', 1)[-1]}" if is_quoted else notice.path
         who = f"{file} of {student}" if student else notice.path
-        lines.append(Line(f"{place}: {notice.message}", who, notice.message, notice.code or notice.message))
+        lines.append(Line(f"{place}: {notice.message}", who, notice.message, _topic(notice)))
     return grouped(lines, str(out / "pages/intake.html"))
 
 

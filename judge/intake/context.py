@@ -55,7 +55,7 @@ class Context:
         why = (
             "it holds your problems or reports"
             if node.is_teachers
-            else "an operating system or an editor made it"
+            else "the system, an editor or a build tool made it"
         )
         return Notice(node.path, f"Left out: {why}.", "ignored", code="clutter")
 

@@ -10,7 +10,7 @@ from judge.languages import Languages
 
 _FROM_TOOLS = {
     *("node_modules", "venv", "site-packages", "cmakefiles", "icon\\x0d"),
-    *("module-info.java", "package-info.java"),
+    *("module-info.java", "package-info.java", "gradle-wrapper.jar", "maven-wrapper.jar"),
 }
 _FOREIGN_SOURCES = {
     *(".adb", ".asm", ".bas", ".clj", ".cs", ".d", ".dart", ".erl", ".ex", ".f", ".f90", ".fs", ".glo"),

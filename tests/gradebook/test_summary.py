@@ -57,6 +57,13 @@ def test_like_notices_are_grouped_and_a_rare_one_is_not_buried(said):
     ]
 
 
+def test_a_rare_warning_about_the_course_file_is_not_buried(said):
+    texts = [*(f"ex{n} counts in every total" for n in range(9)), "the late penalty reaches nobody"]
+    notices = tuple(Notice("course.yaml", text, code="course-policy") for text in texts)
+    warnings = section(said(replace(graded({"one": {"a": 100}}), notices=notices)), "Warnings")
+    assert warnings[3:5] == ["… and 6 more like these", "course.yaml: the late penalty reaches nobody"]
+
+
 def test_a_few_notices_are_shown_in_full(said):
     notices = [Notice(f"one/{n}.rar", "Unpack it.", "unsettled", code="cannot-grade") for n in range(3)]
     lines = said(replace(graded({"one": {"a": 100}}), notices=tuple(notices)))

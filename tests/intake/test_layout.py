@@ -334,3 +334,10 @@ def test_two_authors_who_may_be_one_student_get_a_warning(take):
     intake = take({f"class/{name}/totem.py": name for name in names})
     assert len(intake.authors) == len(names)
     assert {path.lower() for path in noted(intake, "warning")} == {"first", "second (1)"}
+
+
+def test_gradles_own_jar_is_no_question(take):
+    files = {"totem/src/main/java/Main.java": "class Main {}", "totem/gradle/wrapper/gradle-wrapper.jar": "x"}
+    intake = take({f"class/one/{name}": text for name, text in files.items()})
+    assert set(graded(intake)) == {("one", "totem")}
+    assert not noted(intake, "unsettled")
