@@ -13,7 +13,8 @@ from judge.authoring.candidates import Candidate, Imported
 from judge.authoring.imports import FULL_GRADE
 from judge.authoring.imports.subtasks import scored_samples
 from judge.base.errors import UserError
-from judge.base.text import count, short_list
+from judge.base.text import count, short_list, visible
+from judge.checkers.prompts import shared_prompt
 from judge.formats.native.groups import SAMPLE
 from judge.grading import Engine
 from judge.model.job import Comparison
@@ -100,12 +101,17 @@ def doubts(imported: Imported, *, has_folder: bool = True) -> list[str]:
             f"{test.answer_source} holds decimals, which must match digit for digit. "
             "To allow a rounding error, write 'checker: {type: float, tolerance: 1e-6}' in problem.yaml."
         )
+    if prompt := shared_prompt([test.answer for test in plain if test.answer]):
+        found.append(
+            f"Every answer starts with '{visible(prompt).strip()}', so programs must print exactly that. To "
+            "accept any prompt, write 'checker: {type: tokens, ignore_prompts: true}' in problem.yaml."
+        )
     folders = Counter(test.folders for test in scored if not test.subtask)
     if len(folders) > 1 and max(folders.values()) > 1:
         names = short_list("/".join(each) or "." for each in folders)
         found.append(
-            f"The folders {names} did not become groups. "
-            "To get groups, name the folders subtask1, subtask2 and so on."
+            f"The tests of the folders {names} were all imported, as one group. "
+            "To score them separately, name the folders subtask1, subtask2 and so on."
         )
     samples = {test.input for test in imported.tests if test.is_sample}
     if repeats := [test.source for test in plain if test.input in samples and not test.subtask]:

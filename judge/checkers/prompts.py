@@ -7,14 +7,15 @@ pass. They know only which words and signs the problem's answers use, and how ma
 import io
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from judge.checkers.comparing import compare
 from judge.model.job import MIB, Comparison, Judgement, Verdict
 
 MAX_OUTPUT_BYTES = 16 * MIB  # tidying holds the output in memory
+PROMPT_BYTES = 256  # of the start of an answer, to find a shared prompt in
 
 # A word or a sign, unless it is part of a number such as -1.5e3. It opens with a set of bytes, so that
 # the search skips numbers quickly.
@@ -43,11 +44,26 @@ def source_words(sources: Iterable[bytes]) -> frozenset[bytes]:
     return words_in(form for source in sources for form in (source, _ESCAPE.sub(b" ", source)))
 
 
+def shared_prompt(answers: Collection[bytes]) -> bytes:
+    """The prompt that every answer starts with, as when they are saved runs of the teacher's program."""
+    if len(set(answers)) < 2:  # one answer cannot tell a prompt from a result
+        return b""
+    start = cast(bytes, os.path.commonprefix([answer[:PROMPT_BYTES] for answer in answers]))
+    found = _PROMPT.match(start.partition(b"\n")[0])
+    return start.removesuffix(start[found.end() :].lstrip()) if found else b""
+
+
 @dataclass(frozen=True, slots=True)
 class Vocabulary:
-    in_answers: frozenset[bytes]
+    in_answers: frozenset[bytes]  # after `prompt`
     # If given, no other word is dropped: one that the program worked out is a wrong answer, not a label.
     in_source: frozenset[bytes] | None = None
+    prompt: bytes = b""  # see `shared_prompt`
+
+    @classmethod
+    def of(cls, answers: Collection[bytes]) -> "Vocabulary":
+        prompt = shared_prompt(answers)
+        return cls(words_in(answer.removeprefix(prompt) for answer in answers), prompt=prompt)
 
     def is_foreign(self, atom: bytes) -> bool:
         if atom in self.in_answers:
@@ -79,8 +95,19 @@ class Cleanup:
     name: str  # completes "without ..."
     steps: tuple[Callable[[bytes, Vocabulary], bytes], ...] = ()  # for each line with foreign text
     keep: int = 0  # as many lines as the answer has: 1 from the start, -1 from the end
+    swaps_prompt: bool = False  # the answers' own prompt takes the place of the program's
 
     def apply(self, output: bytes, answer: bytes, known: Vocabulary) -> bytes:
+        if not self.swaps_prompt:
+            if known.prompt:
+                known = replace(known, in_answers=known.in_answers | words_in([known.prompt]))
+            return self._tidied(output, answer, known)
+        if not (known.prompt and answer.startswith(known.prompt)):
+            return output
+        swapped = known.prompt + self._tidied(output.removeprefix(known.prompt), answer, known)
+        return output if swapped == output else swapped
+
+    def _tidied(self, output: bytes, answer: bytes, known: Vocabulary) -> bytes:
         lines = output.splitlines()
         tidied = lines
         if self.steps and _is_noisy(output, known):
@@ -102,7 +129,7 @@ class Cleanup:
 
 AS_IT_IS = Cleanup("")
 
-_PROMPTS_AND_LABELS = (
+PROMPTS_AND_LABELS = (
     Cleanup("its prompts and labels", (_without_words,)),
     Cleanup("its prompts and labels", (_without_prompts, _without_words)),
 )
@@ -110,12 +137,18 @@ _PROMPTS_AND_LABELS = (
 # The mildest first: it wins a tie.
 CLEANUPS = (
     AS_IT_IS,
-    *_PROMPTS_AND_LABELS,
+    *PROMPTS_AND_LABELS,
     Cleanup("its lines of other text", (_if_quiet,)),
     Cleanup("its prompts and its lines of other text", (_without_prompts, _if_quiet)),
     Cleanup("the lines before the answer", (_without_words,), keep=-1),
     Cleanup("the lines after the answer", (_without_words,), keep=1),
 )
+
+
+def with_swaps(cleanups: Sequence[Cleanup], known: Vocabulary) -> list[Cleanup]:
+    """Where the answers share a prompt, each cleanup is also tried with that in place of the program's."""
+    swaps = [replace(each, swaps_prompt=True) for each in cleanups if known.prompt and each.steps]
+    return [*cleanups, *swaps]
 
 
 def compare_without(
@@ -126,9 +159,10 @@ def compare_without(
         return None
     output.seek(0)
     printed, wrong = output.read(), None
-    if new := words_in([answer]) - known.in_answers:  # of a test that is not the problem's yet
+    # Only a test that is not the problem's yet has new words.
+    if new := words_in([answer.removeprefix(known.prompt)]) - known.in_answers:
         known = replace(known, in_answers=known.in_answers | new)
-    for cleanup in _PROMPTS_AND_LABELS:
+    for cleanup in with_swaps(PROMPTS_AND_LABELS, known):
         if (tidied := cleanup.apply(printed, answer, known)) is not printed:
             judgement = compare(comparison, io.BytesIO(tidied), io.BytesIO(answer))
             if judgement.verdict is Verdict.AC:

@@ -90,10 +90,11 @@ def _authors(flag: Flag, names: dict[str, str]) -> str:
 def _flag(flag: Flag, names: dict[str, str], has_override: bool) -> Line:
     who = _authors(flag, names)
     if has_override:
-        what, topic, would = f"dealt with by an override ({flag.kind})", "override", ""
+        what, topic = f"dealt with by an override ({flag.kind})", "override"
     else:
         what, topic = flag.message, flag.kind
-        would = "" if flag.would_score is None else f" (would score {format_score(flag.would_score)})"
+    # Also beside an override, which may date from before the tests changed.
+    would = "" if flag.would_score is None else f" (would score {format_score(flag.would_score)})"
     return Line(f"{flag.problem}: {who}: {what}{would}", f"{who} ({flag.problem})", what, topic)
 
 

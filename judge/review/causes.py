@@ -1,11 +1,11 @@
 """The investigation of one low score: what small thing, if any, lost the points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from judge.base.text import excerpt, format_score
-from judge.checkers.prompts import AS_IT_IS, CLEANUPS, Cleanup
+from judge.checkers.prompts import AS_IT_IS, CLEANUPS, PROMPTS_AND_LABELS, Cleanup, with_swaps
 from judge.grading import Graded
 from judge.grading.engine import Plan
 from judge.model.job import Verdict
@@ -64,7 +64,8 @@ class Investigation:
     def _probe(self, trial: Trial, tests: Sequence[Test]) -> Plan[_Fix | None]:
         """The cleanup that gains the most on these tests. In a tie, the mildest."""
         best = None
-        for cleanup, outcomes in zip(CLEANUPS, (yield from trial.judge(tests, CLEANUPS)), strict=True):
+        cleanups = with_swaps(CLEANUPS, trial.reviewed.vocabulary)
+        for cleanup, outcomes in zip(cleanups, (yield from trial.judge(tests, cleanups)), strict=True):
             gains = {test: outcomes[test.name].fraction - self._earned(test) for test in tests}
             helped = [test for test in tests if gains[test] > 0]
             gain = sum(gains.values(), Fraction(0))
@@ -137,6 +138,12 @@ class Investigation:
         message = (
             f"The program prints more than the answer. It would earn more without {fix.cleanup.name}{ending}."
         )
+        if fix.cleanup.swaps_prompt and replace(fix.cleanup, swaps_prompt=False) in PROMPTS_AND_LABELS:
+            message = (
+                "The program does not print the exact prompt that your answers start with. It would earn "
+                f"more if its wording did not count{ending}. To allow that for everyone, put "
+                "`checker: {type: tokens, ignore_prompts: true}` in problem.yaml."
+            )
         return self._flag("extra-output", message, evidence, fix.test.name, score)
 
     def _named_files(self) -> Plan[Flag | None]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from judge.base.errors import JudgeError
-from judge.checkers.prompts import AS_IT_IS, Cleanup, Vocabulary, words_in
+from judge.checkers.prompts import AS_IT_IS, Cleanup, Vocabulary
 from judge.grading import Engine, Graded
 from judge.grading.engine import Plan
 from judge.grading.evaluation import Outcomes, score_in_stages
@@ -38,7 +38,7 @@ class ReviewedProblem:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         read = self.engine.store.read
-        return Vocabulary(words_in(read(t.case.answer, _ANSWER_SAMPLE_BYTES) for t in self.problem.tests))
+        return Vocabulary.of([read(test.case.answer, _ANSWER_SAMPLE_BYTES) for test in self.problem.tests])
 
     @cached_property
     def smallest_first(self) -> list[Test]:

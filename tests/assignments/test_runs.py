@@ -1,5 +1,7 @@
 """Tests that state arguments, files, an exit status or a pattern."""
 
+import json
+
 import pytest
 
 COPY = """
@@ -211,6 +213,30 @@ def test_prompts_cost_nothing_but_guesses_do(grade):
         "every-line": 0,
     }
     assert "expected '-7', found '7'" in results.test("unsigned", "b")["message"]
+
+
+SAVED_RUNS = """tests:
+  a: {input: "2\\n", output: "Is 1 number prime? prime\\n"}
+  b: {input: "4\\n", output: "Is 1 number prime? composite\\n"}
+"""
+OWN_PROMPTS = {
+    "typo/task.py": "print('prime' if input('Is 1 nubmer prime? ') == '2' else 'composite')",
+    "none/task.py": "print('prime' if input() == '2' else 'composite')",
+    "both/task.py": "print('Number: prime composite')",
+    "swapped/task.py": "print('prime' if input('Number: ') == '4' else 'composite')",
+}
+
+
+def test_a_prompt_that_all_answers_start_with_may_be_reworded(grade):
+    results = grade(PROMPTS + SAVED_RUNS, OWN_PROMPTS)
+    assert results.scores() == {"typo": 100, "none": 100, "both": 0, "swapped": 0}
+
+
+def test_a_zero_for_a_reworded_prompt_is_flagged(grade, tmp_path):
+    assert set(grade(SAVED_RUNS, OWN_PROMPTS).scores().values()) == {0}
+    (stored,) = tmp_path.glob("**/results.json")
+    flags = json.loads(stored.read_text())["flags"]
+    assert {(*flag["author_ids"], flag["would_score"]) for flag in flags} == {("typo", 100), ("none", 100)}
 
 
 def test_a_negation_and_a_sign_are_no_labels(grade):

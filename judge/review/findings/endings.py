@@ -34,7 +34,7 @@ def exit_status(sources: Sources, test: str, outcome: Outcome, has_main: bool) -
     if outcome.verdict is not Verdict.RE or not outcome.exit_code:
         return None
     says = "It ends with an exit status other than 0, which reports a failure."
-    says += " `main` must end with `return 0;`." * has_main
+    says += " To report success, `main` must return 0." * has_main
     place = _line_of_status(sources, outcome.exit_code, has_main)
     return sources.finding("exit-status", says, "", place, test, outcome.message)
 

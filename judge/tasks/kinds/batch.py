@@ -102,15 +102,15 @@ def _check_output(worker: Worker, job: Job, case: Case, output: BinaryIO) -> Jud
 
 
 def _vocabulary(worker: Worker, job: Job) -> prompts.Vocabulary:
+    store = worker.store
+
+    def of_answers() -> prompts.Vocabulary:
+        words, _, prompt = (store.read(job.answer_words) if job.answer_words else b"").partition(b"\n")
+        return prompts.Vocabulary(frozenset(words.split()), prompt=prompt)
+
     def read() -> prompts.Vocabulary:
-        store = worker.store
-        known = worker.machine.once(
-            job.answer_words,
-            lambda: frozenset(store.read(job.answer_words).split() if job.answer_words else ()),
-        )
-        return prompts.Vocabulary(
-            known, prompts.source_words(store.read(f.digest) for f in job.program.files)
-        )
+        known = worker.machine.once(job.answer_words, of_answers)
+        return replace(known, in_source=prompts.source_words(store.read(f.digest) for f in job.program.files))
 
     return worker.machine.once(("vocabulary", job.program, job.answer_words), read)
 
