@@ -101,6 +101,11 @@ def doubts(imported: Imported, *, has_folder: bool = True) -> list[str]:
             f"{test.answer_source} holds decimals, which must match digit for digit. "
             "To allow a rounding error, write 'checker: {type: float, tolerance: 1e-6}' in problem.yaml."
         )
+    if cut := [test.source for test in plain if test.input and not test.input.endswith(b"\n")]:
+        found.append(
+            f"There is no newline at the end of {count(len(cut), 'input')}, such as {cut[0]}. A program that "
+            "works with typed input can fail there. Add the newline, unless handling that is the task."
+        )
     if prompt := shared_prompt([test.answer for test in plain if test.answer]):
         found.append(
             f"Every answer starts with '{visible(prompt).strip()}', so programs must print exactly that. To "

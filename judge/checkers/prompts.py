@@ -25,6 +25,9 @@ _ATOM = re.compile(
 # `Enter item 3: `, from its first word to its sign.
 _PROMPT = re.compile(rb"[A-Za-z\x80-\xff][^:?>]{0,120}[:?>]+")
 
+_GAP = b"\v"  # white space that marks where text was taken out
+_SPACES = re.compile(rb"\s{2,}|\v")
+
 _LETTER = re.compile(rb"[A-Za-z\x80-\xff]")
 _ESCAPE = re.compile(rb"\\[a-z]|%[-+ #0-9.]*l*[a-z]")  # as in "\nTotal" or "%dcm"
 
@@ -79,11 +82,16 @@ def _is_noisy(text: bytes, known: Vocabulary) -> bool:
 
 def _without_words(line: bytes, known: Vocabulary) -> bytes:
     line = _MINUS_MONEY.sub(b"-", line) if known.is_foreign(b"$") else line
-    return _ATOM.sub(lambda match: b" " if known.is_foreign(match[0].lower()) else match[0], line)
+    return _ATOM.sub(lambda match: _GAP if known.is_foreign(match[0].lower()) else match[0], line)
 
 
 def _without_prompts(line: bytes, known: Vocabulary) -> bytes:
-    return _PROMPT.sub(lambda match: b" " if _is_noisy(match[0], known) else match[0], line)
+    return _PROMPT.sub(lambda match: _GAP if _is_noisy(match[0], known) else match[0], line)
+
+
+def _closed_up(line: bytes) -> bytes:
+    """Each gap becomes one space. The line's other spacing stays, since the comparison may count it."""
+    return _SPACES.sub(lambda match: b" " if _GAP in match[0] else match[0], line).strip()
 
 
 def _if_quiet(line: bytes, known: Vocabulary) -> bytes:
@@ -96,8 +104,11 @@ class Cleanup:
     steps: tuple[Callable[[bytes, Vocabulary], bytes], ...] = ()  # for each line with foreign text
     keep: int = 0  # as many lines as the answer has: 1 from the start, -1 from the end
     swaps_prompt: bool = False  # the answers' own prompt takes the place of the program's
+    respaces: bool = False  # an output with the answer's very words gets the answer's spacing
 
     def apply(self, output: bytes, answer: bytes, known: Vocabulary) -> bytes:
+        if self.respaces:
+            return answer if output != answer and output.split() == answer.split() else output
         if not self.swaps_prompt:
             if known.prompt:
                 known = replace(known, in_answers=known.in_answers | words_in([known.prompt]))
@@ -118,7 +129,7 @@ class Cleanup:
                     continue
                 for step in self.steps:
                     line = step(line, known)
-                tidied += [b" ".join(line.split())] if line.strip() else []
+                tidied += [_closed_up(line)] if line.strip() else []
         if self.keep:
             filled = [line for line in tidied if line.strip()]
             wanted = sum(bool(line.strip()) for line in answer.splitlines())
@@ -128,6 +139,7 @@ class Cleanup:
 
 
 AS_IT_IS = Cleanup("")
+RESPACED = Cleanup("its differences in spacing", respaces=True)
 
 PROMPTS_AND_LABELS = (
     Cleanup("its prompts and labels", (_without_words,)),
@@ -137,6 +149,7 @@ PROMPTS_AND_LABELS = (
 # The mildest first: it wins a tie.
 CLEANUPS = (
     AS_IT_IS,
+    RESPACED,
     *PROMPTS_AND_LABELS,
     Cleanup("its lines of other text", (_if_quiet,)),
     Cleanup("its prompts and its lines of other text", (_without_prompts, _if_quiet)),

@@ -217,4 +217,5 @@ def show(
         _suggest_stress(results, stress)
     if results.sandbox == "none":
         print("NO SANDBOX: these programs ran with your own rights, and time and memory are less exact.")
+    print(f"Grades: {one_line(str(out / 'scores.csv'))}")
     print(f"Report: {one_line(str(out / 'index.html'))}")

@@ -20,6 +20,7 @@ _NO_OVERRIDE = ("disputed-answer", "other-dialect", "review-failed", "under-load
 _REASONS = {
     "python-2": "graded as Python 2",
     "extra-output": "graded without the extra text that it prints",
+    "spacing": "graded whatever its spacing",
     "exit-status": "graded on its output, whatever its exit status",
     "named-file": "graded with the files that it names",
     "encoding": "graded in the encoding that it was saved in",

@@ -1,11 +1,13 @@
 """The investigation of one low score: what small thing, if any, lost the points."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from judge.base.encoding import is_utf8
 from judge.base.text import excerpt, format_score
-from judge.checkers.prompts import AS_IT_IS, CLEANUPS, PROMPTS_AND_LABELS, Cleanup, with_swaps
+from judge.checkers.prompts import AS_IT_IS, CLEANUPS, PROMPTS_AND_LABELS, RESPACED, Cleanup, with_swaps
 from judge.grading import Graded
 from judge.grading.engine import Plan
 from judge.model.job import Verdict
@@ -17,6 +19,7 @@ from judge.scoring import Score
 
 _PROBES = 4  # small tests that a suspicion must survive before all the tests are run
 _SHOWN = 200
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")  # but for ESC, which colours a prompt
 # Cutting lines can hit a short answer by luck, so it must work on nearly every test that it is tried on.
 _SURE = Fraction(4, 5)
 
@@ -134,17 +137,9 @@ class Investigation:
             if habit := habits.find(self._store, self._graded):
                 message += f" {habit.message}"
             return self._flag("exit-status", message, evidence, fix.test.name, score)
-        ending = ", and if its exit status is ignored" if run.verdict is Verdict.RE else ""
-        message = (
-            f"The program prints more than the answer. It would earn more without {fix.cleanup.name}{ending}."
-        )
-        if fix.cleanup.swaps_prompt and replace(fix.cleanup, swaps_prompt=False) in PROMPTS_AND_LABELS:
-            message = (
-                "The program does not print the exact prompt that your answers start with. It would earn "
-                f"more if its wording did not count{ending}. To allow that for everyone, put "
-                "`checker: {type: tokens, ignore_prompts: true}` in problem.yaml."
-            )
-        return self._flag("extra-output", message, evidence, fix.test.name, score)
+        kind, message = _describe(fix.cleanup, self._store.read(run.output_digest or ""))
+        message += " Its exit status would have to be ignored too." * (run.verdict is Verdict.RE)
+        return self._flag(kind, message, evidence, fix.test.name, score)
 
     def _named_files(self) -> Plan[Flag | None]:
         task = self._reviewed.problem.task
@@ -188,6 +183,29 @@ class Investigation:
         )
         evidence = f"It passes {passed} of the {len(other.tests)} tests of {other.id}."
         return self._flag("other-problem", message, evidence, "")
+
+
+def _describe(cleanup: Cleanup, output: bytes) -> tuple[str, str]:
+    """The kind and the message of the flag for an output that the cleanup makes right."""
+    if cleanup is RESPACED:
+        return "spacing", (
+            "The program prints the right words, but with other spaces or line ends. In problem.yaml, "
+            "`checker: lines` forgives spaces at the ends of lines, and `checker: tokens` all spacing."
+        )
+    if _CONTROL.search(output) or not is_utf8(output):
+        message = (
+            "The program prints stray characters beside the answer, which may come from a real bug. "
+            "It would earn more without them."
+        )
+    elif cleanup.swaps_prompt and replace(cleanup, swaps_prompt=False) in PROMPTS_AND_LABELS:
+        message = (
+            "The program does not print the exact prompt that your answers start with. To accept any "
+            "prompt, give the checker `ignore_prompts` in problem.yaml, as in "
+            "`checker: {type: tokens, ignore_prompts: true}`."
+        )
+    else:
+        message = f"The program prints more than the answer. It would earn more without {cleanup.name}."
+    return "extra-output", message
 
 
 def _also(cleanup: Cleanup) -> str:

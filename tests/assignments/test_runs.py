@@ -239,6 +239,32 @@ def test_a_zero_for_a_reworded_prompt_is_flagged(grade, tmp_path):
     assert {(*flag["author_ids"], flag["would_score"]) for flag in flags} == {("typo", 100), ("none", 100)}
 
 
+def test_dropping_a_prompt_keeps_the_lines_own_spacing(grade):
+    results = grade(
+        'checker: {type: lines, ignore_prompts: true}\ntests: {a: {input: 1, output: "1\\t2\\n"}}',
+        {"tab/task.py": "print('Size:  1\\t2')", "space/task.py": "print('Size: 1 2')"},
+    )
+    assert results.scores() == {"tab": 100, "space": 0}
+
+
+def test_spacing_and_stray_bytes_are_not_flagged_as_prompts(grade, tmp_path):
+    programs = {
+        "tab/task.py": "print('1 2\\t')",
+        "joined/task.py": "print(12)",
+        "stray/task.py": "print('1 2\\b')",
+    }
+    results = grade('checker: exact\ntests: {a: {input: 1, output: "1 2\\n"}}', programs)
+    assert set(results.scores().values()) == {0}
+    (stored,) = tmp_path.glob("**/results.json")
+    flags = {flag["author_ids"][0]: flag for flag in json.loads(stored.read_text())["flags"]}
+    assert {author: flag["kind"] for author, flag in flags.items()} == {
+        "tab": "spacing",
+        "stray": "extra-output",
+    }
+    assert flags["tab"]["would_score"] == 100
+    assert "stray characters" in flags["stray"]["message"]
+
+
 def test_a_negation_and_a_sign_are_no_labels(grade):
     results = grade(
         PROMPTS + "tests: {a: {input: 7, output: prime}, b: {input: 8, output: 5}}",
