@@ -52,8 +52,23 @@ def shared_prompt(answers: Collection[bytes]) -> bytes:
     if len(set(answers)) < 2:  # one answer cannot tell a prompt from a result
         return b""
     start = cast(bytes, os.path.commonprefix([answer[:PROMPT_BYTES] for answer in answers]))
-    found = _PROMPT.match(start.partition(b"\n")[0])
-    return start.removesuffix(start[found.end() :].lstrip()) if found else b""
+    end = 0
+    while (found := _PROMPT.match(start, end)) and _is_worded(found[0]):
+        end = len(start) - len(start[found.end() :].lstrip())
+    return start[:end]
+
+
+def _is_worded(prompt: bytes) -> bool:
+    """`Prime:`, `x >` and `Due at 10:` are more likely the start of a result."""
+    text = prompt.rstrip(b":?> ")
+    words = [atom for atom in _ATOM.findall(text) if _LETTER.match(atom)]
+    return len(words) > 1 and b"\n" not in text and text[-1] not in b"-0123456789"
+
+
+def _denies(output: bytes, answer: bytes) -> bool:
+    """Whether the output starts with a negation that the answer lacks, as in `Is not prime: 7`."""
+    printed, expected = (words_in([text[:PROMPT_BYTES]]) for text in (output, answer))
+    return bool((printed - expected) & {*_NEGATIONS, b"<"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,9 +128,9 @@ class Cleanup:
             if known.prompt:
                 known = replace(known, in_answers=known.in_answers | words_in([known.prompt]))
             return self._tidied(output, answer, known)
-        if not (known.prompt and answer.startswith(known.prompt)):
+        if not answer.startswith(known.prompt) or _denies(output, answer):
             return output
-        swapped = known.prompt + self._tidied(output.removeprefix(known.prompt), answer, known)
+        swapped = known.prompt + self._tidied(output.removeprefix(known.prompt), answer, known).lstrip()
         return output if swapped == output else swapped
 
     def _tidied(self, output: bytes, answer: bytes, known: Vocabulary) -> bytes:

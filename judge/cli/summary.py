@@ -87,22 +87,27 @@ def _authors(flag: Flag, names: dict[str, str]) -> str:
     return ", ".join(names.get(id, id) for id in flag.author_ids[:4]) + ", …" * (len(flag.author_ids) > 4)
 
 
-def _flag(flag: Flag, names: dict[str, str], has_override: bool) -> Line:
-    who = _authors(flag, names)
+def _flag(flag: Flag, names: dict[str, str], has_override: bool, grade: float | None) -> Line:
+    who, what, topic = _authors(flag, names), flag.message, flag.kind
+    would = "" if flag.would_score is None else f" (would score {format_score(flag.would_score)})"
     if has_override:
         what, topic = f"dealt with by an override ({flag.kind})", "override"
-    else:
-        what, topic = flag.message, flag.kind
-    # Also beside an override, which may date from before the tests changed.
-    would = "" if flag.would_score is None else f" (would score {format_score(flag.would_score)})"
+        # An override that gives another score may date from before the tests changed.
+        if grade is not None and round(grade, 2) == round(flag.would_score or 0, 2):
+            would = ""
     return Line(f"{flag.problem}: {who}: {what}{would}", f"{who} ({flag.problem})", what, topic)
 
 
 def _flags(results: Results, names: dict[str, str], out: Path) -> list[str]:
     """Those that have an override come last, in a few words."""
     overridden, page = results.overridden(), out / _REVIEW
+    grades = {
+        (each.problem, grade.author_id): each.final for grade in results.grades for each in grade.problems
+    }
     lines = [
-        _flag(flag, names, flag.is_settled(overridden))
+        _flag(
+            flag, names, flag.is_settled(overridden), grades.get((flag.problem, "".join(flag.author_ids[:1])))
+        )
         for flag in results.flags
         if flag.kind != "similar-sources"
     ]

@@ -232,6 +232,26 @@ def test_a_prompt_that_all_answers_start_with_may_be_reworded(grade):
     assert results.scores() == {"typo": 100, "none": 100, "both": 0, "swapped": 0}
 
 
+@pytest.mark.parametrize(
+    ("answer", "output", "score"),
+    [
+        ("Enter a: Enter b: {}", "First: Second: {}", 100),
+        ("Enter n:{}", "Enter n: {}", 100),
+        ("It is prime: {}", "It is not prime: {}", 0),
+        ("Max: {}", "Min: {}", 0),
+        ("the value > {}", "the value < {}", 0),
+        ("Due at 10:{}", "Due at 11:{}", 0),
+        ("from A -> {}", "{}", 0),
+    ],
+)
+def test_the_start_of_a_result_is_no_prompt(grade, answer, output, score):
+    tests = {n: {"input": f"{n}\n", "output": answer.format(n)} for n in (5, 7)}
+    results = grade(
+        f"{PROMPTS}tests: {json.dumps(tests)}", {"a/task.py": f"print({output!r}.format(input()))"}
+    )
+    assert results.scores() == {"a": score}
+
+
 def test_a_zero_for_a_reworded_prompt_is_flagged(grade, tmp_path):
     assert set(grade(SAVED_RUNS, OWN_PROMPTS).scores().values()) == {0}
     (stored,) = tmp_path.glob("**/results.json")

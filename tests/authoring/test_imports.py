@@ -249,3 +249,13 @@ def test_another_tools_tests_are_added_if_the_reference_passes_them(judge, probl
     assert 'small/seven: {input: "1\\n7\\n", output: "7", checker: github-exact}' in written
     assert 'small/nine: {input: "1\\n9\\n", output: {vpl: "9"}, exit: any}' in written
     judge("verify", "most", status=0)
+
+
+def test_new_warns_of_a_shared_prompt_and_of_inputs_with_no_newline(judge, tmp_path):
+    files = {f"data/{n}.in": str(n) for n in (1, 2)} | {
+        f"data/{n}.out": f"Your number: {n}\n" for n in (1, 2)
+    }
+    write_tree(tmp_path, files)
+    said = judge("new", "echo", "--from", "data", status=0).stdout
+    assert "Every answer starts with 'Your number:'" in said
+    assert "no newline at the end of 2 inputs, such as data/1.in" in said

@@ -66,4 +66,9 @@ def test_a_pass_fail_package_stops_at_the_first_failure(judge, tmp_path):
     }
     write_tree(tmp_path / "echo", files)
     said = judge("verify", "./echo", "--only", "solutions", "--quick", "-j", 1, status=0).stdout
-    assert "one.py: WA, as declared; stopped after 2 of 5 tests" in said
+    assert "one.py: WA, as declared so far; stopped after 2 of 5 tests" in said
+
+    rules = "wrong_answer/one.py:\n  secret/5:\n    permitted: [AC]\n"
+    version = "problem_format_version: 2025-09\nname: Echo\n"
+    write_tree(tmp_path / "echo", {"submissions/submissions.yaml": rules, "problem.yaml": version})
+    assert "secret/5 is WA" in judge("verify", "./echo", "--only", "solutions", "--quick", status=1).stdout

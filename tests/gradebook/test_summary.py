@@ -8,6 +8,7 @@ import pytest
 from judge.cli import summary
 from judge.gradebook import changes, load_course
 from judge.grading.cache import RunCounts
+from judge.model.results import Flag
 from judge.model.submission import Notice
 from tests.gradebook.samples import graded
 
@@ -62,6 +63,14 @@ def test_a_rare_warning_about_the_course_file_is_not_buried(said):
     notices = tuple(Notice("course.yaml", text, code="course-policy") for text in texts)
     warnings = section(said(replace(graded({"one": {"a": 100}}), notices=notices)), "Warnings")
     assert warnings[3:5] == ["… and 6 more like these", "course.yaml: the late penalty reaches nobody"]
+
+
+@pytest.mark.parametrize(("would", "ending"), [(80.0, ""), (90.0, " (would score 90)")])
+def test_an_override_that_differs_from_its_flag_shows_both(said, tmp_path, would, ending):
+    (tmp_path / "course.yaml").write_text("overrides: [{author: one, problem: a, score: 80, reason: seen}]")
+    results = graded({"one": {"a": 0}}, load_course(tmp_path / "course.yaml"))
+    lines = said(replace(results, flags=(Flag("spacing", "a", ("one",), "Spaces.", would_score=would),)))
+    assert f"a: one: dealt with by an override (spacing){ending}" in lines
 
 
 def test_a_few_notices_are_shown_in_full(said):

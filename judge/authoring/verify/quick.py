@@ -40,6 +40,7 @@ def _is_certain(problem: Problem, solution: Solution, outcomes: Outcomes, worst:
         and best.points is not None
         and low <= worst.points <= best.points <= high
         and best.points < problem.max_score
+        and outcomes.keys() >= set(labels.tests_needed(problem, solution))
         and all(by_group.get(name) in verdicts for name, verdicts in solution.groups)
         # As scored: a second worker may have run a test that its group's first failure makes a SKIP.
         and not labels.unmet(problem, solution, {name: best.outcomes[name] for name in outcomes})
@@ -69,7 +70,8 @@ def _until_certain(engine: Engine, problem: Problem, solution: Solution) -> Plan
         worst, best = _bounds(problem, outcomes)
         if outcomes and _is_certain(problem, solution, outcomes, worst, best):
             ran = f"{len(outcomes)} of {count(len(problem.tests), 'test')}"
-            text = f"{solution.name}: {worst.verdict}, as declared; stopped after {ran}"
+            so_far = " so far" * bool(solution.permitted)  # a rule for every test
+            text = f"{solution.name}: {worst.verdict}, as declared{so_far}; stopped after {ran}"
             return Finding("ok", text, agrees=True)
         if not (ready := next_tests(problem, outcomes)):
             break

@@ -72,7 +72,8 @@ class Shortcuts:
         template = language.compile.replace("-x c++", "-x c++-header")
         source = f"header{language.extensions[0]}"
         text = f"#include <{language.header}>\n".encode()
-        made = self._compiler.run({source: text}, source, template=template).files
+        keep = language.keep or ["*.gch"]  # a build for its warnings keeps nothing
+        made = self._compiler.run({source: text}, source, template=template, keep=keep).files
         return {f"{language.header}.gch": data for data in made.values() if len(made) == 1}
 
     def _save_start(self) -> dict[str, bytes]:
