@@ -110,6 +110,14 @@ class Cell:
         return [] if self.overridden else self.flags
 
     @property
+    def flag_tag(self) -> str:
+        """A likeness to another program casts no doubt on the score, so it has its own word."""
+        if not self.open_flags:
+            return "✓ dealt with"
+        is_copy = all(flag.kind in ("similar-sources", "identical-sources") for flag in self.flags)
+        return "⚑ similar" if is_copy else "⚑ check"
+
+    @property
     def rank(self) -> float | None:
         """What the scoreboard sorts by: work that is missing comes below a zero."""
         return self.final if self.submission or self.pending or self.adjusted else -1

@@ -52,6 +52,15 @@ def results(grading):
     return json.loads((grading[0] / "results.json").read_text())
 
 
+def test_the_scoreboard_tells_a_likeness_from_a_doubtful_score(grading):
+    rows = (grading[0] / "index.html").read_text().split("<tr ")
+    right, prompts = (
+        next(row for row in rows if f">{name}</a>" in row) for name in ("all-correct", "prints-a-prompt")
+    )
+    assert ">⚑ similar<" in right
+    assert ">⚑ check<" in prompts
+
+
 def test_the_readme_shows_rows_of_the_real_table(grading):
     shown = (ROOT / "README.md").read_text().split("```text\n")[1].split("…")[0].splitlines()
     printed = [line.split() for line in grading[1].splitlines()]
