@@ -9,7 +9,8 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import BinaryIO, cast
+from itertools import takewhile
+from typing import BinaryIO
 
 from judge.checkers.comparing import compare
 from judge.model.job import MIB, Comparison, Judgement, Verdict
@@ -51,7 +52,8 @@ def shared_prompt(answers: Collection[bytes]) -> bytes:
     """The prompt that every answer starts with, as when they are saved runs of the teacher's program."""
     if len(set(answers)) < 2:  # one answer cannot tell a prompt from a result
         return b""
-    start = cast(bytes, os.path.commonprefix([answer[:PROMPT_BYTES] for answer in answers]))
+    columns = zip(*(answer[:PROMPT_BYTES] for answer in answers), strict=False)
+    start = bytes(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
     end = 0
     while (found := _PROMPT.match(start, end)) and _is_worded(found[0]):
         end = len(start) - len(start[found.end() :].lstrip())
