@@ -13,10 +13,10 @@ from itertools import takewhile
 from typing import BinaryIO
 
 from judge.checkers.comparing import compare
-from judge.model.job import MIB, Comparison, Judgement, Verdict
+from judge.model.job import MIB, Comparison, Digest, Judgement, Verdict
 
 MAX_OUTPUT_BYTES = 16 * MIB  # tidying holds the output in memory
-PROMPT_BYTES = 256  # of the start of an answer, to find a shared prompt in
+_PROMPT_BYTES = 256  # of the start of an answer, to find a shared prompt in
 
 # A word or a sign, unless it is part of a number such as -1.5e3. It opens with a set of bytes, so that
 # the search skips numbers quickly.
@@ -52,7 +52,7 @@ def shared_prompt(answers: Collection[bytes]) -> bytes:
     """The prompt that every answer starts with, as when they are saved runs of the teacher's program."""
     if len(set(answers)) < 2:  # one answer cannot tell a prompt from a result
         return b""
-    columns = zip(*(answer[:PROMPT_BYTES] for answer in answers), strict=False)
+    columns = zip(*(answer[:_PROMPT_BYTES] for answer in answers), strict=False)
     start = bytes(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
     end = 0
     while (found := _PROMPT.match(start, end)) and _is_worded(found[0]):
@@ -69,7 +69,7 @@ def _is_worded(prompt: bytes) -> bool:
 
 def _denies(output: bytes, answer: bytes) -> bool:
     """Whether the output starts with a negation that the answer lacks, as in `Is not prime: 7`."""
-    printed, expected = (words_in([text[:PROMPT_BYTES]]) for text in (output, answer))
+    printed, expected = (words_in([text[:_PROMPT_BYTES]]) for text in (output, answer))
     return bool((printed - expected) & {*_NEGATIONS, b"<"})
 
 
@@ -81,9 +81,20 @@ class Vocabulary:
     prompt: bytes = b""  # see `shared_prompt`
 
     @classmethod
-    def of(cls, answers: Collection[bytes]) -> "Vocabulary":
-        prompt = shared_prompt(answers)
-        return cls(words_in(answer.removeprefix(prompt) for answer in answers), prompt=prompt)
+    def of(
+        cls, answers: Collection[Digest], read: Callable[[Digest, int], bytes], most: int = -1
+    ) -> "Vocabulary":
+        """From the first `most` bytes of each answer. Only one answer is in memory at a time."""
+        prompt = shared_prompt([read(answer, _PROMPT_BYTES) for answer in answers])
+        return cls(words_in(read(answer, most).removeprefix(prompt) for answer in answers), prompt=prompt)
+
+    def to_bytes(self) -> bytes:
+        return b" ".join(sorted(self.in_answers)) + b"\n" + self.prompt
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "Vocabulary":
+        words, _, prompt = stored.partition(b"\n")
+        return cls(frozenset(words.split()), prompt=prompt)
 
     def is_foreign(self, atom: bytes) -> bool:
         if atom in self.in_answers:

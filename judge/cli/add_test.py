@@ -41,7 +41,6 @@ nothing is overwritten.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = _EPILOG
     add = parser.add_argument
     add("problem", metavar="PROBLEM", help="the problem's id, or the path of its folder")

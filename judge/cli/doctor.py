@@ -36,7 +36,6 @@ if a worker cannot be used or lacks a language.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = _EPILOG
     options.add_engine_options(parser)
     cluster.add_options(parser)

@@ -10,8 +10,8 @@ from judge.authoring.candidates import Imported
 from judge.base.errors import UserError
 from judge.base.text import one_line, short_list
 from judge.checkers import OWN_COMPARISONS
-from judge.cli.options import DEFAULT_MEMORY, DEFAULT_TIME, checked
-from judge.formats.native import values
+from judge.cli.limit_options import add_limit_options
+from judge.cli.options import DEFAULT_MEMORY, DEFAULT_TIME
 from judge.grading import Engine
 from judge.model.job import Comparison, Limits
 from judge.model.problem import Problem
@@ -39,18 +39,7 @@ def add_options(parser: argparse.ArgumentParser, *, generator: bool = False) -> 
             help="a program that prints a test input; "
             "judge gives it a new random seed as its argument each time",
         )
-    add(
-        "--time-limit",
-        type=checked(values.seconds),
-        metavar="T",
-        help=f"the CPU time limit for one test, such as 2 or 500ms (default: {DEFAULT_TIME:g} s)",
-    )
-    add(
-        "--memory-limit",
-        type=checked(values.memory),
-        metavar="M",
-        help=f"the memory limit, such as 64 or 1GB (default: {DEFAULT_MEMORY >> 20} MB)",
-    )
+    add_limit_options(add, "--time-limit", "--memory-limit")
     add(
         "--checker",
         choices=OWN_COMPARISONS,

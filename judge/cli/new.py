@@ -10,6 +10,7 @@ from judge.authoring import from_tests, imports, scaffold
 from judge.base.errors import UserError
 from judge.base.progress import step
 from judge.base.text import count, format_score, one_line, short_list
+from judge.cli.limit_options import add_limit_options
 from judge.cli.options import DEFAULT_MEMORY, DEFAULT_TIME, add_course_option, checked, encoding_in
 from judge.cli.table import print_table
 from judge.cli.terminal import coloured
@@ -40,7 +41,6 @@ def _points(text: str) -> list[Fraction]:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = _EPILOG
     add = parser.add_argument
     add(
@@ -56,18 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="make the problem from your tests: a folder or archive of inputs with their answers, or a test "
         "file of VPL or GitHub Classroom (default: write an example problem)",
     )
-    add(
-        "--time",
-        type=checked(values.seconds),
-        metavar="T",
-        help=f"the CPU time limit for one test, such as 2 or 500ms (default: {DEFAULT_TIME:g} s)",
-    )
-    add(
-        "--memory",
-        type=checked(values.memory),
-        metavar="M",
-        help=f"the memory limit, such as 64 or 1GB (default: {DEFAULT_MEMORY >> 20} MB)",
-    )
+    add_limit_options(add, "--time", "--memory")
     add(
         "--points",
         type=checked(_points),

@@ -8,7 +8,7 @@ from pathlib import Path
 from judge import gradebook, report
 from judge.base.encoding import decode
 from judge.base.text import count, one_line
-from judge.cli import summary
+from judge.cli.sections import moves, notice_lines, print_section
 from judge.gradebook.mark_sheets import next_step
 from judge.gradebook.staleness import next_course_file
 from judge.model.results import Results
@@ -51,10 +51,10 @@ def _with_policy(stored: Results, path: Path, out: Path, was_asked: bool) -> Res
         keys = "`encoding`, " * bool(course.encoding) + "`files` or `roster`"
         print(one_line(f"{path}: a change to {keys} takes effect at the next `judge grade`"))
     changes = gradebook.changes(stored, results)
-    summary.print_section("Grades that moved", summary.moves(changes, out))
+    print_section("Grades that moved", moves(changes, out))
     print(f"{count(len(changes), 'grade')} moved.")
     asked = [n for n in results.notices if n.code == COURSE_POLICY and n.kind == "unsettled"]
-    summary.print_section("Needs your decision", summary.notice_lines(asked, {}, out))
+    print_section("Needs your decision", notice_lines(asked, {}, out))
     if step := next_step(results, out):
         print(step)
     return replace(results, changes=changes or stored.changes)

@@ -48,7 +48,6 @@ The exit status is 0 even if the program fails tests; 1 means a judge error.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = _EPILOG
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="a source file, or a folder that holds one program")

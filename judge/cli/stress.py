@@ -45,7 +45,6 @@ The exit status is 1 if an input breaks a program, or on a judge error.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = _EPILOG
     add = parser.add_argument
     add(

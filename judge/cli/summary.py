@@ -2,23 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from judge.base.text import count, format_score, natural_key, one_line, short_list
 from judge.cli.grouping import Line, grouped
+from judge.cli.sections import REVIEW_PAGE, moves, notice_lines, print_section
 from judge.cli.table import print_table
 from judge.gradebook.mark_sheets import next_step
 from judge.gradebook.scores import shown
 from judge.grading.cache import RunCounts
 from judge.model.job import Verdict
-from judge.model.results import Change, Flag, Grade, ProblemGrade, Results, SubmissionResult
-from judge.model.submission import COURSE_POLICY, MISSING_TOOLCHAIN, Notice
+from judge.model.results import Flag, Grade, ProblemGrade, Results, SubmissionResult
+from judge.model.submission import MISSING_TOOLCHAIN
 from judge.report.widgets import VERDICTS
 from judge.scoring.questions import notices_to_show
 
-_REVIEW = "pages/review.html"
-_BROAD_CODES = ("", COURSE_POLICY, "problem-note")
 _PAIRS = 5
 _CLASS = 5  # submissions, at the least
 
@@ -78,11 +77,6 @@ def _print_scores(results: Results) -> None:
         print(one_line(f"The total is out of {format_score(grade.max_total)}: {parts}."))
 
 
-def print_section(heading: str, lines: Sequence[str]) -> None:
-    if lines:
-        print(f"\n{heading}:", *(f"  {one_line(line)}" for line in lines), sep="\n")
-
-
 def _authors(flag: Flag, names: dict[str, str]) -> str:
     return ", ".join(names.get(id, id) for id in flag.author_ids[:4]) + ", …" * (len(flag.author_ids) > 4)
 
@@ -100,7 +94,7 @@ def _flag(flag: Flag, names: dict[str, str], has_override: bool, grade: float | 
 
 def _flags(results: Results, names: dict[str, str], out: Path) -> list[str]:
     """Those that have an override come last, in a few words."""
-    overridden, page = results.overridden(), out / _REVIEW
+    overridden, page = results.overridden(), out / REVIEW_PAGE
     grades = {
         (each.problem, grade.author_id): each.final for grade in results.grades for each in grade.problems
     }
@@ -131,46 +125,12 @@ def _copies(results: Results, out: Path) -> list[str]:
     return lines
 
 
-def moves(changes: Sequence[Change], out: Path) -> list[str]:
-    lines = []
-    for change in changes:
-        before, after = (
-            "no grade" if each is None else format_score(each) for each in (change.before, change.after)
-        )
-        causes = "; ".join(change.causes[:3]) + ("; …" if len(change.causes) > 3 else "")
-        what = f"{before} -> {after}" + (causes and f" ({causes})")
-        problem = change.problem or "total"
-        # By its main cause, so that a change to the whole class does not bury a grade that moved alone.
-        topic = "".join(change.causes[:1])
-        lines.append(Line(f"{change.author}, {problem}: {what}", change.author, f"{problem}: {what}", topic))
-    return grouped(lines, str(out / _REVIEW))
-
-
-def _topic(notice: Notice) -> str:
-    """A code that covers many matters would bury a rare one, so there the plain words must agree too."""
-    if notice.code in _BROAD_CODES:
-        return " ".join(word for word in notice.message.split() if word.isalpha())
-    return notice.code
-
-
-def notice_lines(notices: Iterable[Notice], names: dict[str, str], out: Path) -> list[str]:
-    lines = []
-    for notice in notices:
-        student, file = names.get(notice.author_id), notice.path.rpartition("/")[2]
-        # A download's paths are long, so a path that the message quotes is not printed twice.
-        is_quoted = student and f'"{notice.path}"' in notice.message
-        place = f"{student}, {notice.path.split('/', 1)[-1]}" if is_quoted else notice.path
-        who = f"{file} of {student}" if student else notice.path
-        lines.append(Line(f"{place}: {notice.message}", who, notice.message, _topic(notice)))
-    return grouped(lines, str(out / "pages/intake.html"))
-
-
 def _faults(ungraded: Sequence[SubmissionResult], out: Path) -> list[str]:
     lines = []
     for each in ungraded:
         what = f"{each.problem}: {each.message[:300]}"
         lines.append(Line(f"{each.author}, {what}", each.author, what, f"{each.problem} {each.language}"))
-    return grouped(lines, str(out / _REVIEW))
+    return grouped(lines, str(out / REVIEW_PAGE))
 
 
 def _suggest_stress(results: Results, command: Callable[[str], str]) -> None:

@@ -30,7 +30,6 @@ The exit status is 1 if a check finds a fault. Warnings do not change it.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = _EPILOG
     add = parser.add_argument
     add(

@@ -11,7 +11,7 @@ from judge.gradebook.class_list import ClassList, Person, list_people
 from judge.gradebook.matching import Matches, match
 from judge.gradebook.names import label, plain_name, resemble, squashed
 from judge.gradebook.unowned_files import unowned_files
-from judge.model.submission import ENCODING, MATCHED_BY_NAME, Author, Intake, Notice, Submission
+from judge.model.submission import ENCODING, Author, Intake, Notice, Submission
 
 
 def _completed(author: Author, person: Person, guessed: bool) -> Author:
@@ -96,7 +96,9 @@ def _notices(intake: Intake, class_list: ClassList, matches: Matches) -> list[No
     for author in intake.authors:
         if author.id in matches.by_name or author.id in matches.other_name:
             person = matches.people[author.id]
-            how, code = ("name", MATCHED_BY_NAME) if author.id in matches.by_name else ("id", "matched-by-id")
+            how, code = (
+                ("name", "matched-by-name") if author.id in matches.by_name else ("id", "matched-by-id")
+            )
             message = f"{label(author)} was matched to {one_line(person.label)} on the roster, by {how} only"
             notices.append(Notice(f"{path}:{person.row.line}", message, "guess", author.id, code=code))
         elif people := matches.ambiguous.get(author.id):

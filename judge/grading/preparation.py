@@ -9,7 +9,7 @@ from judge.base.codec import key_of
 from judge.base.encoding import normalise
 from judge.base.errors import JudgeError, UserError
 from judge.base.progress import step
-from judge.checkers.prompts import PROMPT_BYTES, shared_prompt, words_in
+from judge.checkers.prompts import Vocabulary
 from judge.grading import checker_scale, time_limit
 from judge.grading.engine import Engine
 from judge.model.job import TOOL_LIMITS, Case, Comparison, Digest, Judgement, Limits, Program, Verdict
@@ -161,9 +161,7 @@ def _with_answer_words(worker: Worker, problem: Problem) -> Problem:
     answers = sorted({test.case.answer for test in problem.tests if test.case.has_whole_answer})
 
     def make() -> tuple[Digest, ...]:
-        prompt = shared_prompt([worker.store.read(answer, PROMPT_BYTES) for answer in answers])
-        words = words_in(worker.store.read(answer).removeprefix(prompt) for answer in answers)
-        return (worker.store.put(b" ".join(sorted(words)) + b"\n" + prompt),)
+        return (worker.store.put(Vocabulary.of(answers, worker.store.read).to_bytes()),)
 
     key = key_of("answer words", worker.machine.settings_key, answers)
     return replace(problem, answer_words=_remembered(worker, key, make)[0])

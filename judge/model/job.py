@@ -221,7 +221,7 @@ class Job:
     stop_on_failure: bool = False  # cases after one that earns nothing need not run
     keep_output: bool = False  # put every output in the store, not only small wrong ones
     working_files: tuple[File, ...] = ()  # in the program's working folder, anew for every run
-    answer_words: Digest = ""  # for `ignore_prompts`: a line of the answers' words, then their shared prompt
+    answer_words: Digest = ""  # for `ignore_prompts`: the answers' Vocabulary, as bytes
 
     def tools_for(self, case: Case) -> list[Tool]:
         return [

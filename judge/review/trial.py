@@ -37,8 +37,8 @@ class ReviewedProblem:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        read = self.engine.store.read
-        return Vocabulary.of([read(test.case.answer, _ANSWER_SAMPLE_BYTES) for test in self.problem.tests])
+        answers = [test.case.answer for test in self.problem.tests]
+        return Vocabulary.of(answers, self.engine.store.read, _ANSWER_SAMPLE_BYTES)
 
     @cached_property
     def smallest_first(self) -> list[Test]:

@@ -105,8 +105,7 @@ def _vocabulary(worker: Worker, job: Job) -> prompts.Vocabulary:
     store = worker.store
 
     def of_answers() -> prompts.Vocabulary:
-        words, _, prompt = (store.read(job.answer_words) if job.answer_words else b"").partition(b"\n")
-        return prompts.Vocabulary(frozenset(words.split()), prompt=prompt)
+        return prompts.Vocabulary.from_bytes(store.read(job.answer_words) if job.answer_words else b"")
 
     def read() -> prompts.Vocabulary:
         known = worker.machine.once(job.answer_words, of_answers)
